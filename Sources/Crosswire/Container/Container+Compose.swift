@@ -1,0 +1,59 @@
+extension Container {
+  /// Adds one element to the collection that `resolveAll(type)` returns.
+  ///
+  /// Contributions are apart from registrations: `resolve(type)` does not see them. A child's come
+  /// after its parent's. Those of modules follow the order of `requires`, however they are timed.
+  public final func contribute<T>(
+    _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID, line: UInt = #line,
+    factory: @escaping (Container) throws -> T
+  ) {
+    add(
+      Registration(
+        DependencyID(T.self, .collection), nil, of: T.self, role: .contribution, lifetime: lifetime,
+        at: CallSite(fileID: fileID, line: line)
+      ) { container, _, output in output.put(try factory(container)) })
+  }
+
+  /// Adds one element that needs nothing from the container.
+  public final func contribute<T>(
+    _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID, line: UInt = #line,
+    factory: @escaping () throws -> T
+  ) {
+    contribute(type, lifetime: lifetime, fileID: fileID, line: line) { _ in try factory() }
+  }
+
+  /// Wraps whatever provides `type`, here or in an ancestor, before or after this call.
+  ///
+  /// ```swift
+  /// container.decorate(Mailer.self) { inner in LoggingMailer(inner) }
+  /// ```
+  ///
+  /// The wrapper has the lifetime of what it wraps, and later decorators go around earlier ones.
+  /// An override in a child is not wrapped by its parent's decorators.
+  public final func decorate<T>(
+    _ type: T.Type, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line,
+    with decorator: @escaping (_ inner: T, Container) throws -> T
+  ) {
+    decorate(
+      DependencyID(T.self, name: name), .type(T.self, name: name),
+      at: CallSite(fileID: fileID, line: line), with: decorator)
+  }
+
+  /// Wraps whatever provides `type`, with a decorator that needs nothing from the container.
+  public final func decorate<T>(
+    _ type: T.Type, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line,
+    with decorator: @escaping (_ inner: T) throws -> T
+  ) {
+    decorate(type, name: name, fileID: fileID, line: line) { inner, _ in try decorator(inner) }
+  }
+
+  final func decorate<T>(
+    _ id: DependencyID, _ label: Label, at site: CallSite,
+    with decorator: @escaping (T, Container) throws -> T
+  ) {
+    add(
+      Registration(id, label, of: T.self, role: .decorator, lifetime: .cached, at: site) {
+        container, inner, output in output.put(try decorator(inner!.read(), container))
+      })
+  }
+}

@@ -1,0 +1,30 @@
+/// One registration, decorator or contribution, as ``Container/registrations`` lists it.
+public struct RegistrationInfo: Sendable, CustomStringConvertible {
+  /// The dependency, as failure messages name it.
+  public let name: String
+  /// How long its value is kept. Nil for a decorator, which follows what it wraps.
+  public let lifetime: Lifetime?
+  /// The module and file where it was made.
+  public let fileID: String
+  /// The line where it was made.
+  public let line: UInt
+
+  /// For example `Mailer (cached) at Shop/Wiring.swift:12`.
+  public var description: String {
+    "\(name) (\(lifetime.map { "\($0)" } ?? "decorator")) at \(fileID):\(line)"
+  }
+}
+
+extension Container {
+  /// What this container itself registers, sorted by name. Defaults are not registrations.
+  public final var registrations: [RegistrationInfo] {
+    prepareRoot()
+    return EngineLock.hold { layer.registrations }
+      .map {
+        RegistrationInfo(
+          name: $0.label.description, lifetime: $0.role == .decorator ? nil : $0.lifetime,
+          fileID: "\($0.site.fileID)", line: $0.site.line)
+      }
+      .sorted { ($0.name, $0.fileID, $0.line) < ($1.name, $1.fileID, $1.line) }
+  }
+}

@@ -1,0 +1,86 @@
+extension Container: DIResolver {
+  /// The value registered for `type`. Stops the program if it cannot be built.
+  @inlinable @inline(__always)
+  public final func resolve<T>(_ type: T.Type, name: String?, at site: CallSite) -> T {
+    Self.resolve(name: name, at: site, from: unlessProcessRoot, for: nil)
+  }
+
+  /// The value registered for `type`, or a ``ResolutionError``.
+  @inlinable
+  public final func tryResolve<T>(_ type: T.Type, name: String?, at site: CallSite) throws -> T {
+    let read = Read(DependencyID(T.self, name: name))
+    if let hit = CacheHit.find(read, default: .none, in: unlessProcessRoot, for: nil) { return hit.take() }
+    return try Request(read, .type(T.self, name: name), of: T.self, at: site).value(from: unlessProcessRoot)
+  }
+
+  /// The value registered for `type`, or nil if nothing registers it.
+  @inlinable
+  public final func resolveIfRegistered<T>(_ type: T.Type, name: String?, at site: CallSite) -> T? {
+    Self.resolveIfRegistered(name: name, at: site, from: unlessProcessRoot, for: nil)
+  }
+
+  /// Every contribution to `type`.
+  public final func resolveAll<T>(_ type: T.Type, at site: CallSite) -> [T] {
+    var request = Request(Read(DependencyID(T.self, .collection)), .contribution(T.self), of: T.self, at: site)
+    return withUnsafePointer(to: request) { Resolution($0, from: self).contributions() }.map {
+      request.target = $0
+      return request.valueOrStop(from: self)
+    }
+  }
+
+  /// A new value from the factory that was registered for `type` and an argument of this type.
+  public final func resolve<T, Argument>(
+    _ type: T.Type = T.self, name: String? = nil, argument: Argument,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) -> T {
+    var request = Request(
+      Read(DependencyID(((Argument) -> T).self, .argument, name: name)),
+      .argument(T.self, taking: Argument.self, name: name), of: T.self,
+      at: CallSite(fileID: fileID, line: line))
+    return withUnsafePointer(to: argument) {
+      request.argument = UnsafeRawPointer($0)
+      return request.valueOrStop(from: self)
+    }
+  }
+
+  @inlinable @inline(__always)
+  static func resolve<T>(
+    name: String?, at site: @autoclosure () -> CallSite, from container: Container?,
+    for property: PropertyState?
+  ) -> T {
+    let read = Read(DependencyID(T.self, name: name))
+    if let hit = CacheHit.find(read, default: .none, in: container, for: property) { return hit.take() }
+    return Request(read, .type(T.self, name: name), of: T.self, at: site(), for: property)
+      .valueOrStop(from: container)
+  }
+
+  @inlinable
+  static func resolveIfRegistered<T>(
+    name: String?, at site: CallSite, from container: Container?, for property: PropertyState?
+  ) -> T? {
+    let read = Read(DependencyID(T.self, name: name))
+    if let hit = CacheHit.find(read, default: .none, in: container, for: property) {
+      return .some(hit.take() as T)
+    }
+    let request = Request(read, .type(T.self, name: name), of: T.self, at: site, for: property)
+    do { return try request.valueIfRegistered(from: container) } catch { stop(error, at: site) }
+  }
+}
+
+extension Resolution {
+  fileprivate func contributions() -> [Request.Target] {
+    while true {
+      let found: [Request.Target]? = EngineLock.hold {
+        let chain = chain
+        guard chain.start.root.isPrepared(for: thread) else { return nil }
+        let read = request.pointee.read
+        enclosing?.flight?.record(CollectionOfOne(read), from: chain)
+        return chain.flatMap { layer in
+          (layer.registration(read.id)?.stack ?? []).map { .contribution($0, holder: layer) }
+        }
+      }
+      if let found { return found.reversed() }
+      container.prepareRoot()
+    }
+  }
+}

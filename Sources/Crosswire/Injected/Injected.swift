@@ -1,0 +1,119 @@
+/// A property that resolves its value when it is read.
+///
+/// ```swift
+/// @Injected var mailer: any Mailer  // by type
+/// @Injected(\.store) var store      // by key
+/// @Injected(\.feed) var feed        // by factory
+/// ```
+///
+/// An object belongs to the container that was current when it was made or, if it is cached, to the
+/// one that caches it. A read uses the reader's current container if that descends from the
+/// object's, and else the object's. The property holds a transient or weak value from its first read
+/// on. With `eager: true` it resolves at once and holds whatever it gets; with `from:` it always
+/// uses that container.
+///
+/// A `Sendable` class cannot have a wrapped property, so it holds `let store = Injected(\.store)`
+/// and calls `store()`.
+@propertyWrapper
+public struct Injected<T> {
+  @usableFromInline let state: PropertyState
+  @usableFromInline var read: (PropertyState) -> T
+
+  // The key path is captured in an inlined closure, so the optimizer can call its getter directly.
+  @inlinable @inline(__always)
+  init(
+    from container: Container?, eager: Bool, _ fileID: StaticString, _ line: UInt,
+    read: @escaping (PropertyState) -> T
+  ) {
+    let state = PropertyState.make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
+    self.state = state
+    self.read = read
+    if eager {
+      wrappedValue = read(state)
+    } else if state.isObserved {
+      state.reportToObserver(T.self) { _ = read(state) }
+    }
+  }
+
+  /// Resolves by type.
+  @inlinable @inline(__always) @_disfavoredOverload
+  public init(
+    name: String? = nil, from container: Container? = nil, eager: Bool = false,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) {
+    guard let name else {
+      self.init(from: container, eager: eager, fileID, line) { state in
+        Container.resolve(name: nil, at: state.site, from: state.source(), for: state)
+      }
+      return
+    }
+    self.init(from: container, eager: eager, fileID, line) { state in
+      Container.resolve(name: name, at: state.site, from: state.source(), for: state)
+    }
+  }
+
+  /// Resolves an optional by type: the registration of `Wrapped?`, else that of `Wrapped`, else nil.
+  @inlinable
+  public init<Wrapped>(
+    name: String? = nil, from container: Container? = nil, eager: Bool = false,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) where T == Wrapped? {
+    self.init(from: container, eager: eager, fileID, line) { state in
+      Wrapped?.resolve(name: name, at: state.site, from: state.source(), for: state)
+    }
+  }
+
+  /// Resolves by key.
+  @inlinable @inline(__always)
+  public init(
+    _ key: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) {
+    if T.self == Container.self, key == \InjectedValues.container {
+      self.init(from: container, eager: eager, fileID, line) { $0.ownContainer as! T }
+      return
+    }
+    self.init(from: container, eager: eager, fileID, line) { state in
+      InjectedValues(state.source(), for: state)[keyPath: key]
+    }
+  }
+
+  /// Resolves by factory. Where a key has the same name, write `\Container.name`.
+  @inlinable @inline(__always) @_disfavoredOverload
+  public init(
+    _ factory: KeyPath<Container, Factory<T>>, from container: Container? = nil, eager: Bool = false,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) {
+    self.init(from: container, eager: eager, fileID, line) { state in
+      guard let source = state.source() else {
+        return Container.processRoot[keyPath: factory].resolve(for: state, at: state.site)
+      }
+      return source[keyPath: factory].resolve(for: state, at: state.site)
+    }
+  }
+
+  /// Resolves by a factory that a subclass of `Container` declares.
+  @_disfavoredOverload
+  public init<Subclass: Container>(
+    _ factory: KeyPath<Subclass, Factory<T>>, from container: Subclass, eager: Bool = false,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) {
+    self.init(from: container, eager: eager, fileID, line) { state in
+      container[keyPath: factory].resolve(for: state, at: state.site)
+    }
+  }
+
+  /// The value. Assigning to it changes this owner alone.
+  @inlinable
+  public var wrappedValue: T {
+    @inline(__always) get { read(state) }
+    set { read = { _ in newValue } }
+  }
+
+  /// The value, for an `Injected` that is stored as a constant.
+  @inlinable
+  public func callAsFunction() -> T { read(state) }
+}
+
+// The closure captures only a key path, a name, a container or a `T`; the state guards itself.
+extension Injected: @unchecked Sendable where T: Sendable {}

@@ -1,0 +1,79 @@
+extension Container {
+  /// Loads what `module` requires, then registers and starts it: once, however many tasks ask.
+  ///
+  /// Modules that do not require each other start concurrently. One that an ancestor has loaded is
+  /// not loaded again; any other is loaded into this container.
+  ///
+  /// If a `start` throws, the modules that only this call wanted are stopped, newest first, their
+  /// registrations are taken back, and a ``LifecycleError`` names the module. The call can then be
+  /// repeated. A cancelled caller stops waiting, and the load goes on.
+  public final func load(_ module: any DependencyModule.Type) async throws {
+    try await preload([module])
+  }
+
+  /// Loads several modules together, as ``load(_:)`` loads one: all of them or none.
+  public final func preload(_ modules: [any DependencyModule.Type]) async throws {
+    let plan = try LoadPlan(modules, replacing: replacement)
+    try await requiredModuleRegistry.load(plan, into: self)
+  }
+
+  /// Whether `module`, or its replacement, has started in this container or an ancestor.
+  public final func isLoaded(_ module: any DependencyModule.Type) -> Bool {
+    let id = ObjectIdentifier(replacement(for: module))
+    return moduleRegistries.contains { $0.hasStarted(id) }
+  }
+
+  /// The modules loaded into this container itself, in the order that they finished starting.
+  public final var loadedModules: [LoadedModule] {
+    EngineLock.hold { layer.extras?.modules }?.loaded ?? []
+  }
+
+  /// Makes this container and its children load `replacement` wherever `module` is asked for or
+  /// required. Call it before `module` loads.
+  public final func replace(
+    _ module: any DependencyModule.Type, with replacement: any DependencyModule.Type,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) {
+    guard requiredModuleRegistry.replace(module, with: replacement) else {
+      let site = CallSite(fileID: fileID, line: line)
+      stop(
+        """
+        Crosswire: the module '\(module)' cannot be replaced, since it is loaded already.
+          replaced at: \(site.text)
+          to mend: replace it before anything loads it
+        """, at: site)
+    }
+  }
+
+  /// Stops this container's modules, dependents first, runs the teardowns of the values that it has
+  /// built, and then resets it. What belongs to an ancestor goes on.
+  ///
+  /// - Parameter timeLimit: The seconds that each `stop` and teardown may take. One that overruns
+  ///   is cancelled and left behind, and the shutdown carries on.
+  /// - Returns: What overran or threw.
+  @discardableResult
+  public final func shutdown(timeLimit: Double = 10) async -> [LifecycleError] {
+    await shutdown(within: TimeLimit(seconds: timeLimit))
+  }
+
+  final func shutdown(within limit: TimeLimit) async -> [LifecycleError] {
+    await requiredModuleRegistry.shutDown(self, within: limit)
+  }
+
+  private func replacement(for module: any DependencyModule.Type) -> any DependencyModule.Type {
+    moduleRegistries.lazy.compactMap { $0.replacement(for: module) }.first ?? module
+  }
+
+  /// This container's and its ancestors', nearest first.
+  final var moduleRegistries: [ModuleRegistry] {
+    EngineLock.hold { Chain(from: layer, stage: nil).compactMap { $0.extras?.modules } }
+  }
+
+  private var requiredModuleRegistry: ModuleRegistry {
+    EngineLock.hold {
+      let registry = layer.extras?.modules ?? ModuleRegistry()
+      layer.requiredExtras.modules = registry
+      return registry
+    }
+  }
+}

@@ -1,0 +1,41 @@
+/// A part of the app that registers its services, and may have work to do as it starts and stops.
+///
+/// ```swift
+/// enum Orders: DependencyModule {
+///   static var requires: [any DependencyModule.Type] { [Storage.self] }
+///   static func register(in container: Container) {
+///     container.register(OrderBook.self, using: StoredOrderBook.init)
+///   }
+/// }
+/// try await Container.shared.load(Orders.self)
+/// ```
+public protocol DependencyModule: SendableMetatype {
+  /// The modules that must have started before this one registers. The default is none.
+  static var requires: [any DependencyModule.Type] { get }
+  /// Registers the module's services. Other threads see all of them or none.
+  static func register(in container: Container)
+  /// Runs after `register`, with `container` current. Event subscriptions made here end when the
+  /// module stops. The default does nothing.
+  static func start(in container: Container) async throws
+  /// Runs at shutdown, before the modules that this one requires stop. The default does nothing.
+  static func stop(in container: Container) async
+}
+
+extension DependencyModule {
+  /// No modules.
+  public static var requires: [any DependencyModule.Type] { [] }
+  /// Does nothing.
+  public static func start(in container: Container) async throws {}
+  /// Does nothing.
+  public static func stop(in container: Container) async {}
+}
+
+/// A module that has started, as ``Container/loadedModules`` lists it.
+public struct LoadedModule: Sendable {
+  /// The module, or the one that replaces it.
+  public let type: any DependencyModule.Type
+  /// When it began to register and start, in seconds since 1970.
+  public let startedAt: Double
+  /// How many seconds that took, without the modules that it requires.
+  public let startDuration: Double
+}

@@ -1,0 +1,55 @@
+/// Why a module did not load, or what went wrong during a shutdown.
+public struct LifecycleError: Error, CustomStringConvertible {
+  /// The kind of failure. More may be added.
+  public struct Code: Hashable, Sendable, CustomStringConvertible {
+    /// The code's name.
+    public let description: String
+
+    /// A module's `start` threw ``LifecycleError/underlyingError``.
+    public static let startFailed: Code = Code(description: "startFailed")
+    /// Modules require, or load, each other.
+    public static let cycle: Code = Code(description: "cycle")
+    /// The container was shut down or reset before the module had loaded.
+    public static let interrupted: Code = Code(description: "interrupted")
+    /// A `start`, a `stop` or a teardown was still running at the time limit.
+    public static let timedOut: Code = Code(description: "timedOut")
+    /// A teardown threw ``LifecycleError/underlyingError``.
+    public static let teardownFailed: Code = Code(description: "teardownFailed")
+  }
+
+  /// The kind of failure.
+  public let code: Code
+  /// The module, or for a teardown the dependency.
+  public let subject: String
+  /// What `start` or the teardown threw.
+  public let underlyingError: (any Error)?
+  /// What happened, in a sentence.
+  public let description: String
+
+  private init(_ code: Code, _ subject: String, _ text: String, error: (any Error)? = nil) {
+    self.code = code
+    self.subject = subject
+    underlyingError = error
+    description = "Crosswire: \(text)"
+  }
+
+  static func startFailed(_ module: String, _ error: any Error) -> LifecycleError {
+    LifecycleError(.startFailed, module, "the module '\(module)' failed to start: \(error)", error: error)
+  }
+
+  static func cycle(_ path: [String]) -> LifecycleError {
+    LifecycleError(.cycle, path[0], "modules need each other: \(path.joined(separator: " -> "))")
+  }
+
+  static func interrupted(_ module: String) -> LifecycleError {
+    LifecycleError(.interrupted, module, "the container was shut down or reset while '\(module)' was to load.")
+  }
+
+  static func timedOut(_ subject: String, during work: String, after seconds: Double) -> LifecycleError {
+    LifecycleError(.timedOut, subject, "the \(work) of '\(subject)' overran its \(seconds) seconds.")
+  }
+
+  static func teardownFailed(_ dependency: String, _ error: any Error) -> LifecycleError {
+    LifecycleError(.teardownFailed, dependency, "the teardown of '\(dependency)' threw: \(error)", error: error)
+  }
+}

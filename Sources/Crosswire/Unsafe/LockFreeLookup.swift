@@ -1,0 +1,137 @@
+// Invariant: everything here runs inside a read section, takes no lock, counts no references and
+// touches only atomic fields and constants. When in doubt it answers `undecided`, and the lookup
+// under the lock (`Lookup`) decides.
+
+/// Which default a dependency has when nothing is registered.
+@usableFromInline
+enum DefaultKind {
+  case none, transient, stored
+}
+
+enum Glance {
+  case value(UnsafeRawPointer)
+  case transient(Unmanaged<Registration>)
+  case unregistered
+  case undecided
+}
+
+extension Unmanaged where Instance == Layer {
+  @inline(__always)
+  func glance(at read: Read, default kind: DefaultKind) -> Glance {
+    var layer = self
+    while true {
+      guard let table = layer.peek({ $0.publishedTable }) else { return .undecided }
+      let parent = layer.peek { $0.parentReference }
+      var entry = table[read.id]
+      if entry == nil, let followed = read.followed {
+        entry = table[followed]
+        // What it decorates may lie above a registration of the key itself.
+        if let entry, parent != nil, registration(entry).peek({ $0.role == .decorator }) {
+          return .undecided
+        }
+      }
+      if let entry {
+        if kind != .none, registration(entry).peek({ $0.isAutomatic }),
+          layer.peek({ $0.context != .live })
+        {
+          return .undecided
+        }
+        return glance(at: registration(entry), heldBy: layer)
+      }
+      guard let parent else {
+        guard kind == .stored else { return .unregistered }
+        guard let entry = table[read.id.default] else { return .undecided }
+        return glance(at: registration(entry), heldBy: layer)
+      }
+      layer = parent
+    }
+  }
+
+  @inline(__always)
+  private func registration(_ entry: UnsafeMutableRawPointer) -> Unmanaged<Registration> {
+    .fromOpaque(entry)
+  }
+
+  @inline(__always)
+  private func glance(at registration: Unmanaged<Registration>, heldBy holder: Self) -> Glance {
+    if let given = registration.peek({ $0.givenValue }) { return .value(given) }
+    if registration.peek({ $0.lifetime == .transient && $0.role == .provider }) {
+      return .transient(registration)
+    }
+    let built =
+      toOpaque() == holder.toOpaque()
+      ? registration.peek { $0.builtReference } : inherited(registration, from: holder)
+    guard let value = built?.peek({ $0.strongValue }) else { return .undecided }
+    return .value(value)
+  }
+
+  /// The nearest cached value, if nothing below its owner replaces what it was built from.
+  @inline(never)
+  private func inherited(
+    _ registration: Unmanaged<Registration>, from holder: Self
+  ) -> Unmanaged<Built>? {
+    let slot = DependencyID(builtFrom: registration)
+    var owner = self
+    var found: Unmanaged<Built>?
+    while found == nil {
+      if owner.toOpaque() == holder.toOpaque() {
+        found = registration.peek { $0.builtReference }
+        break
+      }
+      guard let table = owner.peek({ $0.publishedTable }) else { return nil }
+      found = table[slot].map { .fromOpaque($0) }
+      if found == nil { owner = owner.peek { $0.parentReference.unsafelyUnwrapped } }
+    }
+    guard let found, found.peek({ $0.followsOverrides }) else { return found }
+    var layer = self
+    while layer.toOpaque() != owner.toOpaque() {
+      guard let table = layer.peek({ $0.publishedTable }),
+        !found.peek({ $0.reads.contains(where: table.replaces) })
+      else { return nil }
+      layer = layer.peek { $0.parentReference.unsafelyUnwrapped }
+    }
+    return found
+  }
+}
+
+extension Table {
+  @inline(__always)
+  func replaces(_ read: Read) -> Bool {
+    self[read.id] != nil || read.followed.map { self[$0] != nil } ?? false
+  }
+}
+
+/// A cached value, borrowed until `take` copies it and ends the read section.
+@usableFromInline
+struct CacheHit {
+  @usableFromInline let value: UnsafeRawPointer
+  @usableFromInline let thread: ThreadState
+
+  @inlinable @inline(__always)
+  func take<T>() -> T {
+    let copy: T = value.read()
+    thread.endRead()
+    return copy
+  }
+
+  /// The path of every cached resolve. `container` is nil for the process's root.
+  @usableFromInline
+  static func find(
+    _ read: Read, default kind: DefaultKind, in container: Container?, for property: PropertyState?
+  ) -> CacheHit? {
+    let thread = ThreadState.current
+    guard thread.isOutsideBuilds, !thread.isStaging else { return nil }
+    let layer = container?.layerReference ?? Layer.processRoot
+    if let held = property?.heldReference {
+      guard held.peek({ $0.isHeld(read.id, at: layer.peek { $0.birth }) }) else { return nil }
+      thread.beginRead()
+      return CacheHit(value: held.peek { $0.value }, thread: thread)
+    }
+    thread.beginRead()
+    if case .value(let value) = layer.glance(at: read, default: kind) {
+      return CacheHit(value: value, thread: thread)
+    }
+    thread.endRead()
+    return nil
+  }
+}

@@ -1,0 +1,69 @@
+internal import CCrosswire
+
+/// The calling thread's record: its builds in progress, its open bootstraps and its read section.
+///
+/// Invariant: a value of this type never crosses a suspension point or a thread. Each pointer in
+/// the record is set and restored by one function call, whose stack keeps the target alive.
+@usableFromInline
+struct ThreadState {
+  private let address: UnsafeMutableRawPointer
+
+  @inline(__always)
+  private var record: UnsafeMutablePointer<cw_thread> {
+    address.assumingMemoryBound(to: cw_thread.self)
+  }
+
+  @inline(__always)
+  static var current: ThreadState { ThreadState(address: cw_thread_current()) }
+
+  var identity: UnsafeMutableRawPointer { address }
+
+  /// Until `endRead`, nothing reached through a published table is freed. No user code may run and
+  /// no lock may be taken in between, since writers wait for it.
+  @inline(__always)
+  func beginRead() { cw_read_begin(record) }
+
+  @usableFromInline
+  func endRead() { cw_read_end(record) }
+
+  @inline(__always)
+  var frame: UnsafeMutablePointer<Frame>? {
+    get { record.pointee.frame?.assumingMemoryBound(to: Frame.self) }
+    nonmutating set { record.pointee.frame = UnsafeMutableRawPointer(newValue) }
+  }
+
+  /// The innermost open bootstrap.
+  @inline(__always)
+  var stage: Stage? {
+    get { record.pointee.stage.map { Unmanaged.fromOpaque($0).takeUnretainedValue() } }
+    nonmutating set { record.pointee.stage = newValue.map { Unmanaged.passUnretained($0).toOpaque() } }
+  }
+
+  @inline(__always)
+  var isStaging: Bool { record.pointee.stage != nil }
+
+  var observer: ThreadObserver? {
+    get { record.pointee.observer.map { Unmanaged.fromOpaque($0).takeUnretainedValue() } }
+    nonmutating set {
+      record.pointee.observer = newValue.map { Unmanaged.passUnretained($0).toOpaque() }
+    }
+  }
+
+  /// No build encloses the caller.
+  @inline(__always)
+  var isOutsideBuilds: Bool {
+    record.pointee.frame == nil && Flight.ambient == nil
+  }
+
+  var isOnMainActor: Bool { cw_is_main_thread() || observer?.holdsMainActor == true }
+}
+
+/// One factory call in progress. Frames live on the stack and link to the call that made them.
+struct Frame {
+  let parent: UnsafeMutablePointer<Frame>?
+  /// Nil for a frame that only tracks reads, and is no step of a path.
+  let request: UnsafePointer<Request>?
+  /// Tells apart the decorators and contributions that share the request's id.
+  let source: ObjectIdentifier?
+  var build: Build
+}

@@ -1,0 +1,71 @@
+import Crosswire
+
+extension EventBus {
+  /// Calls `handler` with each event of this type, on the publisher's thread.
+  ///
+  /// The subscription lasts until it is cancelled. One made in a module's `start`, or while a cached
+  /// value that a module registered is built, also ends when that module stops.
+  @discardableResult @preconcurrency
+  public func subscribe<E: Event>(_ type: E.Type, handler: @escaping @Sendable (E) -> Void) -> EventSubscription {
+    tiedToModule(addHandler(for: type) { event in
+ if let event = event as? E { handler(event) }
+ })
+  }
+
+  /// Calls `handler` with `owner` and each event of this type, for as long as `owner` lives.
+  ///
+  /// The bus does not keep `owner` alive, provided that `handler` does not capture it.
+  @discardableResult @preconcurrency
+  public func subscribe<E: Event, Owner: AnyObject & Sendable>(
+    _ type: E.Type, owner: Owner, handler: @escaping @Sendable (Owner, E) -> Void
+  ) -> EventSubscription {
+    let made = Locked<EventSubscription?>(nil)
+    let subscription = subscribe(type) { [weak owner] event in
+      guard let owner else { return made.withLock { $0.take() }?.cancel() ?? () }
+      handler(owner, event)
+    }
+    made.withLock { $0 = subscription }
+    return subscription
+  }
+
+  /// Calls `handler` with every event, whatever its type.
+  @discardableResult @preconcurrency
+  public func subscribeToAll(handler: @escaping @Sendable (any Event) -> Void) -> EventSubscription {
+    tiedToModule(addHandler(for: nil, handler))
+  }
+
+  /// Calls `handler` on the main actor with each event of this type: later than `publish` returns,
+  /// in the order published, with none dropped. Cancelling discards those not yet delivered.
+  @discardableResult
+  public func subscribeOnMainActor<E: Event>(
+    _ type: E.Type, handler: @escaping @MainActor (E) -> Void
+  ) -> EventSubscription {
+    let events = events(of: type, bufferingPolicy: .unbounded)
+    let delivery = Task { @MainActor in
+      for await event in events where !Task.isCancelled { handler(event) }
+    }
+    return tiedToModule(EventSubscription { delivery.cancel() })
+  }
+
+  /// The events of this type from now on, as a sequence.
+  ///
+  /// Events wait in a buffer until they are read; by default it has no limit. The subscription ends
+  /// when the sequence is dropped or its reader is cancelled, and the sequence ends when the module
+  /// that made it stops.
+  public func events<E: Event>(
+    of type: E.Type, bufferingPolicy: AsyncStream<E>.Continuation.BufferingPolicy = .unbounded
+  ) -> AsyncStream<E> {
+    AsyncStream(bufferingPolicy: bufferingPolicy) { continuation in
+      let subscription = addHandler(for: type) { event in
+        if let event = event as? E { continuation.yield(event) }
+      }
+      continuation.onTermination = { _ in subscription.cancel() }
+      whenCurrentModuleStops { continuation.finish() }
+    }
+  }
+
+  private func tiedToModule(_ subscription: EventSubscription) -> EventSubscription {
+    whenCurrentModuleStops { subscription.cancel() }
+    return subscription
+  }
+}

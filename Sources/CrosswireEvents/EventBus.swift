@@ -1,0 +1,47 @@
+import Crosswire
+
+/// Something that one module tells the others. Events are matched by their exact type.
+public protocol Event: Sendable {}
+
+/// Lets modules talk without importing each other.
+///
+/// ```swift
+/// @Injected(\.eventBus) var bus
+/// bus.subscribe(SignedIn.self) { print($0.user) }
+/// bus.publish(SignedIn(user: "ada"))
+/// ```
+///
+/// A bus has two requirements. Every way to subscribe is built on the second.
+public protocol EventBus: Sendable {
+  /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
+  func publish(_ event: some Event)
+
+  /// Adds a handler for events of exactly `type`, or for all if it is nil. Clients call
+  /// `subscribe` instead.
+  func addHandler(
+    for type: (any Event.Type)?, _ handler: @escaping @Sendable (any Event) -> Void
+  ) -> EventSubscription
+}
+
+/// Ends a subscription. Dropping it does not: the subscription lasts until it is cancelled.
+public struct EventSubscription: Sendable {
+  private let onCancel: @Sendable () -> Void
+
+  /// For implementers of ``EventBus``. `cancel` may be called more than once, from any thread.
+  public init(cancel: @escaping @Sendable () -> Void) { onCancel = cancel }
+
+  /// Stops delivery. A call of the handler that another thread has begun may still finish.
+  public func cancel() { onCancel() }
+}
+
+private enum EventBusKey: InjectedKey, HarmlessInTests {
+  static var liveValue: any EventBus { LocalEventBus() }
+}
+
+extension InjectedValues {
+  /// The bus that the modules of one root share. It follows a registration of ``EventBus``.
+  public var eventBus: any EventBus {
+    get { self[EventBusKey.self] }
+    set { self[EventBusKey.self] = newValue }
+  }
+}

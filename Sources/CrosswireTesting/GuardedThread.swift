@@ -1,0 +1,83 @@
+import Crosswire
+import Foundation
+
+/// Runs code on a thread of its own, where a Crosswire failure parks the thread instead of trapping.
+enum GuardedThread {
+  struct Failure {
+    let message: String
+    let error: ResolutionError?
+  }
+
+  typealias PropertyHandler = @Sendable (ThreadObserver.Property) -> Void
+
+  /// Blocks until `body` has returned, thrown or trapped.
+  static func run(
+    in container: Container, reading property: ThreadObserver.Property? = nil,
+    body: @escaping () throws -> Void, noteProperty: PropertyHandler? = nil
+  ) -> Failure? {
+    let done = DispatchSemaphore(value: 0)
+    let failure = Locked<Failure?>(nil)
+    // The caller is blocked while the thread uses these.
+    let work = Unchecked((body, property))
+    @Sendable func end(_ result: Failure?) {
+      failure.withLock { $0 = result }
+      done.signal()
+    }
+    Thread.detach {
+      observer(reading: work.value.1, noteProperty, trapped: end).observe {
+        do {
+          try container.withCurrent(work.value.0)
+          end(nil)
+        } catch {
+          end(Failure(message: "\(error)", error: error as? ResolutionError))
+        }
+      }
+    }
+    done.wait()
+    return failure.withLock { $0 }
+  }
+
+  /// Starts tasks that run on guarded threads, where the system has task executors.
+  static func taskLauncher(noteProperty: @escaping PropertyHandler) -> TaskLauncher? {
+    guard #available(macOS 15, iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else { return nil }
+    let executor = Executor(noteProperty: noteProperty)
+    return { operation in Task(executorPreference: executor, operation: operation) }
+  }
+
+  @available(macOS 15, iOS 18, tvOS 18, watchOS 11, visionOS 2, *)
+  private final class Executor: TaskExecutor {
+    private let noteProperty: PropertyHandler
+
+    init(noteProperty: @escaping PropertyHandler) { self.noteProperty = noteProperty }
+
+    func enqueue(_ job: consuming ExecutorJob) {
+      let job = UnownedJob(job)
+      Thread.detach { [self] in
+        // A trap reaches those who wait for the build as its error.
+        observer(reading: nil, noteProperty) { _ in }.observe {
+          job.runSynchronously(on: asUnownedTaskExecutor())
+        }
+      }
+    }
+  }
+
+  private static func observer(
+    reading property: ThreadObserver.Property?, _ noteProperty: PropertyHandler?,
+    trapped: @escaping (Failure) -> Void
+  ) -> ThreadObserver {
+    ThreadObserver(reading: property, noteProperty: noteProperty) { message, error in
+      trapped(Failure(message: message, error: error))
+      // Swift cannot unwind, so the thread stays here until the process ends.
+      while true { Thread.sleep(forTimeInterval: 3600) }
+    }
+  }
+}
+
+extension Thread {
+  /// With the stack of a main thread, which is what the code under test may expect.
+  fileprivate static func detach(_ body: @escaping @Sendable () -> Void) {
+    let thread = Thread(block: body)
+    thread.stackSize = 8 << 20
+    thread.start()
+  }
+}

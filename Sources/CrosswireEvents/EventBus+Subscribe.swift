@@ -5,11 +5,17 @@ extension EventBus {
   ///
   /// The subscription lasts until it is cancelled. One made in a module's `start`, or while a cached
   /// value that a module registered is built, also ends when that module stops.
-  @discardableResult @preconcurrency
+  @discardableResult @available(swift 6)
   public func subscribe<E: Event>(_ type: E.Type, handler: @escaping @Sendable (E) -> Void) -> EventSubscription {
-    tiedToModule(addHandler(for: type) { event in
- if let event = event as? E { handler(event) }
- })
+    add(handler)
+  }
+
+  // `@preconcurrency` would still warn inside async functions.
+  /// The same for Swift 5 clients, whose handlers need not be `Sendable`.
+  @discardableResult @available(swift, obsoleted: 6)
+  public func subscribe<E: Event>(_ type: E.Type, handler: @escaping (E) -> Void) -> EventSubscription {
+    let handler = Unchecked(handler)
+    return add { (event: E) in handler.value(event) }
   }
 
   /// Calls `handler` with `owner` and each event of this type, for as long as `owner` lives.
@@ -62,6 +68,12 @@ extension EventBus {
       continuation.onTermination = { _ in subscription.cancel() }
       whenCurrentModuleStops { continuation.finish() }
     }
+  }
+
+  private func add<E: Event>(_ handler: @escaping @Sendable (E) -> Void) -> EventSubscription {
+    tiedToModule(addHandler(for: E.self) { event in
+ if let event = event as? E { handler(event) }
+ })
   }
 
   private func tiedToModule(_ subscription: EventSubscription) -> EventSubscription {

@@ -14,7 +14,7 @@ public protocol Event: Sendable {}
 /// A bus has two requirements. Every way to subscribe is built on the second.
 public protocol EventBus: Sendable {
   /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
-  func publish(_ event: some Event)
+  func publish(_ event: any Event)
 
   /// Adds a handler for events of exactly `type`, or for all if it is nil. Clients call
   /// `subscribe` instead.

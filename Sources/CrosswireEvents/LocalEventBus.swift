@@ -7,13 +7,15 @@ import Crosswire
 /// remaining handlers get the first one.
 public final class LocalEventBus: EventBus {
   private final class Handler: Sendable {
+    struct Body { let call: @Sendable (any Event) -> Void }
+
     let type: ObjectIdentifier?
     /// Nil once cancelled, which a publish in progress must notice.
-    let body: Locked<(@Sendable (any Event) -> Void)?>
+    let body: Locked<Body?>
 
     init(type: ObjectIdentifier?, body: @escaping @Sendable (any Event) -> Void) {
       self.type = type
-      self.body = Locked(body)
+      self.body = Locked(Body(call: body))
     }
   }
 
@@ -29,11 +31,10 @@ public final class LocalEventBus: EventBus {
   public init() {}
 
   /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
-  public func publish(_ event: some Event) {
-    let event: any Event = event
+  public func publish(_ event: any Event) {
     let type = ObjectIdentifier(type(of: event))
     for handler in state.withLock({ $0.byType[type] ?? $0.forAll }) {
-      handler.body.withLock { $0 }?(event)
+      handler.body.withLock { $0 }?.call(event)
     }
   }
 

@@ -6,13 +6,11 @@ import Testing
 #endif
 
 /// Fails the running test, whichever framework runs it.
-enum TestFailure {
-  static func installHook() {
-    testFailureHook.withLock { hook in
-      hook = { message, site in
-        record(message, fileID: site.fileID, filePath: site.fileID, line: site.line)
-      }
-    }
+enum TestFailure: TestFailureReporter {
+  static func installHook() { testFailureReporter.withLock { $0 = Self.self } }
+
+  static func report(_ message: String, at site: CallSite) {
+    record(message, fileID: site.fileID, filePath: site.fileID, line: site.line)
   }
 
   static func record(_ message: String, fileID: StaticString, filePath: StaticString, line: UInt) {

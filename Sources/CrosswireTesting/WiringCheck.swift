@@ -20,7 +20,7 @@ final class WiringCheck {
     for trial in trials where trial.isAsync {
       do { try await trial.runAsync(in: sandbox) } catch { note("\(error)", error as? ResolutionError) }
     }
-    for trial in trials where !trial.isAsync { attempt { [sandbox] in _ = try trial.run(in: sandbox) } }
+    for trial in trials where !trial.isAsync { attempt { [sandbox] in try trial.run(in: sandbox) } }
     attempt(body: entryPoints)
     // A transient's property may make another such transient, so each property is read once.
     var seen: Set<String> = []

@@ -51,6 +51,7 @@ typedef struct cw_thread {
   /// Odd while the thread reads shared tables without the lock.
   unsigned long sequence;
   void *_Nullable frame;
+  void *_Nullable free_slot;
   void *_Nullable stage;
   void *_Nullable observer;
   struct cw_thread *_Nullable next;

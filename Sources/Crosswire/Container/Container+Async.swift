@@ -4,11 +4,10 @@ extension Container {
   /// The first ``resolveAsync(_:name:fileID:line:)`` builds the value, once however many tasks ask.
   /// A throw reaches all who wait and is not cached. From then on the value resolves synchronously
   /// too; before, a synchronous resolve fails by name. `lifetime` is `.cached` or `.singleton`.
-  @preconcurrency
   public final func registerAsync<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     fileID: StaticString = #fileID, line: UInt = #line,
-    factory: @escaping @Sendable (Container) async throws -> T,
+    factory: @escaping (Container) async throws -> T,
     teardown: ((T) async throws -> Void)? = nil
   ) {
     let site = CallSite(fileID: fileID, line: line)
@@ -32,11 +31,10 @@ extension Container {
   }
 
   /// Registers an async factory that needs nothing from the container.
-  @preconcurrency
   public final func registerAsync<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     fileID: StaticString = #fileID, line: UInt = #line,
-    factory: @escaping @Sendable () async throws -> T, teardown: ((T) async throws -> Void)? = nil
+    factory: @escaping () async throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
     registerAsync(
       type, name: name, lifetime: lifetime, fileID: fileID, line: line,

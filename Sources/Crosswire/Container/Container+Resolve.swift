@@ -10,7 +10,7 @@ extension Container: DIResolver {
   public final func tryResolve<T>(_ type: T.Type, name: String?, at site: CallSite) throws -> T {
     let read = Read(DependencyID(T.self, name: name))
     if let hit = CacheHit.find(read, default: .none, in: unlessProcessRoot, for: nil) { return hit.take() }
-    return try Request(read, .type(T.self, name: name), of: T.self, at: site).value(from: unlessProcessRoot)
+    return try Job(read, .type(T.self, name: name), of: T.self, at: site, from: unlessProcessRoot).value()
   }
 
   /// The value registered for `type`, or nil if nothing registers it.
@@ -24,7 +24,7 @@ extension Container: DIResolver {
     var request = Request(Read(DependencyID(T.self, .collection)), .contribution(T.self), of: T.self, at: site)
     return withUnsafePointer(to: request) { Resolution($0, from: self).contributions() }.map {
       request.target = $0
-      return request.valueOrStop(from: self)
+      return Job(request, from: self).valueOrStop()
     }
   }
 
@@ -33,14 +33,11 @@ extension Container: DIResolver {
     _ type: T.Type = T.self, name: String? = nil, argument: Argument,
     fileID: StaticString = #fileID, line: UInt = #line
   ) -> T {
-    var request = Request(
+    let job = Job(
       Read(DependencyID(((Argument) -> T).self, .argument, name: name)),
       .argument(T.self, taking: Argument.self, name: name), of: T.self,
-      at: CallSite(fileID: fileID, line: line))
-    return withUnsafePointer(to: argument) {
-      request.argument = UnsafeRawPointer($0)
-      return request.valueOrStop(from: self)
-    }
+      at: CallSite(fileID: fileID, line: line), from: unlessProcessRoot)
+    return withUnsafePointer(to: argument) { job.with(argument: $0).valueOrStop() }
   }
 
   @inlinable @inline(__always)
@@ -50,8 +47,7 @@ extension Container: DIResolver {
   ) -> T {
     let read = Read(DependencyID(T.self, name: name))
     if let hit = CacheHit.find(read, default: .none, in: container, for: property) { return hit.take() }
-    return Request(read, .type(T.self, name: name), of: T.self, at: site(), for: property)
-      .valueOrStop(from: container)
+    return Job(read, .type(T.self, name: name), of: T.self, at: site(), from: container, for: property).valueOrStop()
   }
 
   @inlinable
@@ -62,8 +58,7 @@ extension Container: DIResolver {
     if let hit = CacheHit.find(read, default: .none, in: container, for: property) {
       return .some(hit.take() as T)
     }
-    let request = Request(read, .type(T.self, name: name), of: T.self, at: site, for: property)
-    do { return try request.valueIfRegistered(from: container) } catch { stop(error, at: site) }
+    return Job(read, .type(T.self, name: name), of: T.self, at: site, from: container, for: property).valueIfRegistered()
   }
 }
 

@@ -32,11 +32,8 @@ extension Container {
     fileprivate let request: Request
     package let isAsync: Bool
 
-    package func run(in container: Container) throws -> AnyObject {
-      let built = Built(request.valueType, registration: nil)
-      try withUnsafePointer(to: request) { try Resolution.require($0, from: container, into: built.value) }
-      built.hasValue = true
-      return built
+    package func run(in container: Container) throws {
+      _ = try Job(request, from: container).erasedValue()
     }
 
     package nonisolated(nonsending) func runAsync(in container: Container) async throws {

@@ -41,10 +41,7 @@ struct AsyncResolution: @unchecked Sendable {
   }
 
   private func resolveHere() throws -> Built {
-    let built = Built(request.valueType, registration: nil)
-    try withUnsafePointer(to: request) { try Resolution.require($0, from: container, into: built.value) }
-    built.hasValue = true
-    return built
+    try Job(request, from: container).erasedValue()
   }
 
   private func step(_ resolution: Resolution, _ trash: inout Trash) -> Step {

@@ -122,6 +122,12 @@ final class Flight: @unchecked Sendable {
     return nil
   }
 
+  /// Ends a build that gave no value, and wakes those who wait for it.
+  func abandon() {
+    EngineLock.change { _ = finish(with: nil, &$0) }
+    settleHome(madeWithoutBinding: false)
+  }
+
   /// The container whose layer is `owner`.
   var owningContainer: Container { container.ancestor(owning: owner) }
 

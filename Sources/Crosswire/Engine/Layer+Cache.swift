@@ -16,6 +16,9 @@ extension Layer {
     guard let built else { return }
     noteCaching()
     if !isHolder || registration.role == .decorator { requiredExtras.watched.insert(registration.id) }
+    if registration.role == .decorator, let followed = registration.wrapped.followed {
+      requiredExtras.watched.insert(followed)
+    }
     guard built.followsOverrides else { return }
     for read in built.reads {
       requiredExtras.watched.insert(read.id)
@@ -111,7 +114,7 @@ extension Layer {
     }
     guard let registration else { return false }
     return registration.isRetired
-      || registration.role == .decorator && isAffected(Read(registration.id))
+      || registration.role == .decorator && isAffected(registration.wrapped)
       || reads.contains(where: isAffected)
   }
 }

@@ -81,6 +81,9 @@ final class Layer: @unchecked Sendable {
     set { AtomicField(of: self, index: 1).store(UnsafeMutableRawPointer(bitPattern: newValue.word)) }
   }
 
+  @inline(__always)
+  var rootContext: InjectionContext { rootReference.unsafelyUnwrapped.peek { $0.context } }
+
   /// Whether this is `other` or lies below it.
   func descends(from other: Layer) -> Bool {
     var layer = Unmanaged.passUnretained(self)

@@ -108,6 +108,9 @@ class Registration: @unchecked Sendable {
 
   final func exchangeBuilt(_ built: Built?) -> Built? { AtomicField(of: self).exchange(built) }
 
+  /// What a decorator wraps. That of a key or a promise may be its protocol's registration.
+  final var wrapped: Read { Read(id, following: id.style == .type ? nil : valueType) }
+
   final var isAsync: Bool { details?.asyncMaker != nil }
 
   /// Unnamed types and keys pass no label, since their id says it all.

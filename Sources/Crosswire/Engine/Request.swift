@@ -28,11 +28,14 @@ struct Defaults {
   }
 
   @inline(__always)
-  func maker(for context: InjectionContext) -> Maker? { double(for: context) ?? live }
+  func maker(for context: InjectionContext) -> Maker? {
+    // Not `??`, which as a generic function would wrap the closure in thunks.
+    if let double = double(for: context) { return double }
+    return live
+  }
 }
 
-/// One resolve, in any of the three styles. It lives on the stack of its caller.
-@usableFromInline
+/// One resolve, in any of the three styles.
 struct Request {
   /// Which of the registrations under the id is wanted.
   enum Target {
@@ -41,19 +44,18 @@ struct Request {
     case contribution(Registration, holder: Layer)
   }
 
-  @usableFromInline let read: Read
-  @usableFromInline let label: Label
-  @usableFromInline let valueType: Any.Type
-  @usableFromInline let site: CallSite
-  @usableFromInline var defaults: UnsafePointer<Defaults>?
-  @usableFromInline var argument: UnsafeRawPointer?
+  let read: Read
+  let label: Label
+  let valueType: Any.Type
+  let site: CallSite
+  var defaults: UnsafePointer<Defaults>?
+  var argument: UnsafeRawPointer?
   /// The `@Injected` property being read.
-  @usableFromInline var property: PropertyState?
+  var property: PropertyState?
   var target: Target = .outermost
   /// The container was chosen already, so an enclosing build does not redirect the resolve.
   var isExact: Bool
 
-  @usableFromInline
   init(
     _ read: Read, _ label: Label, of valueType: Any.Type, at site: CallSite,
     for property: PropertyState? = nil
@@ -70,38 +72,3 @@ struct Request {
   var isOutermost: Bool { if case .outermost = target { true } else { false } }
 }
 
-// The typed entries to the engine. A nil container is the process's root, which is passed that way
-// so that threads do not contend over its reference count.
-extension Request {
-  @inlinable @inline(__always)
-  func value<T>(from container: Container?) throws -> T {
-    try withUnsafePointer(to: self) { request in
-      try receive(T.self) { try Resolution.require(request, from: container, into: $0) }
-    }
-  }
-
-  @inlinable @inline(__always)
-  func valueOrStop<T>(from container: Container?) -> T {
-    do { return try value(from: container) } catch { stop(error, at: site) }
-  }
-
-  @inlinable
-  func valueIfRegistered<T>(from container: Container?) throws -> T? {
-    try withUnsafePointer(to: self) { request in
-      try withUnsafeTemporaryAllocation(of: T.self, capacity: 1) { buffer in
-        let output = buffer.baseAddress.unsafelyUnwrapped
-        return try Resolution.produce(request, from: container, into: output)
-          ? .some(output.move()) : .none
-      }
-    }
-  }
-
-  @inlinable @inline(__always)
-  func valueOrStop<T>(from container: Container?, defaults: Defaults) -> T {
-    withUnsafePointer(to: defaults) { defaults in
-      var request = self
-      request.defaults = defaults
-      return request.valueOrStop(from: container)
-    }
-  }
-}

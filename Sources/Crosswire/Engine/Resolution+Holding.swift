@@ -16,29 +16,7 @@ extension Resolution {
     return nil
   }
 
-  @inline(never)
-  func hold(_ flight: Flight, into output: UnsafeMutableRawPointer) throws {
-    var plain = request.pointee
-    let property = plain.property.take().unsafelyUnwrapped
-    let built = Built(plain.valueType, registration: nil)
-    var frame = Frame(
-      parent: thread.frame, request: nil, source: nil,
-      build: Build(
-        containerReference: containerReference, flightReference: .passUnretained(flight),
-        depth: enclosing?.depth ?? 0, epoch: Serial.last))
-    do {
-      try thread.push(&frame) {
-        try withUnsafePointer(to: plain) { try Self.require($0, from: container, into: built.value) }
-      }
-    } catch {
-      flight.abandon()
-      throw error
-    }
-    built.hasValue = true
-    keep(built, from: flight, for: property).copy(plain.valueType, to: output)
-  }
-
-  private func keep(_ built: Built, from flight: Flight, for property: PropertyState) -> RetainedValue {
+  func keep(_ built: Built, from flight: Flight, for property: PropertyState) -> RetainedValue {
     let id = request.pointee.read.id
     let home = property.homeContainer
     var isAtHome = false

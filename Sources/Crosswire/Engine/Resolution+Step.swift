@@ -98,11 +98,6 @@ extension Resolution {
       registration, lifetime: lifetime, container: builder, chain: chain, floor: floor, parent: outer)
     if flight.isKeyDefault { flight.requester = container }
     Flights.add(flight)
-    if registration.role == .decorator, let followed = request.pointee.read.followed,
-      followed != registration.id
-    {
-      flight.record(CollectionOfOne(Read(followed)), from: chain)
-    }
     return .step(.build(flight))
   }
 

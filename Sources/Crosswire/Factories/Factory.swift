@@ -29,19 +29,18 @@ public struct Factory<T> {
   /// The value: from the nearest registration, else from the default.
   @inlinable @inline(__always)
   public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
-    resolve(for: nil, at: CallSite(fileID: fileID, line: line))
+    answer(for: nil, at: CallSite(fileID: fileID, line: line)).valueOrStop()
   }
 
   @inlinable @inline(__always)
-  func resolve(for property: PropertyState?, at site: @autoclosure () -> CallSite) -> T {
-    let read = Read(id, following: declaration.isPromise ? T.self : nil)
-    let (container, defaults) = (declaration.source, declaration.defaults)
-    if let hit = CacheHit.find(read, default: defaults.kind, in: container, for: property) {
-      return hit.take()
-    }
-    return Request(read, .factory(declaration.property), of: T.self, at: site(), for: property)
-      .valueOrStop(from: container, defaults: defaults)
+  func answer(for property: PropertyState?, at site: @autoclosure () -> CallSite) -> Answer {
+    let read = read
+    if let hit = declaration.cacheHit(read, for: property) { return .cached(hit) }
+    return .pending(declaration.job(read, of: T.self, at: site(), for: property))
   }
+
+  @inlinable @inline(__always)
+  var read: Read { Read(id, following: declaration.isPromise ? T.self : nil) }
 
   @inlinable @inline(__always)
   var id: DependencyID { DependencyID(T.self, property: declaration.property, fileID: declaration.fileID) }

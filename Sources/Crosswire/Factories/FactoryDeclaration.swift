@@ -18,6 +18,16 @@ struct FactoryDeclaration {
   @inlinable @inline(__always)
   var isPromise: Bool { defaults.live == nil }
 
+  @inlinable @inline(__always)
+  func cacheHit(_ read: Read, for property: PropertyState?) -> CacheHit? {
+    CacheHit.find(read, default: defaults.kind, in: source, for: property)
+  }
+
+  @inlinable @inline(__always)
+  func job(_ read: Read, of type: Any.Type, at site: CallSite, for reader: PropertyState?) -> Job {
+    Job(read, .factory(property), of: type, at: site, from: source, for: reader).with(defaults)
+  }
+
   var container: Container { source ?? Container.processRoot }
 
   func registration(

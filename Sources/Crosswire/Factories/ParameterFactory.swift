@@ -24,12 +24,8 @@ public struct ParameterFactory<Argument, T> {
 
   /// A new value: from the nearest registration, else from the default.
   public func callAsFunction(_ argument: Argument, fileID: StaticString = #fileID, line: UInt = #line) -> T {
-    var request = Request(
-      Read(id), .factory(declaration.property), of: T.self, at: CallSite(fileID: fileID, line: line))
-    return withUnsafePointer(to: argument) {
-      request.argument = UnsafeRawPointer($0)
-      return request.valueOrStop(from: declaration.source, defaults: declaration.defaults)
-    }
+    let job = declaration.job(Read(id), of: T.self, at: CallSite(fileID: fileID, line: line), for: nil)
+    return withUnsafePointer(to: argument) { job.with(argument: $0).valueOrStop() }
   }
 
   /// Replaces the default in the container that this factory was read from.

@@ -1,12 +1,16 @@
-private let failureHook: Locked<((String, StaticString, UInt) throws -> Void)?> = Locked(nil)
+private struct FailureHook {
+  let call: ((String, StaticString, UInt) throws -> Void)?
+}
+
+private let failureHook: Locked<FailureHook> = Locked(FailureHook(call: nil))
 
 /// Called with the message, file and line of a failure just before Crosswire stops the program, so
 /// that a crash reporter can keep them. Returning or throwing does not rescue the program.
 public var fatalErrorClosure: ((String, StaticString, UInt) throws -> Void)? {
-  get { failureHook.withLock { $0 } }
+  get { failureHook.withLock { $0 }.call }
   set {
     let old = failureHook.withLock { hook in
-      defer { hook = newValue }
+      defer { hook = FailureHook(call: newValue) }
       return hook
     }
     withExtendedLifetime(old) {}

@@ -1,9 +1,13 @@
 /// Fails the running test. The test kit installs it.
-package let testFailureHook: Locked<(@Sendable (String, CallSite) -> Void)?> = Locked(nil)
+package protocol TestFailureReporter: SendableMetatype {
+  static func report(_ message: String, at site: CallSite)
+}
+
+package let testFailureReporter: Locked<(any TestFailureReporter.Type)?> = Locked(nil)
 
 func reportTestFailure(_ message: String, at site: CallSite) {
-  guard let report = testFailureHook.withLock({ $0 }) else { stop(message, at: site) }
-  report(message, site)
+  guard let reporter = testFailureReporter.withLock({ $0 }) else { stop(message, at: site) }
+  reporter.report(message, at: site)
 }
 
 private func reportUnstubbed(_ name: String, at site: CallSite) {

@@ -85,10 +85,7 @@ public struct Injected<T> {
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
     self.init(from: container, eager: eager, fileID, line) { state in
-      guard let source = state.source() else {
-        return Container.processRoot[keyPath: factory].resolve(for: state, at: state.site)
-      }
-      return source[keyPath: factory].resolve(for: state, at: state.site)
+      state.answer(factory).valueOrStop()
     }
   }
 
@@ -99,7 +96,7 @@ public struct Injected<T> {
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
     self.init(from: container, eager: eager, fileID, line) { state in
-      container[keyPath: factory].resolve(for: state, at: state.site)
+      container[keyPath: factory].answer(for: state, at: state.site).valueOrStop()
     }
   }
 
@@ -113,6 +110,14 @@ public struct Injected<T> {
   /// The value, for an `Injected` that is stored as a constant.
   @inlinable
   public func callAsFunction() -> T { read(state) }
+}
+
+extension PropertyState {
+  @inlinable @inline(__always)
+  func answer<T>(_ factory: KeyPath<Container, Factory<T>>) -> Answer {
+    guard let source = source() else { return Container.processRoot[keyPath: factory].answer(for: self, at: site) }
+    return source[keyPath: factory].answer(for: self, at: site)
+  }
 }
 
 // The closure captures only a key path, a name, a container or a `T`; the state guards itself.

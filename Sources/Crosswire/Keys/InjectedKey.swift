@@ -47,11 +47,10 @@ extension PromisedKey {
   }
 
   @usableFromInline
-  static func resolve(from container: Container?, for property: PropertyState?, at site: CallSite) -> Value {
-    Request(Read(id, following: Value.self), .key(Self.self), of: Value.self, at: site, for: property)
-      .valueOrStop(
-        from: container,
-        defaults: Defaults(
+  static func job(from container: Container?, for property: PropertyState?, at site: CallSite) -> Job {
+    Job(Read(id, following: Value.self), .key(Self.self), of: Value.self, at: property?.site ?? site, from: container, for: property)
+      .with(
+        Defaults(
           live: liveMaker, test: { _, _, output in output.put(testValue) },
           preview: { _, _, output in output.put(previewValue) }, lifetime: .singleton))
   }
@@ -59,37 +58,46 @@ extension PromisedKey {
   @inlinable @inline(__always)
   static var id: DependencyID { DependencyID(Self.self, .key) }
 
-  /// Only by arriving here does a key show that it declares no double, and so does not outrank
-  /// `autoRegister()`. If that registered something, the resolve that led here is answered by it.
   private static func undeclaredDouble() -> Value {
-    let thread = ThreadState.current
-    guard let frame = thread.frame, let request = frame.pointee.request, request.pointee.read.id == id,
-      let flight = frame.pointee.build.flight, flight.isKeyDefault, let requester = flight.requester
-    else { return liveValueOrStop(at: CallSite()) }
-    let isRegistered = EngineLock.hold {
-      flight.registration?.isLiveDefault = true
-      let isRegistered = flight.chain.contains { $0.ends(request.pointee.read) }
-      Flights.spoil { $0 === flight && (isRegistered || liveMaker == nil) }
-      return isRegistered
-    }
-    guard isRegistered || liveMaker == nil else { return liveValueOrStop(at: request.pointee.site) }
-    thread.frame = frame.pointee.parent
-    defer { thread.frame = frame }
-    var again = request.pointee
-    again.defaults = nil
-    return again.valueOrStop(from: requester)
+    if let job = jobInsteadOfLiveValue() { return job.valueOrStop() }
+    return live(of: injectedKey)
   }
 
-  private static func liveValueOrStop(at site: CallSite) -> Value {
-    guard let liveMaker else {
-      stop("Crosswire: '\(Self.self)' declares no test, preview or live value.", at: site)
+  /// Only by arriving here does a key show that it declares no double, and so does not outrank
+  /// `autoRegister()`. If that registered something, the resolve that led here is answered by it.
+  private static func jobInsteadOfLiveValue() -> Job? {
+    guard let frame = ThreadState.current.frame, var request = frame.pointee.request?.pointee,
+      request.read.id == id, let flight = frame.pointee.build.flight, flight.isKeyDefault
+    else { return nil }
+    let isPromise = liveMaker == nil
+    let usesLiveValue = EngineLock.hold {
+      flight.registration?.isLiveDefault = true
+      guard isPromise || flight.chain.contains(where: { $0.ends(request.read) }) else { return true }
+      Flights.spoil { $0 === flight }
+      return false
     }
-    do {
-      return try receive(Value.self) { try liveMaker(Container.shared, nil, $0) }
-    } catch {
-      stop(error, at: site)
-    }
+    guard !usesLiveValue else { return nil }
+    // The frame stops being a build of its own, so the caller's build sees what is read.
+    let outer = frame.pointee.parent?.pointee.build
+    frame.pointee = Frame(
+      parent: frame.pointee.parent, request: nil, source: nil,
+      build: Build(
+        containerReference: .passUnretained(flight.requester ?? flight.container),
+        flightReference: flight.parent.map(Unmanaged.passUnretained), depth: outer?.depth ?? 0,
+        epoch: frame.pointee.build.epoch))
+    request.defaults = nil
+    return Job(request, from: flight.requester)
   }
+
+  private static var injectedKey: any InjectedKey.Type {
+    guard let key = Self.self as? any InjectedKey.Type else {
+      stop("Crosswire: '\(Self.self)' declares no test, preview or live value.", at: CallSite())
+    }
+    return key
+  }
+
+  /// `Key` is this very type, so its `Value` is the same.
+  private static func live<Key: InjectedKey>(of _: Key.Type) -> Value { Key.liveValue as! Value }
 }
 
 /// A key whose live value a test may reach. Declaring it as a `testValue` instead would outrank what

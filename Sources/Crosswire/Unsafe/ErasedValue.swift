@@ -21,6 +21,14 @@ extension UnsafeMutableRawPointer {
     _openExistential(type, do: open)
   }
 
+  /// Initializes this memory with the value at `source`, which is left uninitialized.
+  func move(_ type: Any.Type, from source: UnsafeMutableRawPointer) {
+    func open<T>(_: T.Type) {
+      assumingMemoryBound(to: T.self).moveInitialize(from: source.assumingMemoryBound(to: T.self), count: 1)
+    }
+    _openExistential(type, do: open)
+  }
+
   /// Initializes this memory with an object that `object(of:)` gave for the same type.
   func put(_ object: AnyObject, as type: Any.Type) {
     func open<T>(_: T.Type) { put(object as! T) }
@@ -38,20 +46,10 @@ extension UnsafeRawPointer {
   }
 }
 
-/// Returns the value that `fill` wrote. `fill` must write one unless it throws.
-@inlinable @inline(__always)
-func receive<T>(_: T.Type, from fill: (UnsafeMutableRawPointer) throws -> Void) rethrows -> T {
-  try withUnsafeTemporaryAllocation(of: T.self, capacity: 1) { buffer in
-    let output = buffer.baseAddress.unsafelyUnwrapped
-    try fill(output)
-    return output.move()
-  }
-}
-
 /// Room inside an object for a value the size of an existential; larger ones go on the heap.
 ///
-/// Invariant: this is a stored property of a final class, so its address is fixed while the object
-/// lives, and the object calls `release` exactly once.
+/// Invariant: this is stored in a final class or a job's slot, so its address is fixed, and its
+/// owner calls `release` exactly once.
 struct ValueStorage {
   private var words: (UInt64, UInt64, UInt64, UInt64, UInt64) = (0, 0, 0, 0, 0)
 

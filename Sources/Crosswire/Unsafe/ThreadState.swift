@@ -32,6 +32,13 @@ struct ThreadState {
     nonmutating set { record.pointee.frame = UnsafeMutableRawPointer(newValue) }
   }
 
+  /// The first of the slots that the thread's finished jobs have left.
+  @inline(__always)
+  var freeSlot: UnsafeMutableRawPointer? {
+    get { record.pointee.free_slot }
+    nonmutating set { record.pointee.free_slot = newValue }
+  }
+
   /// The innermost open bootstrap.
   @inline(__always)
   var stage: Stage? {
@@ -58,7 +65,7 @@ struct ThreadState {
   var isOnMainActor: Bool { cw_is_main_thread() || observer?.holdsMainActor == true }
 }
 
-/// One factory call in progress. Frames live on the stack and link to the call that made them.
+/// One factory call in progress. It lives in its job, and links to the call that made it.
 struct Frame {
   let parent: UnsafeMutablePointer<Frame>?
   /// Nil for a frame that only tracks reads, and is no step of a path.

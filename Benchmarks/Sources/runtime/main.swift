@@ -1,0 +1,55 @@
+import Harness
+
+// usage: runtime [CASE]   With a case's name, runs it three times and no other, for a profiler.
+let rounds = Rounds()
+addCachedCases(to: rounds)
+addTransientCases(to: rounds)
+addOverrideCases(to: rounds)
+addThreadCases(to: rounds)
+addRegistrationCases(to: rounds)
+addEventCases(to: rounds)
+
+if let name = CommandLine.arguments.dropFirst().first {
+  rounds.run(3, only: name)
+  print(format(rounds[name]), "ns")
+} else {
+  rounds.run(33)
+  printTable(of: rounds)
+}
+
+func printTable(of rounds: Rounds) {
+  func row(_ work: String, _ name: String, beside group: String, against base: String, _ unit: String, _ target: Double) {
+    let figures = ["floor \(group)", "baseline \(group)", name].map { format(rounds[$0]) }
+    report(work, figures, ratio: rounds[name] / rounds[base], of: unit, target: target)
+  }
+  func inB(_ work: String, _ name: String, beside group: String, _ target: Double) {
+    row(work, name, beside: group, against: "baseline cached", "B", target)
+  }
+  func inBaselines(_ work: String, _ name: String, beside group: String, _ target: Double) {
+    row(work, name, beside: group, against: "baseline \(group)", "x baseline", target)
+  }
+  print("| Work (ns) | Floor | Baseline | Crosswire | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
+  inB("cached, by type", "type", beside: "cached", 0.4)
+  inB("cached, by key", "key", beside: "cached", 0.6)
+  inB("cached, by factory", "factory", beside: "cached", 0.6)
+  for style in ["type", "key", "factory"] {
+    inB("read a property again, by \(style)", "property \(style)", beside: "property", 0.35)
+  }
+  for style in ["type", "factory"] {
+    inBaselines("transient, by \(style)", "transient \(style)", beside: "transient", 1)
+  }
+  inBaselines("object with three properties, each read", "object", beside: "object", 1)
+  inBaselines("10-node transient graph", "graph", beside: "graph", 1)
+  inB("enter an override, resolve, leave", "override", beside: "", 3)
+  inB("the same over 10,000 registrations", "override crowded", beside: "", 3)
+  for style in ["type", "key", "factory"] {
+    row(
+      "two threads, by \(style)", "threads \(style) 2 threads", beside: "2 threads",
+      against: "threads \(style) 1 thread", "x one thread", 1.3)
+  }
+  inBaselines("register and resolve 1,000 types", "register 1000", beside: "register 1000", 2)
+  row("the same with 10,000", "register 10000", beside: "register 10000", against: "register 1000", "x 1,000", 12)
+  report("memory for each of those", ["", "", ""], ratio: bytesPerRegistration(), of: "bytes", target: 400)
+  row("publish to one subscriber", "publish 0", beside: "publish", against: "baseline publish", "x NotificationCenter", 0.2)
+  row("the same beside 1,000 others", "publish 1000", beside: "", against: "publish 0", "x alone", 1.2)
+}

@@ -1,0 +1,179 @@
+import Crosswire
+import CrosswireTesting
+import Foundation
+import MainActorFixture
+import Swift5Fixture
+import Testing
+
+/// Each level is a new type, so that the chain is no cycle.
+private struct Deep<Level>: InjectedKey {
+  static var liveValue: Self { descend("key") }
+
+  static func descend(_ style: String) -> Self {
+    typealias Next = Deep<Self>
+    let container = Container.shared
+    guard isAboveTheBottom else { return Self() }
+    switch style {
+    case "factory": _ = nextFactory()
+    case "key": _ = container.values[Next.self]
+    case "property": _ = nextProperty()
+    default: _ = registeringNext(style).resolve(Next.self)
+    }
+    return Self()
+  }
+
+  private static var isAboveTheBottom: Bool {
+    let levels = Container.shared.resolve(Log<Int>.self)
+    levels.add(1)
+    return levels.entries.count <= 200
+  }
+
+  private static var nextFactory: Factory<Deep<Self>> { Container.shared { .descend("factory") }.cached }
+
+  private static var nextProperty: Injected<Deep<Self>> { Injected(from: registeringNext("property")) }
+
+  private static func registeringNext(_ style: String) -> Container {
+    Container.shared.register(Deep<Self>.self, using: { Deep<Self>.descend(style) })
+    return .shared
+  }
+}
+
+@Suite(.freshContainer) struct FailureTests {
+  let container = Container()
+
+  private func message(_ body: () throws -> Any) -> String? {
+    #expect(throws: ResolutionError.self) { _ = try body() }?.description
+  }
+
+  @Test func aMissingRegistrationGivesPathPlaceNearMissesAndMend() {
+    container.register(Reader.self) { Reader(source: $0.resolve(line: 1)) }
+    container.register((any Source).self, name: "backup", instance: Fixed(""), line: 2)
+    container.register((any Source)?.self, instance: nil, line: 3)
+    #expect(
+      expectFatalError { _ = container.resolve(Reader.self, line: 4) } == """
+        Crosswire: nothing registers 'Source'.
+          path: Reader -> Source
+          asked for at: \(#fileID):1
+          starting from: \(#fileID):4
+          near miss: 'Optional<Source>' is registered at \(#fileID):3
+          near miss: 'Source named "backup"' is registered at \(#fileID):2
+          to mend: container.register(Source.self) { ... }
+        """)
+  }
+
+  @Test func aSameNamedTypeOfAnotherModuleIsANearMiss() {
+    container.register(Swift5Fixture.Twin.self, instance: .init(), line: 1)
+    #expect(
+      message { try container.tryResolve(MainActorFixture.Twin.self, line: 2) } == """
+        Crosswire: nothing registers 'Twin'.
+          asked for at: \(#fileID):2
+          near miss: 'Swift5Fixture.Twin' is registered at \(#fileID):1, but 'MainActorFixture.Twin' was asked for
+          to mend: container.register(Twin.self) { ... }
+        """)
+  }
+
+  @Test func unkeptPromises() {
+    #expect(
+      expectFatalError { _ = container.promisedSource(line: 1) } == """
+        Crosswire: nothing keeps the promise 'Container.promisedSource'.
+          asked for at: \(#fileID):1
+          to mend: container.promisedSource.register { ... }
+        """)
+    #expect(
+      expectFatalError { _ = container.values[PromisedSourceKey.self, line: 2] } == """
+        Crosswire: nothing keeps the promise 'PromisedSourceKey'.
+          asked for at: \(#fileID):2
+          to mend: container.register(key: PromisedSourceKey.self) { ... }
+        """)
+  }
+
+  @Test func aPropertyFailsAtItsDeclaration() {
+    @Injected var token: Token
+    let line = #line - 1
+    #expect(expectFatalError { _ = token }?.contains("asked for at: \(#fileID):\(line)\n") == true)
+  }
+
+  @Test(arguments: [Lifetime.transient, .cached, .singleton, .weak])
+  func aCycleOfAnyLifetime(lifetime: Lifetime) {
+    container.register(Reader.self, lifetime: lifetime, using: Reader.init, line: 1)
+    container.register((any Source).self, lifetime: lifetime) { try $0.tryResolve(Reader.self, line: 2).source }
+    #expect(
+      message { try container.tryResolve(Reader.self, line: 3) } == """
+        Crosswire: building 'Reader' needs 'Reader' itself.
+          path: Reader -> Source -> Reader
+          asked for at: \(#fileID):2
+          starting from: \(#fileID):3
+          to mend: make one of them take the next through an @Injected property, which resolves later
+        """)
+  }
+
+  @Test(arguments: [Lifetime.transient, .cached], [true, false])
+  func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws {
+    container.register(Int.self, name: "1") { 1 }
+    for level in 2...201 {
+      container.register(Int.self, name: "\(level)", lifetime: lifetime) {
+        try $0.tryResolve(Int.self, name: "\(level - 1)") + 1
+      }
+    }
+    let asked = inOverride ? Container(parent: container) : container
+    func resolve(_ name: String) throws -> Int {
+      try onAnotherThread(stackSize: smallStack) {
+        Result { try asked.withCurrent { try asked.tryResolve(Int.self, name: name) } }
+      }.get()
+    }
+    let refusal = #expect(throws: ResolutionError.self) { try resolve("201") }
+    #expect(refusal?.code == .tooDeep)
+    #expect(try resolve("200") == 200)
+  }
+
+  @Test(arguments: ["factory", "key", "property", "type"])
+  func aChainOf200InAnyStyleFitsASmallStack(style: String) {
+    let levels = Log<Int>()
+    container.register(Log<Int>.self, instance: levels)
+    onAnotherThread(stackSize: smallStack) {
+      Container(parent: container).withCurrent { _ = Deep<Void>.descend(style) }
+    }
+    #expect(levels.entries.count == 201)
+  }
+
+  /// Thread Sanitizer keeps its own state on each thread's stack.
+  private var smallStack: Int { dlsym(dlopen(nil, RTLD_NOW), "__tsan_init") == nil ? 512 << 10 : 4 << 20 }
+
+  @Test func aMainActorFactoryFailsByNameElsewhere() async throws {
+    container.register(Token.self, isolation: .mainActor) { Token() }
+    #expect(
+      expectFatalError { _ = container.resolve(Token.self, line: 1) } == """
+        Crosswire: 'Token' must be built on the main actor, and this thread is not on it.
+          asked for at: \(#fileID):1
+          to mend: resolve it on the main actor first, or with 'try await container.resolveAsync'
+        """)
+    let token = await MainActor.run { container.resolve(Token.self) }
+    #expect(onAnotherThread { container.resolve(Token.self) } === token)
+  }
+
+  @Test func aThrowingFactoryIsNamedAndNotCached() {
+    let attempts = Log<Int>()
+    container.register(Int.self) {
+      attempts.add(1)
+      if attempts.entries.count == 1 { throw Boom() }
+      return 1
+    }
+    let error = #expect(throws: ResolutionError.self) { try container.tryResolve(Int.self) }
+    #expect(error?.code == .factoryThrew && error?.underlyingError is Boom && error?.path == ["Int"])
+    #expect(container.resolve(Int.self) == 1)
+  }
+
+  @Test func expectFatalErrorFailsTheTestIfNothingTraps() {
+    withKnownIssue { expectFatalError {} }
+  }
+
+  @Test func aTrapInABootstrapLeavesNothingBehind() {
+    expectFatalError {
+      Container.bootstrap {
+        $0.register(Int.self, instance: 1)
+        _ = $0.resolve(Token.self)
+      }
+    }
+    #expect(Container.shared.resolveIfRegistered(Int.self) == nil)
+  }
+}

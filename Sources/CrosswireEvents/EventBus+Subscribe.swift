@@ -6,14 +6,18 @@ extension EventBus {
   /// The subscription lasts until it is cancelled. One made in a module's `start`, or while a cached
   /// value that a module registered is built, also ends when that module stops.
   @discardableResult @available(swift 6)
-  public func subscribe<E: Event>(_ type: E.Type, handler: @escaping @Sendable (E) -> Void) -> EventSubscription {
+  public func subscribe<E: Event>(_ type: E.Type, handler: @escaping @Sendable (E) -> Void)
+    -> EventSubscription
+  {
     add(handler)
   }
 
   // `@preconcurrency` would still warn inside async functions.
   /// The same for Swift 5 clients, whose handlers need not be `Sendable`.
   @discardableResult @available(swift, obsoleted: 6)
-  public func subscribe<E: Event>(_ type: E.Type, handler: @escaping (E) -> Void) -> EventSubscription {
+  public func subscribe<E: Event>(_ type: E.Type, handler: @escaping (E) -> Void)
+    -> EventSubscription
+  {
     let handler = Unchecked(handler)
     return add { (event: E) in handler.value(event) }
   }
@@ -36,7 +40,8 @@ extension EventBus {
 
   /// Calls `handler` with every event, whatever its type.
   @discardableResult @preconcurrency
-  public func subscribeToAll(handler: @escaping @Sendable (any Event) -> Void) -> EventSubscription {
+  public func subscribeToAll(handler: @escaping @Sendable (any Event) -> Void) -> EventSubscription
+  {
     tiedToModule(addHandler(for: nil, handler))
   }
 
@@ -71,13 +76,19 @@ extension EventBus {
   }
 
   private func add<E: Event>(_ handler: @escaping @Sendable (E) -> Void) -> EventSubscription {
-    tiedToModule(addHandler(for: E.self) { event in
- if let event = event as? E { handler(event) }
- })
+    tiedToModule(
+      addHandler(for: E.self) { event in
+        deliver(event, to: handler)
+      })
   }
 
   private func tiedToModule(_ subscription: EventSubscription) -> EventSubscription {
     whenCurrentModuleStops { subscription.cancel() }
     return subscription
   }
+}
+
+/// Comparing the types takes a fraction of the time of a dynamic cast, and makes the bit cast safe.
+private func deliver<Given: Event, Wanted>(_ event: Given, to handler: (Wanted) -> Void) {
+  if Given.self == Wanted.self { handler(unsafeBitCast(event, to: Wanted.self)) }
 }

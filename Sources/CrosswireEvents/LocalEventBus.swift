@@ -7,66 +7,80 @@ import Crosswire
 /// remaining handlers get the first one.
 public final class LocalEventBus: EventBus {
   private final class Handler: Sendable {
-    struct Body { let call: @Sendable (any Event) -> Void }
+    let call: @Sendable (any Event) -> Void
+    /// A publish in progress still has the handler in its list.
+    let isCancelled: AtomicFlag = AtomicFlag()
 
-    let type: ObjectIdentifier?
-    /// Nil once cancelled, which a publish in progress must notice.
-    let body: Locked<Body?>
-
-    init(type: ObjectIdentifier?, body: @escaping @Sendable (any Event) -> Void) {
-      self.type = type
-      self.body = Locked(Body(call: body))
+    init(call: @escaping @Sendable (any Event) -> Void) {
+      self.call = call
     }
   }
 
-  private struct State {
-    /// Each list has the handlers of all events merged in, so that publishing is one lookup.
-    var byType: [ObjectIdentifier: [Handler]] = [:]
-    var forAll: [Handler] = []
+  private final class List: Sendable {
+    let type: Any.Type
+    let handlers: ContiguousArray<Handler>
+
+    init(_ type: Any.Type, _ handlers: ContiguousArray<Handler>) {
+      self.type = type
+      self.handlers = handlers
+    }
   }
 
-  private let state: Locked<State> = Locked(State())
+  /// Stands for the event types that have no list of their own.
+  private enum Others {}
+
+  /// Each list has the handlers of all events merged in, so that publishing is one lookup.
+  private let lists: Locked<[ObjectIdentifier: List]> = Locked([
+    ObjectIdentifier(Others.self): List(Others.self, [])
+  ])
+  /// The same lists, for publishers, who take no lock.
+  private let published: TypeMap = TypeMap()
 
   /// Creates a bus with no subscribers.
   public init() {}
 
   /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
   public func publish(_ event: any Event) {
-    let type = ObjectIdentifier(type(of: event))
-    for handler in state.withLock({ $0.byType[type] ?? $0.forAll }) {
-      handler.body.withLock { $0 }?.call(event)
+    guard let list = published.object(for: Self.type(of: event), else: Others.self) else { return }
+    unsafeDowncast(list, to: List.self).handlers.withUnsafeBufferPointer { handlers in
+      for index in handlers.indices where !handlers[index].isCancelled.isRaised {
+        handlers[index].call(event)
+      }
     }
+  }
+
+  /// Faster than `type(of:)` on the existential, which looks through nested ones.
+  private static func type<E: Event>(of _: E) -> Any.Type {
+    E.self
   }
 
   /// Adds a handler for events of exactly `type`, or for all if it is nil.
   public func addHandler(
     for type: (any Event.Type)?, _ handler: @escaping @Sendable (any Event) -> Void
   ) -> EventSubscription {
-    let handler = Handler(type: type.map(ObjectIdentifier.init), body: handler)
-    state.withLock { state in
-      if let type = handler.type {
-        let forAll = state.forAll
-        state.byType[type, default: forAll].append(handler)
-      } else {
-        state.forAll.append(handler)
-        state.byType = state.byType.mapValues { $0 + [handler] }
-      }
-    }
-    return EventSubscription { [weak self, weak handler] in
-      if let handler { self?.remove(handler) }
+    let handler = Handler(call: handler)
+    changeLists(of: type) { $0 + [handler] }
+    return EventSubscription { [weak self, isCancelled = handler.isCancelled] in
+      isCancelled.raise()
+      self?.changeLists(of: type) { $0.filter { $0.isCancelled !== isCancelled } }
     }
   }
 
-  private func remove(_ handler: Handler) {
-    let body = handler.body.withLock { $0.take() }
-    state.withLock { state in
-      if handler.type == nil { state.forAll.removeAll { $0 === handler } }
-      for type in handler.type.map({ [$0] }) ?? Array(state.byType.keys) {
-        state.byType[type]?.removeAll { $0 === handler }
-        if state.byType[type]?.count == state.forAll.count { state.byType[type] = nil }
+  private func changeLists(
+    of type: (any Event.Type)?, _ change: (ContiguousArray<Handler>) -> ContiguousArray<Handler>
+  ) {
+    let replaced = lists.withLock { lists in
+      let forAll = lists[ObjectIdentifier(Others.self)]?.handlers ?? []
+      let old =
+        type.map { [lists[ObjectIdentifier($0)] ?? List($0, forAll)] } ?? Array(lists.values)
+      for list in old {
+        let new = List(list.type, change(list.handlers))
+        lists[ObjectIdentifier(list.type)] = new
+        published.set(new, for: list.type)
       }
+      return old
     }
-    // What the handler captured is released outside the locks, since a `deinit` may use the bus.
-    withExtendedLifetime(body) {}
+    // What a handler captured is released outside the lock, since a `deinit` may use the bus.
+    withExtendedLifetime(replaced) {}
   }
 }

@@ -40,7 +40,9 @@ public final class EventRecorder: Sendable {
   public func events<E: Event>(of type: E.Type) -> [E] { events.compactMap { $0 as? E } }
 
   /// The first matching event, waiting for it if need be. It throws only if the task is cancelled.
-  public func first<E: Event>(_ type: E.Type, where matches: (E) -> Bool = { _ in true }) async throws -> E {
+  public func first<E: Event>(_ type: E.Type, where matches: (E) -> Bool = { _ in true })
+    async throws -> E
+  {
     while true {
       let arrival = state.withLock { $0.arrival }
       if let event = events(of: type).first(where: matches) { return event }

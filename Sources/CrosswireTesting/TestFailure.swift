@@ -14,7 +14,8 @@ enum TestFailure: TestFailureReporter {
   }
 
   static func record(_ message: String, fileID: StaticString, filePath: StaticString, line: UInt) {
-    let location = SourceLocation(fileID: "\(fileID)", filePath: "\(filePath)", line: Int(line), column: 1)
+    let location = SourceLocation(
+      fileID: "\(fileID)", filePath: "\(filePath)", line: Int(line), column: 1)
     // Outside its own task, a Swift Testing test is unknown. Each framework ignores a failure while
     // the other runs, so both are told.
     #if canImport(XCTest)

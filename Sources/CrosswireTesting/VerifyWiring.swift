@@ -30,6 +30,8 @@ public func verifyWiring(
   TestFailure.installHook()
   let check = WiringCheck(of: container)
   let messages = await check.run(entryPoints: entryPoints)
-  for message in messages { TestFailure.record(message, fileID: fileID, filePath: filePath, line: line) }
+  for message in messages {
+    TestFailure.record(message, fileID: fileID, filePath: filePath, line: line)
+  }
   return messages
 }

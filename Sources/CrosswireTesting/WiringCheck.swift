@@ -11,14 +11,18 @@ final class WiringCheck {
     let unread = Locked<[ThreadObserver.Property]>([])
     self.unread = unread
     sandbox = container.sandbox(
-      launchingTasksWith: GuardedThread.taskLauncher { property in unread.withLock { $0.append(property) } })
+      launchingTasksWith: GuardedThread.taskLauncher { property in
+        unread.withLock { $0.append(property) }
+      })
   }
 
   func run(entryPoints: @escaping () -> Void) async -> [String] {
     let trials = sandbox.trials
     // First, so that the synchronous factories can use their values.
     for trial in trials where trial.isAsync {
-      do { try await trial.runAsync(in: sandbox) } catch { note("\(error)", error as? ResolutionError) }
+      do { try await trial.runAsync(in: sandbox) } catch {
+        note("\(error)", error as? ResolutionError)
+      }
     }
     for trial in trials where !trial.isAsync { attempt { [sandbox] in try trial.run(in: sandbox) } }
     attempt(body: entryPoints)
@@ -31,8 +35,11 @@ final class WiringCheck {
     return faults.values.map(\.message).sorted()
   }
 
-  private func attempt(reading property: ThreadObserver.Property? = nil, body: @escaping () throws -> Void) {
-    let failure = GuardedThread.run(in: sandbox, reading: property, body: body) { [unread] property in
+  private func attempt(
+    reading property: ThreadObserver.Property? = nil, body: @escaping () throws -> Void
+  ) {
+    let failure = GuardedThread.run(in: sandbox, reading: property, body: body) {
+      [unread] property in
       unread.withLock { $0.append(property) }
     }
     if let failure { note(failure.message, failure.error) }

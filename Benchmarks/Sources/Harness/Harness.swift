@@ -18,16 +18,19 @@ public final class Rounds {
   public init() {}
 
   /// `sample` returns the nanoseconds that one operation took.
-  public func addTimed(_ name: String, sample: @escaping () -> Double) { cases.append((name, sample)) }
+  public func addTimed(_ name: String, sample: @escaping () -> Double) {
+    cases.append((name, sample))
+  }
 
   @inlinable @inline(__always)
   public func add(_ name: String, times: Int = 100_000, operation: @escaping () -> Void) {
     addTimed(name, sample: { seconds { for _ in 0..<times { operation() } } * 1e9 / Double(times) })
   }
 
-  public func run(_ rounds: Int, only prefix: String = "") {
+  @inline(never)
+  public func run(_ rounds: Int, only: String? = nil) {
     for _ in 0..<rounds {
-      for (name, sample) in cases where name.hasPrefix(prefix) {
+      for (name, sample) in cases where only == nil || name == only {
         best[name] = min(best[name] ?? .infinity, sample())
       }
     }
@@ -54,9 +57,13 @@ public func perThread(times: Int = 500_000, _ loops: [@Sendable (Int) -> Void]) 
 }
 
 /// Prints one row of a Markdown table: a figure, and how it stands against its target.
-public func report(_ work: String, _ figures: [String], ratio: Double, of unit: String, target: Double?) {
+public func report(
+  _ work: String, _ figures: [String], ratio: Double, of unit: String, target: Double?
+) {
   let verdict = target.map { "\(format($0)) \(ratio <= $0 ? "met" : "MISSED")" } ?? ""
-  print("| " + ([work] + figures + ["\(format(ratio)) \(unit)", verdict]).joined(separator: " | ") + " |")
+  print(
+    "| " + ([work] + figures + ["\(format(ratio)) \(unit)", verdict]).joined(separator: " | ")
+      + " |")
 }
 
 public func format(_ value: Double) -> String {

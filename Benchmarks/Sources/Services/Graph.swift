@@ -23,7 +23,9 @@ private final class Trunk: N0 {
   init(_ children: (any N1, any N2, any N3)) { self.children = children }
 }
 
-@inline(never) public func makeN0(_ a: any N1, _ b: any N2, _ c: any N3) -> any N0 { Trunk((a, b, c)) }
+@inline(never) public func makeN0(_ a: any N1, _ b: any N2, _ c: any N3) -> any N0 {
+  Trunk((a, b, c))
+}
 @inline(never) public func makeN1(_ a: any N4, _ b: any N5) -> any N1 { Branch(a, b) }
 @inline(never) public func makeN2(_ a: any N6, _ b: any N7) -> any N2 { Branch(a, b) }
 @inline(never) public func makeN3(_ a: any N8, _ b: any N9) -> any N3 { Branch(a, b) }

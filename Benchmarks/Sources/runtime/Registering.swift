@@ -38,10 +38,11 @@ func addRegistrationCases(to rounds: Rounds) {
     rounds.addTimed("baseline register \(count)") {
       let baseline = Baseline()
       defer { keep(baseline) }
-      return 1e9 * seconds {
-        for type in manyTypes.prefix(count) { type.register(in: baseline) }
-        for type in manyTypes.prefix(count) { type.resolve(from: baseline) }
-      }
+      return 1e9
+        * seconds {
+          for type in manyTypes.prefix(count) { type.register(in: baseline) }
+          for type in manyTypes.prefix(count) { type.resolve(from: baseline) }
+        }
     }
     rounds.addTimed("register \(count)") {
       let container = Container()
@@ -51,13 +52,16 @@ func addRegistrationCases(to rounds: Rounds) {
   }
 }
 
-/// The heap that a registration takes once resolved, its closure and its value included.
+/// The heap that a registration takes once resolved, with its closure but without the service.
 func bytesPerRegistration() -> Double {
   fill(Container(), manyTypes.count)
   let container = Container()
-  let before = heap_bytes()
+  var services: [any Numbered] = []
+  services.reserveCapacity(manyTypes.count)
+  let start = heap_bytes()
+  for type in manyTypes { services.append(type.init()) }
+  let serviceBytes = heap_bytes() - start
   fill(container, manyTypes.count)
-  defer { keep(container) }
-  return Double(heap_bytes() - before) / Double(manyTypes.count)
+  defer { keep((container, services)) }
+  return Double(heap_bytes() - start - 2 * serviceBytes) / Double(manyTypes.count)
 }
-

@@ -71,7 +71,9 @@ func addTransientCases(to rounds: Rounds) {
   baseline.register((any N1).self) { makeN1(baseline.make(), baseline.make()) }
   baseline.register((any N2).self) { makeN2(baseline.make(), baseline.make()) }
   baseline.register((any N3).self) { makeN3(baseline.make(), baseline.make()) }
-  container.register((any N0).self, lifetime: .transient) { makeN0($0.resolve(), $0.resolve(), $0.resolve()) }
+  container.register((any N0).self, lifetime: .transient) {
+    makeN0($0.resolve(), $0.resolve(), $0.resolve())
+  }
   container.register((any N1).self, lifetime: .transient) { makeN1($0.resolve(), $0.resolve()) }
   container.register((any N2).self, lifetime: .transient) { makeN2($0.resolve(), $0.resolve()) }
   container.register((any N3).self, lifetime: .transient) { makeN3($0.resolve(), $0.resolve()) }
@@ -85,18 +87,34 @@ func addTransientCases(to rounds: Rounds) {
 func addOverrideCases(to rounds: Rounds) {
   let mock = makeStore()
   func override() {
-    withInjectedValues { $0.store = mock } operation: { keep(Container.shared.values.store) }
+    withInjectedValues {
+      $0.store = mock
+    } operation: {
+      keep(Container.shared.values.store)
+    }
   }
   rounds.add("override", times: 30_000) { override() }
-  let crowded = Container()
-  for type in manyTypes { type.register(in: crowded) }
+  // A process with no task-local container skips looking for one, so this is the other case.
+  rounds.addTimed("type in override") {
+    withInjectedValues {
+      $0.store = mock
+    } operation: {
+      seconds { for _ in 0..<100_000 { keep(Container.shared.resolve((any Clock).self)) } } * 1e9
+        / 100_000
+    }
+  }
   rounds.addTimed("override crowded") {
-    crowded.withCurrent { seconds { for _ in 0..<30_000 { override() } } * 1e9 / 30_000 }
+    let crowded = Container()
+    for type in manyTypes { type.register(in: crowded) }
+    return crowded.withCurrent { seconds { for _ in 0..<30_000 { override() } } * 1e9 / 30_000 }
   }
 }
 
 func addThreadCases(to rounds: Rounds) {
-  func add(_ name: String, _ first: @escaping @Sendable (Int) -> Void, _ second: @escaping @Sendable (Int) -> Void) {
+  func add(
+    _ name: String, _ first: @escaping @Sendable (Int) -> Void,
+    _ second: @escaping @Sendable (Int) -> Void
+  ) {
     rounds.addTimed("\(name) 1 thread") { perThread([first]) }
     rounds.addTimed("\(name) 2 threads") { perThread([first, second]) }
   }

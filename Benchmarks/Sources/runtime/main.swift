@@ -1,6 +1,8 @@
+import Foundation
 import Harness
 
-// usage: runtime [CASE]   With a case's name, runs it three times and no other, for a profiler.
+// usage: [ROUNDS=33] runtime [CASE]   With a case's name, runs that case alone, for a profiler.
+let count = Int(ProcessInfo.processInfo.environment["ROUNDS"] ?? "") ?? 33
 let rounds = Rounds()
 addCachedCases(to: rounds)
 addTransientCases(to: rounds)
@@ -10,26 +12,32 @@ addRegistrationCases(to: rounds)
 addEventCases(to: rounds)
 
 if let name = CommandLine.arguments.dropFirst().first {
-  rounds.run(3, only: name)
+  rounds.run(count, only: name)
   print(format(rounds[name]), "ns")
 } else {
-  rounds.run(33)
+  rounds.run(count)
   printTable(of: rounds)
 }
 
 func printTable(of rounds: Rounds) {
-  func row(_ work: String, _ name: String, beside group: String, against base: String, _ unit: String, _ target: Double) {
+  func row(
+    _ work: String, _ name: String, beside group: String, against base: String, _ unit: String,
+    _ target: Double?
+  ) {
     let figures = ["floor \(group)", "baseline \(group)", name].map { format(rounds[$0]) }
     report(work, figures, ratio: rounds[name] / rounds[base], of: unit, target: target)
   }
-  func inB(_ work: String, _ name: String, beside group: String, _ target: Double) {
+  func inB(_ work: String, _ name: String, beside group: String, _ target: Double?) {
     row(work, name, beside: group, against: "baseline cached", "B", target)
   }
   func inBaselines(_ work: String, _ name: String, beside group: String, _ target: Double) {
     row(work, name, beside: group, against: "baseline \(group)", "x baseline", target)
   }
-  print("| Work (ns) | Floor | Baseline | Crosswire | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
+  print(
+    "| Work (ns) | Floor | Baseline | Crosswire | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |"
+  )
   inB("cached, by type", "type", beside: "cached", 0.4)
+  inB("cached, by type, from inside an override", "type in override", beside: "cached", nil)
   inB("cached, by key", "key", beside: "cached", 0.6)
   inB("cached, by factory", "factory", beside: "cached", 0.6)
   for style in ["type", "key", "factory"] {
@@ -48,8 +56,16 @@ func printTable(of rounds: Rounds) {
       against: "threads \(style) 1 thread", "x one thread", 1.3)
   }
   inBaselines("register and resolve 1,000 types", "register 1000", beside: "register 1000", 2)
-  row("the same with 10,000", "register 10000", beside: "register 10000", against: "register 1000", "x 1,000", 12)
-  report("memory for each of those", ["", "", ""], ratio: bytesPerRegistration(), of: "bytes", target: 400)
-  row("publish to one subscriber", "publish 0", beside: "publish", against: "baseline publish", "x NotificationCenter", 0.2)
-  row("the same beside 1,000 others", "publish 1000", beside: "", against: "publish 0", "x alone", 1.2)
+  row(
+    "the same with 10,000", "register 10000", beside: "register 10000", against: "register 1000",
+    "x 1,000", 12)
+  report(
+    "memory for each of those", ["", "", ""], ratio: bytesPerRegistration(), of: "bytes",
+    target: 400)
+  row(
+    "publish to one subscriber", "publish 0", beside: "publish", against: "baseline publish",
+    "x NotificationCenter", 0.2)
+  row(
+    "the same beside 1,000 others", "publish 1000", beside: "", against: "publish 0", "x alone", 1.2
+  )
 }

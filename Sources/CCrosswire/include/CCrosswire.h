@@ -15,6 +15,10 @@ static inline void cw_store_pointer(void *slot, void *_Nullable value) {
   __atomic_store_n((void **)slot, value, __ATOMIC_SEQ_CST);
 }
 
+static inline void *_Nullable cw_exchange_pointer(void *slot, void *_Nullable value) {
+  return __atomic_exchange_n((void **)slot, value, __ATOMIC_SEQ_CST);
+}
+
 /// Enough where the store only makes something visible, and retires nothing.
 static inline void cw_publish_pointer(void *slot, void *_Nullable value) {
   __atomic_store_n((void **)slot, value, __ATOMIC_RELEASE);
@@ -24,9 +28,14 @@ static inline void cw_publish_pointer(void *slot, void *_Nullable value) {
 typedef struct {
   _Alignas(128) unsigned long long serial;
   _Alignas(128) long async_builds;
+  void *_Nullable constants[3];
+  _Alignas(128) long bindings;
 } cw_counters;
 
 extern cw_counters cw_global_counters;
+
+/// Holds a lazily made constant, which Swift would guard with a call on every read.
+static inline void *cw_constant_slot(long index) { return &cw_global_counters.constants[index]; }
 
 static inline unsigned long long cw_next_serial(void) {
   return __atomic_add_fetch(&cw_global_counters.serial, 1, __ATOMIC_RELAXED);
@@ -42,6 +51,14 @@ static inline void cw_count_async_builds(long change) {
 
 static inline _Bool cw_has_async_builds(void) {
   return __atomic_load_n(&cw_global_counters.async_builds, __ATOMIC_RELAXED) != 0;
+}
+
+static inline void cw_count_bindings(long change) {
+  __atomic_add_fetch(&cw_global_counters.bindings, change, __ATOMIC_RELAXED);
+}
+
+static inline _Bool cw_has_bindings(void) {
+  return __atomic_load_n(&cw_global_counters.bindings, __ATOMIC_RELAXED) != 0;
 }
 
 // MARK: Threads

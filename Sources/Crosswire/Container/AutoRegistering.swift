@@ -55,7 +55,11 @@ extension Container {
       let stage = thread.stage
       thread.stage = nil
       defer { thread.stage = stage }
-      if Container.shared === root { app.autoRegister() } else { root.withCurrent(app.autoRegister) }
+      if Container.shared === root {
+        app.autoRegister()
+      } else {
+        root.withCurrent(app.autoRegister)
+      }
     }
     EngineLock.hold { root.layer.endPreparation(on: thread, as: .done) }
   }

@@ -10,7 +10,9 @@ extension Container {
   }
 
   /// Makes several registrations in the current container as one change. It does not suspend.
-  public nonisolated(nonsending) static func bootstrap(_ configure: (Container) throws -> Void) async rethrows {
+  public nonisolated(nonsending) static func bootstrap(_ configure: (Container) throws -> Void)
+    async rethrows
+  {
     let container = Container.shared
     try container.atomically { try configure(container) }
   }

@@ -4,7 +4,8 @@ extension Container {
   /// Contributions are apart from registrations: `resolve(type)` does not see them. A child's come
   /// after its parent's. Those of modules follow the order of `requires`, however they are timed.
   public final func contribute<T>(
-    _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID, line: UInt = #line,
+    _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID,
+    line: UInt = #line,
     factory: @escaping (Container) throws -> T
   ) {
     add(
@@ -16,7 +17,8 @@ extension Container {
 
   /// Adds one element that needs nothing from the container.
   public final func contribute<T>(
-    _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID, line: UInt = #line,
+    _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID,
+    line: UInt = #line,
     factory: @escaping () throws -> T
   ) {
     contribute(type, lifetime: lifetime, fileID: fileID, line: line) { _ in try factory() }

@@ -5,7 +5,43 @@ enum Binding: Sendable {
   /// Whichever container comes to own the cached value being built.
   case home(Home)
 
-  @TaskLocal static var current: Binding?
+  /// Copied faster than a bare optional is.
+  private struct Slot {
+    let binding: Binding?
+
+    @inline(__always)
+    init(binding: Binding?) {
+      self.binding = binding
+      switch binding {
+      case .container(let container): container.layer.bindingMark.markAsBindingTarget()
+      case .home(let home): home.bindingMark.markAsBindingTarget()
+      case nil: break
+      }
+    }
+  }
+
+  private static let key: TaskLocal<Slot> = TaskLocal(wrappedValue: Slot(binding: nil))
+
+  @inline(__always)
+  static var mayExist: Bool { AtomicField.isAnyBindingTargetAlive }
+
+  @inline(__always)
+  static var current: Binding? {
+    mayExist ? Constant.bindingKey.reference(to: key).peek { $0.get().binding } : nil
+  }
+
+  @inline(__always)
+  static func with<Result>(_ binding: Binding?, _ operation: () throws -> Result) rethrows -> Result
+  {
+    try key.withValue(Slot(binding: binding), operation: operation)
+  }
+
+  static func with<Result>(
+    _ binding: Binding?, isolation: isolated (any Actor)? = #isolation,
+    _ operation: () async throws -> Result
+  ) async rethrows -> Result {
+    try await key.withValue(Slot(binding: binding), operation: operation, isolation: isolation)
+  }
 
   var container: Container {
     switch self {
@@ -16,26 +52,24 @@ enum Binding: Sendable {
 }
 
 extension Container {
-  @usableFromInline
-  static let processRoot: Container = {
-    let root = Container()
-    root.enableAutoRegistration()
-    return root
-  }()
-
-  static let processRootReference: Unmanaged<Container> = .passUnretained(processRoot)
+  @inline(__always)
+  static var processRootReference: Unmanaged<Container> {
+    Constant.processRoot.reference(to: processRoot)
+  }
 
   /// The task's own container, if it has one.
-  @usableFromInline
+  @inline(__always)
   static var bound: Container? { Binding.current?.container }
+
+  @usableFromInline
+  static var current: Container { bound ?? processRootReference.takeUnretainedValue() }
 
   @inline(__always)
   final var layerReference: Unmanaged<Layer> { .passUnretained(layer) }
 
-  /// Nil for the process's root, so that threads which pass it around do not contend over its
-  /// reference count.
+  /// Nil for the process's root, which is then passed around without being retained.
   @inlinable @inline(__always)
-  final var unlessProcessRoot: Container? { self === Container.processRoot ? nil : self }
+  final var unlessProcessRoot: Container? { isProcessRoot ? nil : self }
 
   /// Runs `operation` with this container as ``DIResolver/shared``, also for the tasks it starts.
   public final func withCurrent<Result>(_ operation: () throws -> Result) rethrows -> Result {
@@ -43,14 +77,14 @@ extension Container {
     let wasRebound = frame?.pointee.build.isRebound ?? false
     frame?.pointee.build.isRebound = true
     defer { frame?.pointee.build.isRebound = wasRebound }
-    return try Binding.$current.withValue(.container(self), operation: operation)
+    return try Binding.with(.container(self), operation)
   }
 
   /// Runs `operation` with this container as ``DIResolver/shared``, in the caller's isolation.
   public final func withCurrent<Result>(
     isolation: isolated (any Actor)? = #isolation, _ operation: () async throws -> Result
   ) async rethrows -> Result {
-    try await Binding.$current.withValue(.container(self), operation: operation, isolation: isolation)
+    try await Binding.with(.container(self), isolation: isolation, operation)
   }
 }
 
@@ -58,15 +92,9 @@ extension Container {
 extension DIResolver where Self: Container {
   /// The current container: the task's own, else the process's root.
   @inlinable
-  public static var shared: Container {
-    _read {
-      if let bound = Container.bound { yield bound } else { yield Container.processRoot }
-    }
-  }
+  public static var shared: Container { Container.current }
 
   /// The same container as ``shared``.
   @inlinable
-  public static var `default`: Container {
-    _read { yield Container.shared }
-  }
+  public static var `default`: Container { Container.shared }
 }

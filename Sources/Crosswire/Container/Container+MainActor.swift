@@ -6,7 +6,8 @@ extension Container {
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, isolation: FactoryIsolation,
     fileID: StaticString = #fileID, line: UInt = #line,
-    factory: @escaping @MainActor (Container) throws -> T, teardown: ((T) async throws -> Void)? = nil
+    factory: @escaping @MainActor (Container) throws -> T,
+    teardown: ((T) async throws -> Void)? = nil
   ) {
     let site = CallSite(fileID: fileID, line: line)
     let registration = Registration(

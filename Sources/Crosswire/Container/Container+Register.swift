@@ -5,7 +5,8 @@ extension Container {
   /// values built from that one.
   @inlinable
   public final func register<T>(
-    _ type: T.Type, name: String? = nil, instance: T, fileID: StaticString = #fileID, line: UInt = #line
+    _ type: T.Type, name: String? = nil, instance: T, fileID: StaticString = #fileID,
+    line: UInt = #line
   ) {
     add(
       instance, as: DependencyID(T.self, name: name), name.map { .type(T.self, name: $0) },
@@ -29,12 +30,10 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping (Container) throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
-    let registration = Registration(
-      DependencyID(T.self, name: name), name.map { .type(T.self, name: $0) }, of: T.self,
-      lifetime: lifetime, at: CallSite(fileID: fileID, line: line)
-    ) { container, _, output in output.put(try factory(container)) }
-    if let teardown { registration.set(teardown: teardown, at: CallSite(fileID: fileID, line: line)) }
-    add(registration)
+    add(name: name, lifetime, teardown, at: CallSite(fileID: fileID, line: line)) {
+      container, _, output in
+      output.put(try factory(container))
+    }
   }
 
   /// Registers a factory that needs nothing from the container.
@@ -44,9 +43,9 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping () throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
-    register(
-      type, name: name, lifetime: lifetime, fileID: fileID, line: line,
-      factory: { _ in try factory() }, teardown: teardown)
+    add(name: name, lifetime, teardown, at: CallSite(fileID: fileID, line: line)) { _, _, output in
+      output.put(try factory())
+    }
   }
 
   /// Registers an initializer, or any function, whose arguments are resolved by their types.
@@ -81,8 +80,23 @@ extension Container {
   }
 
   @inlinable @inline(__always)
+  final func add<T>(
+    name: String?, _ lifetime: Lifetime, _ teardown: ((T) async throws -> Void)?, at site: CallSite,
+    maker: @escaping Maker
+  ) {
+    let registration = Registration(
+      DependencyID(T.self, name: name), name.map { .type(T.self, name: $0) }, of: T.self,
+      lifetime: lifetime, at: site, maker: maker)
+    if let teardown { registration.set(teardown: teardown, at: site) }
+    add(registration)
+  }
+
+  @inlinable @inline(__always)
   final func add<T>(_ value: T, as id: DependencyID, _ label: Label?, at site: CallSite) {
-    add(withUnsafePointer(to: value) { Registration.given(id, label, of: T.self, value: $0, at: site) })
+    add(
+      withUnsafePointer(to: value) {
+        Registration.given(id, label, of: T.self, value: $0, at: site)
+      })
   }
 
   @inlinable
@@ -110,7 +124,8 @@ extension Optional: OptionalDependency {
   static func resolve(
     name: String?, at site: CallSite, from container: Container?, for property: PropertyState?
   ) -> Wrapped? {
-    let whole: Wrapped?? = Container.resolveIfRegistered(name: name, at: site, from: container, for: property)
+    let whole: Wrapped?? = Container.resolveIfRegistered(
+      name: name, at: site, from: container, for: property)
     if case .some(let value) = whole { return value }
     return Container.resolveIfRegistered(name: name, at: site, from: container, for: property)
   }

@@ -9,8 +9,11 @@ extension Container: DIResolver {
   @inlinable
   public final func tryResolve<T>(_ type: T.Type, name: String?, at site: CallSite) throws -> T {
     let read = Read(DependencyID(T.self, name: name))
-    if let hit = CacheHit.find(read, default: .none, in: unlessProcessRoot, for: nil) { return hit.take() }
-    return try Job(read, .type(T.self, name: name), of: T.self, at: site, from: unlessProcessRoot).value()
+    if let hit = CacheHit.find(read, default: .none, in: unlessProcessRoot, for: nil) {
+      return hit.take()
+    }
+    return try Job(read, .type(T.self, name: name), of: T.self, at: site, from: unlessProcessRoot)
+      .value()
   }
 
   /// The value registered for `type`, or nil if nothing registers it.
@@ -21,7 +24,8 @@ extension Container: DIResolver {
 
   /// Every contribution to `type`.
   public final func resolveAll<T>(_ type: T.Type, at site: CallSite) -> [T] {
-    var request = Request(Read(DependencyID(T.self, .collection)), .contribution(T.self), of: T.self, at: site)
+    var request = Request(
+      Read(DependencyID(T.self, .collection)), .contribution(T.self), of: T.self, at: site)
     return withUnsafePointer(to: request) { Resolution($0, from: self).contributions() }.map {
       request.target = $0
       return Job(request, from: self).valueOrStop()
@@ -46,8 +50,17 @@ extension Container: DIResolver {
     for property: PropertyState?
   ) -> T {
     let read = Read(DependencyID(T.self, name: name))
-    if let hit = CacheHit.find(read, default: .none, in: container, for: property) { return hit.take() }
-    return Job(read, .type(T.self, name: name), of: T.self, at: site(), from: container, for: property).valueOrStop()
+    defer { withExtendedLifetime(container) {} }
+    switch Shortcut.find(
+      read, default: .none, in: container, for: property, mayBuild: property == nil)
+    {
+    case .cached(let hit): return hit.take()
+    case .call(let call): return call.value(at: site())
+    case .none:
+      return Job(
+        read, .type(T.self, name: name), of: T.self, at: site(), from: container, for: property
+      ).valueOrStop()
+    }
   }
 
   @inlinable
@@ -58,7 +71,9 @@ extension Container: DIResolver {
     if let hit = CacheHit.find(read, default: .none, in: container, for: property) {
       return .some(hit.take() as T)
     }
-    return Job(read, .type(T.self, name: name), of: T.self, at: site, from: container, for: property).valueIfRegistered()
+    return Job(
+      read, .type(T.self, name: name), of: T.self, at: site, from: container, for: property
+    ).valueIfRegistered()
   }
 }
 

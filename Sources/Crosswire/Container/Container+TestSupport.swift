@@ -55,11 +55,18 @@ extension Container {
       guard id.style != .argument, !lacksDefault,
         registration.role == .contribution || seen.insert(id).inserted
       else { return nil }
-      var request = Request(Read(id), registration.label, of: registration.valueType, at: registration.site)
-      if registration.role == .contribution { request.target = .contribution(registration, holder: holder) }
+      var request = Request(
+        Read(id), registration.label, of: registration.valueType, at: registration.site)
+      if registration.role == .contribution {
+        request.target = .contribution(registration, holder: holder)
+      }
       return Trial(
         request: request, isAsync: registration.isAsync)
     }
-    return trials.sorted { ($0.request.label.description, $0.request.site.text) < ($1.request.label.description, $1.request.site.text) }
+    return trials.sorted {
+      ($0.request.label.description, $0.request.site.text) < (
+        $1.request.label.description, $1.request.site.text
+      )
+    }
   }
 }

@@ -9,24 +9,42 @@
 /// no lock held. The container does not make the values that it hands out thread-safe.
 open class Container: @unchecked Sendable {
   // The engine lock guards the layer, which is all the state there is.
-  let layer: Layer
+  @exclusivity(unchecked) private var storedLayer: Layer?
+  @usableFromInline let isProcessRoot: Bool
 
   /// Creates a root: a container that inherits nothing.
   public init() {
-    layer = Layer(parent: nil)
+    storedLayer = Layer(parent: nil)
+    isProcessRoot = false
   }
 
   /// Creates a child, which sees its parent's registrations and may replace any of them.
   ///
   /// A child shares its parent's cached values, except those built from something that it replaces.
   public init(parent: Container) {
-    layer = Layer(parent: parent)
+    storedLayer = Layer(parent: parent)
+    isProcessRoot = false
   }
 
-  /// A second container over the layer of one that is gone, for an object that outlived it.
-  init(reviving layer: Layer) {
-    self.layer = layer
+  @inline(__always)
+  init(over layer: Layer?, isProcessRoot: Bool = false) {
+    storedLayer = layer
+    self.isProcessRoot = isProcessRoot
   }
+
+  @inline(__always)
+  final var layer: Layer { storedLayer.unsafelyUnwrapped }
+
+  /// Made of constants alone, so that the optimizer lays it out statically. The runtime counts no
+  /// references to such an object, and threads that use `Container.shared` do not contend.
+  private static let staticRoot: Container = Container(over: nil, isProcessRoot: true)
+
+  @usableFromInline
+  static let processRoot: Container = {
+    staticRoot.storedLayer = Layer(parent: nil)
+    staticRoot.enableAutoRegistration()
+    return staticRoot
+  }()
 
   deinit {
     EngineLock.change { trash in

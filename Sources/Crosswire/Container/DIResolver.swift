@@ -28,7 +28,9 @@ extension DIResolver {
   /// `delegate = container.resolve()`. A registration of `T?` comes first. With neither, the program
   /// stops.
   @inlinable
-  public func resolve<T>(name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line) -> T? {
+  public func resolve<T>(name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line)
+    -> T?
+  {
     let site = CallSite(fileID: fileID, line: line)
     if case .some(let value) = resolveIfRegistered(T?.self, name: name, at: site) { return value }
     return .some(resolve(T.self, name: name, at: site))

@@ -32,7 +32,9 @@ extension InjectionContext {
       return ["live": .live, "test": .test, "preview": .preview][name.lowercased()]
     }
     if environment("XCODE_RUNNING_FOR_PREVIEWS") == "1" { return .preview }
-    let xcodeVariables = ["XCTestConfigurationFilePath", "XCTestBundlePath", "XCTestSessionIdentifier"]
+    let xcodeVariables = [
+      "XCTestConfigurationFilePath", "XCTestBundlePath", "XCTestSessionIdentifier",
+    ]
     let program = executable.split(separator: "/").last ?? ""
     let isTestRunner =
       program == "xctest" || program == "swiftpm-testing-helper" || program.hasSuffix(".xctest")

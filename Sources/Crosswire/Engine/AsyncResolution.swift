@@ -1,6 +1,7 @@
 internal import CCrosswire
 
-package typealias TaskLauncher = @Sendable (_ operation: @escaping @Sendable () async -> Void) -> Void
+package typealias TaskLauncher =
+  @Sendable (_ operation: @escaping @Sendable () async -> Void) -> Void
 
 /// A resolve that may suspend. It builds an async provider or hops to the main actor, and leaves
 /// the rest to the synchronous engine.
@@ -22,7 +23,9 @@ struct AsyncResolution: @unchecked Sendable {
       case .prepareRoot: container.prepareRoot()
       case .resolveOnMainActor: return try await MainActor.run { try resolveHere() }
       case .resolveHere:
-        do { return try resolveHere() } catch let error as ResolutionError where error.isEvicted(request) {
+        do { return try resolveHere() } catch let error as ResolutionError
+          where error.isEvicted(request)
+        {
           continue
         }
       case .fail(let code, let path): throw withResolution { $0.failure(code, path: path) }
@@ -51,8 +54,13 @@ struct AsyncResolution: @unchecked Sendable {
     guard let match = lookup.match(&trash) else { return .resolveHere }
     guard let provider = match.provider, provider.isAsync,
       let holder = chain.first(where: { ObjectIdentifier($0) == provider.holder })
-    else { return match.needsMainActor && !resolution.thread.isOnMainActor ? .resolveOnMainActor : .resolveHere }
-    guard case .missing(let floor) = lookup.cached(provider, holder: holder) else { return .resolveHere }
+    else {
+      return match.needsMainActor && !resolution.thread.isOnMainActor
+        ? .resolveOnMainActor : .resolveHere
+    }
+    guard case .missing(let floor) = lookup.cached(provider, holder: holder) else {
+      return .resolveHere
+    }
     let depth = (resolution.enclosing?.depth ?? 0) + 1
     guard depth <= Build.depthLimit else { return .fail(.tooDeep, nil) }
     let outer = resolution.enclosing?.flight
@@ -88,12 +96,13 @@ struct AsyncResolution: @unchecked Sendable {
     let home = flight.requiredHome
     let type = request.valueType
     cw_count_async_builds(1)
-    let launchTask = EngineLock.hold { flight.container.layer.extras?.launchTask } ?? { Task(operation: $0) }
+    let launchTask =
+      EngineLock.hold { flight.container.layer.extras?.launchTask } ?? { Task(operation: $0) }
     launchTask {
       let built = Built(type, registration: flight.registration)
       var outcome = Result<Built, any Error>.success(built)
       do {
-        try await Binding.$current.withValue(.home(home)) {
+        try await Binding.with(.home(home)) {
           try await Flight.$ambientReference.withValue(.init(flight: flight)) {
             try await flight.registration?.details?.asyncMaker?(flight.container, built)
           }

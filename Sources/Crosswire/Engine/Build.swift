@@ -27,7 +27,8 @@ struct Build {
   private static func of(_ flight: Flight) -> Build? {
     guard EngineLock.hold({ !flight.isFinished }) else { return nil }
     var build = Build(
-      containerReference: .passUnretained(flight.container), flightReference: .passUnretained(flight),
+      containerReference: .passUnretained(flight.container),
+      flightReference: .passUnretained(flight),
       depth: flight.depth, epoch: flight.serial)
     if case .home(let home) = Binding.current, home === flight.requiredHome { return build }
     build.isRebound = true
@@ -45,7 +46,8 @@ struct Build {
   func redirect(_ written: Unmanaged<Container>) -> Unmanaged<Container> {
     guard written.toOpaque() != containerReference.toOpaque() else { return written }
     let (layer, building) = (written.peek { $0.layer }, container.layer)
-    let isInLine = building.descends(from: layer) || layer.birth <= epoch && layer.descends(from: building)
+    let isInLine =
+      building.descends(from: layer) || layer.birth <= epoch && layer.descends(from: building)
     return isInLine ? containerReference : written
   }
 
@@ -61,24 +63,10 @@ struct Build {
     var steps: [PathStep] = []
     var frame = thread.frame
     while let current = frame {
-      if let request = current.pointee.request, request.pointee.startsStep {
-        steps.append(PathStep(request.pointee))
-      }
+      if let step = current.pointee.pathStep { steps.append(step) }
       frame = current.pointee.parent
     }
     return (Flight.ambient?.path ?? thread.observer?.path ?? []) + steps.reversed()
-  }
-}
-
-struct PathStep {
-  let id: DependencyID
-  let label: Label
-  let site: CallSite
-
-  init(_ request: Request) {
-    id = request.read.id
-    label = request.label
-    site = request.site
   }
 }
 

@@ -1,11 +1,13 @@
 /// A value that a factory built, with what it read. Nothing changes once it is published.
 final class Built: @unchecked Sendable {
-  /// What only weak values and the values that properties hold need.
+  /// What only weak values, held values and those with a teardown need.
   final class Details {
     weak var object: AnyObject?
     var heldID: DependencyID?
     var homeBirth: UInt64 = 0
     var nextHeld: Built?
+    /// Orders teardowns.
+    var serial: UInt64 = 0
   }
 
   @exclusivity(unchecked) private var storage = ValueStorage()
@@ -16,7 +18,6 @@ final class Built: @unchecked Sendable {
   /// Everything read while building it, at any depth.
   @exclusivity(unchecked) var reads: [Read] = []
   @exclusivity(unchecked) var details: Details?
-  @exclusivity(unchecked) var serial: UInt64 = 0
   /// False for singletons and key defaults, which neither overrides nor evictions reach.
   @exclusivity(unchecked) var followsOverrides = true
   /// Set by whoever wrote `value`.
@@ -69,7 +70,8 @@ enum RetainedValue {
 
   func copy(_ type: Any.Type, to output: UnsafeMutableRawPointer) {
     switch self {
-    case .stored(let value, let owner): withExtendedLifetime(owner) { output.copy(type, from: value) }
+    case .stored(let value, let owner):
+      withExtendedLifetime(owner) { output.copy(type, from: value) }
     case .object(let object): output.put(object, as: type)
     }
   }

@@ -1,22 +1,27 @@
 /// The layers that a resolve sees, nearest first, with the thread's open bootstraps among them.
+///
+/// It counts no references: whoever uses one holds the container, and is inside those bootstraps.
 struct Chain: Sequence, IteratorProtocol {
-  private var upcoming: Layer?
-  private let stage: Stage?
+  private var upcoming: Unmanaged<Layer>?
+  private let stage: Unmanaged<Stage>?
 
   @inline(__always)
   init(from layer: Layer, stage: Stage?) {
-    self.stage = stage
-    upcoming = stage?.top(of: layer) ?? layer
+    self.stage = stage.map(Unmanaged.passUnretained)
+    upcoming = stage.map { .passUnretained($0.top(of: layer)) } ?? .passUnretained(layer)
   }
 
-  var start: Layer { upcoming.unsafelyUnwrapped }
+  @inline(__always)
+  var start: Layer { upcoming.unsafelyUnwrapped.takeUnretainedValue() }
 
   @inline(__always)
   mutating func next() -> Layer? {
     guard let layer = upcoming else { return nil }
-    upcoming = layer.parent
-    if let stage, !layer.isStage, let parent = upcoming { upcoming = stage.top(of: parent) }
-    return layer
+    upcoming = layer.peek { $0.parentReference }
+    if let stage, !layer.peek({ $0.isStage }), let parent = upcoming {
+      upcoming = .passUnretained(stage.takeUnretainedValue().top(of: parent.takeUnretainedValue()))
+    }
+    return layer.takeUnretainedValue()
   }
 
   func includes(_ layer: Layer) -> Bool { contains { $0 === layer } }
@@ -31,7 +36,7 @@ struct Chain: Sequence, IteratorProtocol {
 
   /// The layer nearest to `owner`, on the way up to it, that replaces one of `reads`.
   func replacer(of reads: some Collection<Read>, below owner: Layer) -> Layer? {
-    guard upcoming !== owner, !reads.isEmpty else { return nil }
+    guard start !== owner, !reads.isEmpty else { return nil }
     return below(owner).last { reads.contains(where: $0.table.replaces) }
   }
 }

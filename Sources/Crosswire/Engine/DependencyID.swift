@@ -54,8 +54,8 @@ struct DependencyID: Hashable, Sendable {
     #if _pointerBitWidth(_32)
       return (hash << 32 | UInt64(UInt(bitPattern: (name + "+").hashValue))) << 4 | style.rawValue
     #else
-    return hash << 4 | style.rawValue
-#endif
+      return hash << 4 | style.rawValue
+    #endif
   }
 
   /// Where a root files the stand-in registration that caches a key's or factory's default.

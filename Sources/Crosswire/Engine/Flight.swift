@@ -38,9 +38,9 @@ final class Flight: @unchecked Sendable {
   @exclusivity(unchecked) private(set) var home: Home?
 
   // For async builds only.
-  var path: [PathStep] = []
-  var depth = 0
-  var outcome: Result<Built, any Error>?
+  @exclusivity(unchecked) var path: [PathStep] = []
+  @exclusivity(unchecked) var depth = 0
+  @exclusivity(unchecked) var outcome: Result<Built, any Error>?
 
   init(
     _ registration: Registration?, lifetime: Lifetime, container: Container, chain: Chain,
@@ -115,11 +115,22 @@ final class Flight: @unchecked Sendable {
     guard let built, let registration else { return nil }
     built.reads = reads.isEmpty ? [] : Array(reads)
     built.followsOverrides = followsOverrides
-    built.serial = Serial.next()
+    if registration.details?.teardown != nil {
+      built.details = built.details ?? Built.Details()
+      built.details?.serial = Serial.next()
+    }
     guard !isSpoiled, !registration.isRetired else { return nil }
     if let first = owner.cachedValue(of: registration)?.retained { return first }
     owner.cache(built, of: registration, &trash)
     return nil
+  }
+
+  /// Caches the value that was built, and returns the one to hand out.
+  func land(with built: Built) -> RetainedValue {
+    let kept = lifetime == .weak ? built.weakened() : built
+    let first = EngineLock.change { finish(with: kept, &$0) }
+    if home != nil { settleHome(madeWithoutBinding: Binding.current == nil) }
+    return first ?? .stored(built.value, owner: built)
   }
 
   /// Ends a build that gave no value, and wakes those who wait for it.

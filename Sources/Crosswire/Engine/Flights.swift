@@ -34,6 +34,10 @@ enum Flights {
     wakeWaiters(of: flight) { _ in true }
   }
 
+  static func areBuilding(_ registration: Registration) -> Bool {
+    active.contains { $0.registration === registration }
+  }
+
   static func serving(_ registration: Registration, _ chain: Chain, floor: Layer) -> Flight? {
     active.first { $0.registration === registration && $0.mayServe(chain, floor: floor) }
   }
@@ -63,7 +67,9 @@ enum Flights {
     var visited: Set<ObjectIdentifier> = []
     func search(_ step: Wait) -> [Wait]? {
       let target = step.target
-      guard !target.isFinished, visited.insert(ObjectIdentifier(target)).inserted else { return nil }
+      guard !target.isFinished, visited.insert(ObjectIdentifier(target)).inserted else {
+        return nil
+      }
       if blocked.isOrIsInside(target) { return [step] }
       for next in waits where next.blocked?.isOrIsInside(target) == true {
         if let rest = search(next) { return [step] + rest }

@@ -21,7 +21,8 @@ extension Job {
   @inline(__always)
   private func begin() throws -> Start {
     let resolution = Resolution(
-      state.pointer(to: \.request).unsafelyUnwrapped, from: state.pointee.container, on: state.pointee.thread)
+      state.pointer(to: \.request).unsafelyUnwrapped, from: state.pointee.container,
+      on: state.pointee.thread)
     state.pointee.resolution = resolution
     let work: Work
     switch resolution.lockFreeStep(into: output) {
@@ -32,9 +33,11 @@ extension Job {
       work = Work(registration: registration, maker: registration.maker)
     case .unregistered:
       guard let maker = resolution.defaultMaker else { return .unregistered }
-      if state.pointee.request.defaults?.pointee.needsMainActor == true { try resolution.requireMainActor() }
+      if state.pointee.request.defaults?.pointee.needsMainActor == true {
+        try resolution.requireMainActor()
+      }
       work = Work(registration: nil, maker: maker)
-    case .undecided:
+    case .undecided, .unbuilt:
       switch try resolution.nextStep(into: output) {
       case .done: return .done
       case .unregistered: return .unregistered
@@ -43,9 +46,12 @@ extension Job {
       case .build(let flight): work = self.work(for: flight, resolution)
       }
     }
-    let frame = resolution.frame(for: work.registration.map(ObjectIdentifier.init), flight: work.flight)
+    let frame = resolution.frame(
+      for: work.registration.map(ObjectIdentifier.init), flight: work.flight)
     state.pointee.work = work
-    if resolution.enclosing != nil, let fault = resolution.fault(entering: frame) { throw resolution.failure(fault) }
+    if resolution.enclosing != nil, let fault = resolution.fault(entering: frame) {
+      throw resolution.failure(fault)
+    }
     state.pointee.frame = frame
     // An optional's payload lies at its own address.
     resolution.thread.frame = UnsafeMutableRawPointer(state.pointer(to: \.frame).unsafelyUnwrapped)
@@ -54,14 +60,17 @@ extension Job {
   }
 
   private func work(for flight: Flight, _ resolution: Resolution) -> Work {
-    guard let registration = flight.registration else { return Work(registration: nil, maker: nil, flight: flight) }
+    guard let registration = flight.registration else {
+      return Work(registration: nil, maker: nil, flight: flight)
+    }
     return Work(
       registration: registration, maker: resolution.maker(of: registration), flight: flight,
-      built: Built(state.pointee.request.valueType, registration: registration), home: flight.homeForTasks)
+      built: Built(state.pointee.request.valueType, registration: registration),
+      home: flight.homeForTasks)
   }
 
   @inline(never)
-  private func makeAtHome() throws { try Binding.$current.withValue(homeBinding, operation: make) }
+  private func makeAtHome() throws { try Binding.with(homeBinding) { try make() } }
 
   private func make() throws {
     guard let maker, !isDecorating else { return try makeFromInner() }
@@ -73,9 +82,9 @@ extension Job {
   private func makeFromInner() throws {
     let inner = try innerJob().erasedValue()
     guard let maker else {
- state.pointee.work?.built = inner
- return
- }
+      state.pointee.work?.built = inner
+      return
+    }
     try maker(builder, inner.value, target)
     withExtendedLifetime(inner) {}
   }
@@ -109,9 +118,10 @@ extension Job {
       if flight.registration == nil, let property = state.pointee.request.property {
         resolution.keep(built, from: flight, for: property)
       } else {
-        resolution.land(flight, with: built)
+        flight.land(with: built)
       }
     value.copy(state.pointee.request.valueType, to: output)
+    if flight.isKeyDefault { resolution.reportIfLive(flight.registration) }
   }
 
   @inline(never)
@@ -125,9 +135,15 @@ extension Job {
   // Accessors, so that the copies which a debug build makes are gone before the factory runs.
   @inline(__always) private var maker: Maker? { state.pointee.work?.maker }
   @inline(__always) private var argument: UnsafeRawPointer? { state.pointee.request.argument }
-  @inline(__always) private var target: UnsafeMutableRawPointer { state.pointee.work?.built?.value ?? output }
-  @inline(__always) private var builder: Container { state.pointee.frame.unsafelyUnwrapped.build.container }
-  @inline(__always) private var isDecorating: Bool { state.pointee.work?.registration?.role == .decorator }
+  @inline(__always) private var target: UnsafeMutableRawPointer {
+    state.pointee.work?.built?.value ?? output
+  }
+  @inline(__always) private var builder: Container {
+    state.pointee.frame.unsafelyUnwrapped.build.container
+  }
+  @inline(__always) private var isDecorating: Bool {
+    state.pointee.work?.registration?.role == .decorator
+  }
   @inline(__always) private var isBoundToHome: Bool { state.pointee.work?.home != nil }
   private var homeBinding: Binding? { state.pointee.work?.home.map(Binding.home) }
 }

@@ -15,7 +15,9 @@ extension Layer {
     }
     guard let built else { return }
     noteCaching()
-    if !isHolder || registration.role == .decorator { requiredExtras.watched.insert(registration.id) }
+    if !isHolder || registration.role == .decorator {
+      requiredExtras.watched.insert(registration.id)
+    }
     if registration.role == .decorator, let followed = registration.wrapped.followed {
       requiredExtras.watched.insert(followed)
     }
@@ -76,7 +78,8 @@ extension Layer {
 
   @inline(__always)
   func invalidate(_ id: DependencyID, _ trash: inout Trash) {
-    let concernsValues = extras.map { !$0.cachingChildren.isEmpty || $0.watched.contains(id) } ?? false
+    let concernsValues =
+      extras.map { !$0.cachingChildren.isEmpty || $0.watched.contains(id) } ?? false
     if concernsValues || Flights.areActive { invalidate([id], &trash) }
   }
 

@@ -22,7 +22,9 @@ extension Layer {
       if stack.last?.role == .provider { replaced = stack.removeLast() }
       stack.append(registration)
     } else {
-      let older = stack.firstIndex { $0.role == .provider || order(of: $0) <= order(of: registration) }
+      let older = stack.firstIndex {
+        $0.role == .provider || order(of: $0) <= order(of: registration)
+      }
       stack.insert(registration, at: older ?? stack.endIndex)
     }
     restack(id, as: stack, retiring: replaced.map { [$0] } ?? [], &trash)

@@ -28,6 +28,7 @@ final class Layer: @unchecked Sendable {
 
   private var publishedPointer: UnsafeMutableRawPointer?
   private var contextWord: UInt = 0
+  private var bindingWord: UInt = 0
   @exclusivity(unchecked) private(set) var table: Table = .empty
   let parentContainer: Container?
   /// Kept alive by `parentContainer`.
@@ -42,9 +43,6 @@ final class Layer: @unchecked Sendable {
   /// Holds a bootstrap's registrations until they are committed to its parent.
   let isStage: Bool
 
-  static let processRoot: Unmanaged<Layer> = .passUnretained(
-    Container.processRoot.layer)
-
   @inline(__always)
   init(parent: Container?, stagedOn staged: Layer? = nil) {
     let above = staged ?? parent?.layer
@@ -57,6 +55,7 @@ final class Layer: @unchecked Sendable {
   }
 
   deinit {
+    bindingMark.releaseBindingTarget()
     table.forEach { id, entry in
       guard !id.isBuilt else { return Unmanaged<Built>.fromOpaque(entry).release() }
       // One by one, since releasing a long list of contributions recursively could overflow.
@@ -65,6 +64,9 @@ final class Layer: @unchecked Sendable {
     }
     table.deallocate()
   }
+
+  @inline(__always)
+  var bindingMark: AtomicField { AtomicField(of: self, index: 2) }
 
   var parent: Layer? { parentReference?.takeUnretainedValue() }
   var root: Layer { rootReference.unsafelyUnwrapped.takeUnretainedValue() }
@@ -78,7 +80,9 @@ final class Layer: @unchecked Sendable {
   @inline(__always)
   var context: InjectionContext {
     get { InjectionContext(word: UInt(bitPattern: AtomicField(of: self, index: 1).load())) }
-    set { AtomicField(of: self, index: 1).store(UnsafeMutableRawPointer(bitPattern: newValue.word)) }
+    set {
+      AtomicField(of: self, index: 1).store(UnsafeMutableRawPointer(bitPattern: newValue.word))
+    }
   }
 
   @inline(__always)

@@ -94,7 +94,9 @@ struct Lookup {
       isReached = isReached || layer === provider.holder
       if isReached, !layer.isStage { break }
     }
-    let ids = [read.id] + (provider.registration?.id == read.followed ? [read.followed].compactMap { $0 } : [])
+    let ids =
+      [read.id]
+      + (provider.registration?.id == read.followed ? [read.followed].compactMap { $0 } : [])
     var decorators = ids.flatMap { id in
       layers.flatMap { layer in
         (layer.registration(id)?.stack ?? []).filter { $0.role == .decorator }.map { ($0, layer) }

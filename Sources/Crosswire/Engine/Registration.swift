@@ -15,6 +15,9 @@ class Registration: @unchecked Sendable {
     var label: Label?
     var teardown: ((UnsafeRawPointer) -> () async throws -> Void)?
     var asyncMaker: ((Container, Built) async throws -> Void)?
+    @exclusivity(unchecked) var needsMainActor = false
+    /// For a key's fallback: the key turned out to declare no double for this context.
+    var isLiveDefault = false
     weak var module: ModuleRun?
     /// Sorts decorators and contributions, so that modules which start together do not race.
     var order: UInt64 = 0
@@ -29,17 +32,15 @@ class Registration: @unchecked Sendable {
   @exclusivity(unchecked) final var below: Registration?
   @exclusivity(unchecked) final var holder: ObjectIdentifier?
   @exclusivity(unchecked) final var details: Details?
-  // Not a `CallSite`, whose padding would cost every registration a word.
+  // Not a `CallSite`: these fields pack into three words, which saves a size class of malloc.
   private let fileID: StaticString
   final let role: Role
   final let lifetime: Lifetime
-  @exclusivity(unchecked) final var needsMainActor = false
   /// Made by `autoRegister()`. Set before the registration is published.
   @exclusivity(unchecked) final var isAutomatic = false
   @exclusivity(unchecked) final var isRetired = false
-  /// For a key's fallback: the key turned out to declare no double for this context.
-  final var isLiveDefault = false
-  private let line: UInt32
+  private let lineHigh: UInt8
+  private let lineLow: UInt16
 
   @usableFromInline
   convenience init(
@@ -47,7 +48,7 @@ class Registration: @unchecked Sendable {
     lifetime: Lifetime, needsMainActor: Bool = false, at site: CallSite, maker: Maker?
   ) {
     self.init(id, valueType, role, lifetime, site, maker)
-    self.needsMainActor = needsMainActor
+    if needsMainActor { requiredDetails.needsMainActor = true }
     if let label { requiredDetails.label = label }
   }
 
@@ -61,7 +62,8 @@ class Registration: @unchecked Sendable {
     self.role = role
     self.lifetime = lifetime
     fileID = site.fileID
-    line = UInt32(truncatingIfNeeded: site.line)
+    lineHigh = UInt8(truncatingIfNeeded: site.line >> 16)
+    lineLow = UInt16(truncatingIfNeeded: site.line)
     self.maker = maker
   }
 
@@ -88,8 +90,8 @@ class Registration: @unchecked Sendable {
     } else {
       copy = Registration(id, valueType, role, lifetime, site, maker)
     }
-    copy.needsMainActor = needsMainActor
     if let details {
+      copy.requiredDetails.needsMainActor = details.needsMainActor
       copy.requiredDetails.label = details.label
       copy.requiredDetails.teardown = details.teardown
       copy.requiredDetails.asyncMaker = details.asyncMaker
@@ -111,6 +113,11 @@ class Registration: @unchecked Sendable {
   /// What a decorator wraps. That of a key or a promise may be its protocol's registration.
   final var wrapped: Read { Read(id, following: id.style == .type ? nil : valueType) }
 
+  @inline(__always)
+  final var needsMainActor: Bool { details?.needsMainActor == true }
+
+  final var isLiveDefault: Bool { details?.isLiveDefault == true }
+
   final var isAsync: Bool { details?.asyncMaker != nil }
 
   /// Unnamed types and keys pass no label, since their id says it all.
@@ -123,7 +130,7 @@ class Registration: @unchecked Sendable {
     }
   }
 
-  final var site: CallSite { CallSite(fileID: fileID, line: UInt(line)) }
+  final var site: CallSite { CallSite(fileID: fileID, line: UInt(lineHigh) << 16 | UInt(lineLow)) }
 
   /// This registration and the older ones under its id, newest first.
   final var stack: [Registration] { Array(sequence(first: self) { $0.below }) }

@@ -16,7 +16,11 @@ struct Defaults {
   }
 
   @inlinable @inline(__always)
-  var kind: DefaultKind { lifetime == .transient ? .transient : .stored }
+  var kind: DefaultKind {
+    guard lifetime == .transient else { return .stored }
+    return live != nil && test == nil && preview == nil && !needsMainActor
+      ? .plainTransient : .transient
+  }
 
   @inline(__always)
   func double(for context: InjectionContext) -> Maker? {
@@ -71,4 +75,3 @@ struct Request {
   @inline(__always)
   var isOutermost: Bool { if case .outermost = target { true } else { false } }
 }
-

@@ -46,7 +46,9 @@ extension Resolution {
     let root = chain.start.root
     guard root.isPrepared(for: thread) else { return .prepareRoot }
     let outer = enclosing?.flight
-    if request.pointee.isOutermost { outer?.record(CollectionOfOne(request.pointee.read), from: chain) }
+    if request.pointee.isOutermost {
+      outer?.record(CollectionOfOne(request.pointee.read), from: chain)
+    }
     if let home, let held = heldValue(along: chain, home: home) {
       outer?.record(held.reads, from: chain)
       return .value(.stored(held.value, owner: held))
@@ -95,7 +97,8 @@ extension Resolution {
       if let cycle = Flights.cycle(in: deadlock) { return .cycle(cycle) }
     }
     let flight = Flight(
-      registration, lifetime: lifetime, container: builder, chain: chain, floor: floor, parent: outer)
+      registration, lifetime: lifetime, container: builder, chain: chain, floor: floor,
+      parent: outer)
     if flight.isKeyDefault { flight.requester = container }
     Flights.add(flight)
     return .step(.build(flight))

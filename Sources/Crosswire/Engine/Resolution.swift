@@ -10,7 +10,9 @@ struct Resolution {
   var container: Container { containerReference.takeUnretainedValue() }
 
   @inline(__always)
-  init(_ request: UnsafePointer<Request>, from written: Container?, on thread: ThreadState = .current) {
+  init(
+    _ request: UnsafePointer<Request>, from written: Container?, on thread: ThreadState = .current
+  ) {
     self.request = request
     self.thread = thread
     enclosing = Build.current(on: thread, ambient: ambient)
@@ -44,7 +46,8 @@ struct Resolution {
   func frame(for source: ObjectIdentifier?, flight: Flight?) -> Frame {
     let isHolding = flight != nil && source == nil
     return Frame(
-      parent: thread.frame, request: isHolding ? nil : request, source: source,
+      parent: thread.frame, id: isHolding ? nil : request.pointee.read.id, source: source,
+      step: isHolding ? .none : .request(request),
       build: Build(
         containerReference: flight.map { .passUnretained($0.container) } ?? containerReference,
         flightReference: flight.map(Unmanaged.passUnretained) ?? enclosing?.flightReference,
@@ -56,26 +59,8 @@ struct Resolution {
   @inline(__always)
   func fault(entering frame: Frame) -> ResolutionError.Code? {
     guard frame.build.depth <= Build.depthLimit else { return .tooDeep }
-    guard request.pointee.argument == nil, frame.request != nil else { return nil }
-    var next = frame.parent
-    while let outer = next {
-      if outer.pointee.source == frame.source,
-        outer.pointee.request?.pointee.read.id == request.pointee.read.id,
-        outer.pointee.build.containerReference.toOpaque() == frame.build.containerReference.toOpaque()
-      {
-        return .cycle
-      }
-      next = outer.pointee.parent
-    }
-    return nil
-  }
-
-  /// Caches a value that a flight has built, and returns the one to hand out.
-  func land(_ flight: Flight, with built: Built) -> RetainedValue {
-    let kept = flight.lifetime == .weak ? built.weakened() : built
-    let first = EngineLock.change { flight.finish(with: kept, &$0) }
-    if flight.home != nil { flight.settleHome(madeWithoutBinding: Binding.current == nil) }
-    if flight.isKeyDefault { reportIfLive(flight.registration) }
-    return first ?? .stored(built.value, owner: built)
+    guard request.pointee.argument == nil, let id = frame.id else { return nil }
+    return frame.parent?.isBuilding(id, frame.source, in: frame.build.containerReference) == true
+      ? .cycle : nil
   }
 }

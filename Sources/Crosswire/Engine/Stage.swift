@@ -45,7 +45,8 @@ final class Stage {
       let ids = Set(layer.registrations.map(\.id))
       layer.removeAll(&trash)
       // A child used during the bootstrap may have cached values built from them.
-      for child in container.layer.extras?.cachingChildren.values.map({ $0 }) ?? [] where !child.isStage {
+      for child in container.layer.extras?.cachingChildren.values.map({ $0 }) ?? []
+      where !child.isStage {
         child.invalidate(ids, &trash)
       }
     }
@@ -57,7 +58,9 @@ extension Layer {
   @inline(__always)
   func file(_ registration: Registration, _ trash: inout Trash) {
     let replaced = add(registration, &trash)
-    if !isStage, let module = registration.details?.module { module.note(registration, replacing: replaced) }
+    if !isStage, let module = registration.details?.module {
+      module.note(registration, replacing: replaced)
+    }
   }
 }
 
@@ -70,7 +73,9 @@ extension Container {
   }
 
   @inline(__always)
-  private func add(_ registration: Registration, on thread: ThreadState, _ trash: inout Trash) -> Bool {
+  private func add(_ registration: Registration, on thread: ThreadState, _ trash: inout Trash)
+    -> Bool
+  {
     guard layer.isPrepared(for: thread) else { return false }
     registration.isAutomatic = layer.preparation != .done
     let module = layer.extras?.modules == nil ? nil : ModuleRun.starting(in: layer)

@@ -21,7 +21,8 @@ public struct Factory<T> {
     _ container: Container, property: StaticString = #function, fileID: StaticString = #fileID,
     _ makeDefault: @escaping () -> T
   ) {
-    declaration = FactoryDeclaration(container, property: property, fileID: fileID) { _, _, output in
+    declaration = FactoryDeclaration(container, property: property, fileID: fileID) {
+      _, _, output in
       output.put(makeDefault())
     }
   }
@@ -29,7 +30,27 @@ public struct Factory<T> {
   /// The value: from the nearest registration, else from the default.
   @inlinable @inline(__always)
   public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
-    answer(for: nil, at: CallSite(fileID: fileID, line: line)).valueOrStop()
+    switch shortcut {
+    case .cached(let hit): return hit.take()
+    case .call(let call): return build(call, fileID, line)
+    case .none: return job(fileID, line).valueOrStop()
+    }
+  }
+
+  // Functions of their own, which keeps the stack frame above small in a debug build.
+  @inlinable @inline(__always)
+  var shortcut: Shortcut { declaration.shortcut(read) }
+
+  @inlinable @inline(__always)
+  func build(_ call: DirectCall, _ fileID: StaticString, _ line: UInt) -> T {
+    withUnsafePointer(to: declaration) {
+      call.value(at: CallSite(fileID: fileID, line: line), default: $0)
+    }
+  }
+
+  @inlinable @inline(__always)
+  func job(_ fileID: StaticString, _ line: UInt) -> Job {
+    declaration.job(read, of: T.self, at: CallSite(fileID: fileID, line: line), for: nil)
   }
 
   @inlinable @inline(__always)
@@ -43,7 +64,9 @@ public struct Factory<T> {
   var read: Read { Read(id, following: declaration.isPromise ? T.self : nil) }
 
   @inlinable @inline(__always)
-  var id: DependencyID { DependencyID(T.self, property: declaration.property, fileID: declaration.fileID) }
+  var id: DependencyID {
+    DependencyID(T.self, property: declaration.property, fileID: declaration.fileID)
+  }
 
   /// Replaces the default in the container that this factory was read from. The lifetime stays.
   public func register(
@@ -107,7 +130,8 @@ extension Container {
   /// Declares a factory with this default: `var feed: Factory<any Feed> { self { RSSFeed() } }`.
   @inlinable @inline(__always)
   public final func callAsFunction<T>(
-    property: StaticString = #function, fileID: StaticString = #fileID, _ makeDefault: @escaping () -> T
+    property: StaticString = #function, fileID: StaticString = #fileID,
+    _ makeDefault: @escaping () -> T
   ) -> Factory<T> {
     Factory(self, property: property, fileID: fileID, makeDefault)
   }
@@ -117,13 +141,17 @@ extension Container {
   /// The app keeps the promise by registering the factory or, if `T` is a protocol, that protocol.
   /// Resolving it before then stops the program.
   @inlinable @inline(__always) @_disfavoredOverload
-  public final func promised<T>(property: StaticString = #function, fileID: StaticString = #fileID) -> Factory<T> {
+  public final func promised<T>(property: StaticString = #function, fileID: StaticString = #fileID)
+    -> Factory<T>
+  {
     Factory(FactoryDeclaration(self, property: property, fileID: fileID, live: nil))
   }
 
   /// Declares an optional factory, which is nil until it is registered.
   @inlinable @inline(__always)
-  public final func promised<T>(property: StaticString = #function, fileID: StaticString = #fileID) -> Factory<T?> {
+  public final func promised<T>(property: StaticString = #function, fileID: StaticString = #fileID)
+    -> Factory<T?>
+  {
     Factory(self, property: property, fileID: fileID) { nil }
   }
 }

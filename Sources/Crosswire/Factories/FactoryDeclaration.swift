@@ -28,6 +28,11 @@ struct FactoryDeclaration {
     Job(read, .factory(property), of: type, at: site, from: source, for: reader).with(defaults)
   }
 
+  @inlinable @inline(__always)
+  func shortcut(_ read: Read) -> Shortcut {
+    Shortcut.find(read, default: defaults.kind, in: source, for: nil, mayBuild: true)
+  }
+
   var container: Container { source ?? Container.processRoot }
 
   func registration(
@@ -42,7 +47,8 @@ struct FactoryDeclaration {
     container.prepareRoot()
     container.changeLayers { layer, trash in
       layer.remove(id, &trash) { _ in true }
-      if let fallback = layer.root.registration(id.default), layer.cachedValue(of: fallback) != nil {
+      if let fallback = layer.root.registration(id.default), layer.cachedValue(of: fallback) != nil
+      {
         layer.cache(nil, of: fallback, &trash)
         layer.invalidate(id, &trash)
       }

@@ -23,8 +23,11 @@ public struct ParameterFactory<Argument, T> {
   }
 
   /// A new value: from the nearest registration, else from the default.
-  public func callAsFunction(_ argument: Argument, fileID: StaticString = #fileID, line: UInt = #line) -> T {
-    let job = declaration.job(Read(id), of: T.self, at: CallSite(fileID: fileID, line: line), for: nil)
+  public func callAsFunction(
+    _ argument: Argument, fileID: StaticString = #fileID, line: UInt = #line
+  ) -> T {
+    let job = declaration.job(
+      Read(id), of: T.self, at: CallSite(fileID: fileID, line: line), for: nil)
     return withUnsafePointer(to: argument) { job.with(argument: $0).valueOrStop() }
   }
 

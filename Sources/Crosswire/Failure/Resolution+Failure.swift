@@ -8,7 +8,8 @@ extension Resolution {
     let request = request.pointee
     let names = path.map(\.label.description)
     let cycle = Set(names.dropLast().reversed().prefix { $0 != names.last } + names.suffix(1))
-    let (summary, mend) = wording(code, subject: "'\(names.last ?? request.label.description)'", underlying)
+    let (summary, mend) = wording(
+      code, subject: "'\(names.last ?? request.label.description)'", underlying)
     var lines = ["Crosswire: \(summary)"]
     if names.count > 1 {
       let shown = code == .tooDeep ? names.prefix(3) + ["..."] + names.suffix(3) : names[...]
@@ -52,7 +53,8 @@ extension Resolution {
         "end the recursion, or break the chain with an @Injected property"
       )
     case .wrongIsolation:
-      let hop = request.pointee.read.id.style == .type ? ", or with 'try await container.resolveAsync'" : ""
+      let hop =
+        request.pointee.read.id.style == .type ? ", or with 'try await container.resolveAsync'" : ""
       return (
         "\(subject) must be built on the main actor, and this thread is not on it.",
         "resolve it on the main actor first\(hop)"
@@ -91,7 +93,8 @@ extension Resolution {
       return differsByOptional ? "'\(registration.label)' is registered at \(place)" : nil
     }
     misses = Array(Set(misses).sorted().prefix(5))
-    if let defaults = request.defaults?.pointee, request.read.id.style != .key, container.context == .live,
+    if let defaults = request.defaults?.pointee, request.read.id.style != .key,
+      container.context == .live,
       defaults.test != nil || defaults.preview != nil
     {
       misses.append("it has a test or preview default, which a live process never uses")
@@ -113,10 +116,12 @@ extension Label {
     func named(_ name: String?) -> String { name.map { ", name: \($0.debugDescription)" } ?? "" }
     func spelled(_ type: Any.Type) -> String {
       let name = "\(type)"
-      return name.contains(" ") && !name.hasSuffix(">") || name.hasPrefix("any ") ? "(\(name))" : name
+      return name.contains(" ") && !name.hasSuffix(">") || name.hasPrefix("any ")
+        ? "(\(name))" : name
     }
     return switch self {
-    case .type(let type, let name): "container.register(\(spelled(type)).self\(named(name))) { ... }"
+    case .type(let type, let name):
+      "container.register(\(spelled(type)).self\(named(name))) { ... }"
     case .argument(let type, let argument, let name):
       "container.register(\(spelled(type)).self\(named(name)), argument: \(spelled(argument)).self) { container, argument in ... }"
     case .key(let key): "container.register(key: \(key).self) { ... }"

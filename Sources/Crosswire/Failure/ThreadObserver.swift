@@ -41,7 +41,9 @@ extension ThreadState {
     var next = Build.withCurrent { $0?.flight }
     while let flight = next {
       let isAbandoned = EngineLock.hold {
-        if flight.registration?.isAsync == true { flight.outcome = .failure(error ?? CancellationError()) }
+        if flight.registration?.isAsync == true {
+          flight.outcome = .failure(error ?? CancellationError())
+        }
         return !flight.isFinished
       }
       if isAbandoned { flight.abandon() }

@@ -17,6 +17,7 @@ final class Home: @unchecked Sendable {
 
   /// Non-nil once `state` is final, and can be read without the engine lock.
   private var settledMark: UnsafeMutableRawPointer?
+  private var bindingWord: UInt = 0
   @exclusivity(unchecked) private var state: State
   @exclusivity(unchecked) private weak var owner: Container?
   /// Stands in for a container that is gone. The engine lock guards it.
@@ -28,6 +29,10 @@ final class Home: @unchecked Sendable {
     state = .building(container)
     isSingletons = isPinned
   }
+
+  deinit { bindingMark.releaseBindingTarget() }
+
+  var bindingMark: AtomicField { AtomicField(of: self, index: 1) }
 
   func settle(_ destination: Destination) {
     // The flight still holds the building container, so nothing is freed under the lock.
@@ -70,7 +75,7 @@ final class Home: @unchecked Sendable {
 
   private func revive(_ layer: Layer) -> Container {
     EngineLock.hold {
-      let container = revived ?? Container(reviving: layer)
+      let container = revived ?? Container(over: layer)
       revived = container
       return container
     }

@@ -19,19 +19,22 @@ public struct Injected<T> {
   @usableFromInline let state: PropertyState
   @usableFromInline var read: (PropertyState) -> T
 
-  // The key path is captured in an inlined closure, so the optimizer can call its getter directly.
   @inlinable @inline(__always)
   init(
     from container: Container?, eager: Bool, _ fileID: StaticString, _ line: UInt,
     read: @escaping (PropertyState) -> T
   ) {
-    let state = PropertyState.make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
-    self.state = state
+    state = .make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
     self.read = read
-    if eager {
+    if eager || state.isObserved { begin(eagerly: eager) }
+  }
+
+  @usableFromInline
+  mutating func begin(eagerly: Bool) {
+    if eagerly {
       wrappedValue = read(state)
-    } else if state.isObserved {
-      state.reportToObserver(T.self) { _ = read(state) }
+    } else {
+      state.reportToObserver(T.self) { [self] in _ = read(state) }
     }
   }
 
@@ -69,24 +72,28 @@ public struct Injected<T> {
     _ key: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    if T.self == Container.self, key == \InjectedValues.container {
-      self.init(from: container, eager: eager, fileID, line) { $0.ownContainer as! T }
-      return
-    }
-    self.init(from: container, eager: eager, fileID, line) { state in
-      InjectedValues(state.source(), for: state)[keyPath: key]
-    }
+    state = .make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
+    read = Self.reader(of: consume key)
+    if eager || state.isObserved { begin(eagerly: eager) }
+  }
+
+  /// With `\.container`, gives the container that the object belongs to, whoever reads it.
+  public init(
+    _ key: KeyPath<InjectedValues, Container>, fileID: StaticString = #fileID, line: UInt = #line
+  ) where T == Container {
+    self.init(from: nil, eager: false, fileID, line) { $0.ownContainer.values[keyPath: key] }
   }
 
   /// Resolves by factory. Where a key has the same name, write `\Container.name`.
   @inlinable @inline(__always) @_disfavoredOverload
   public init(
-    _ factory: KeyPath<Container, Factory<T>>, from container: Container? = nil, eager: Bool = false,
+    _ factory: KeyPath<Container, Factory<T>>, from container: Container? = nil,
+    eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    self.init(from: container, eager: eager, fileID, line) { state in
-      state.answer(factory).valueOrStop()
-    }
+    state = .make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
+    read = Self.reader(of: consume factory)
+    if eager || state.isObserved { begin(eagerly: eager) }
   }
 
   /// Resolves by a factory that a subclass of `Container` declares.
@@ -98,6 +105,18 @@ public struct Injected<T> {
     self.init(from: container, eager: eager, fileID, line) { state in
       container[keyPath: factory].answer(for: state, at: state.site).valueOrStop()
     }
+  }
+
+  // A literal key path whose only use is to be captured becomes a direct call of its getter, which
+  // halves the time of a read. Hence `consume` and `__owned`.
+  @inlinable @inline(__always)
+  static func reader(of key: __owned KeyPath<InjectedValues, T>) -> (PropertyState) -> T {
+    { InjectedValues($0.source(), for: $0)[keyPath: key] }
+  }
+
+  @inlinable @inline(__always)
+  static func reader(of factory: __owned KeyPath<Container, Factory<T>>) -> (PropertyState) -> T {
+    { $0.answer(factory).valueOrStop() }
   }
 
   /// The value. Assigning to it changes this owner alone.
@@ -115,8 +134,7 @@ public struct Injected<T> {
 extension PropertyState {
   @inlinable @inline(__always)
   func answer<T>(_ factory: KeyPath<Container, Factory<T>>) -> Answer {
-    guard let source = source() else { return Container.processRoot[keyPath: factory].answer(for: self, at: site) }
-    return source[keyPath: factory].answer(for: self, at: site)
+    container[keyPath: factory].answer(for: self, at: site)
   }
 }
 

@@ -29,10 +29,14 @@ final class PropertyState: @unchecked Sendable {
   static func make(pinnedTo container: Container?, at site: CallSite) -> PropertyState {
     let thread = ThreadState.current
     let binding: Binding? =
-      if let container { .container(container) } else if thread.isOutsideBuilds { Binding.current } else {
+      if let container { .container(container) } else if thread.isOutsideBuilds {
+        Binding.current
+      } else {
         Build.withCurrent { build in build.map { $0.bindingForNewObjects } ?? Binding.current }
       }
-    return PropertyState(binding, isPinned: container != nil, isObserved: thread.observer?.noteProperty != nil, at: site)
+    return PropertyState(
+      binding, isPinned: container != nil, isObserved: thread.observer?.noteProperty != nil,
+      at: site)
   }
 
   deinit {
@@ -58,6 +62,12 @@ final class PropertyState: @unchecked Sendable {
   /// The container to read from now; nil for the process's root.
   @usableFromInline
   func source() -> Container? {
+    if binding == nil, !Binding.mayExist, ThreadState.current.frame == nil { return nil }
+    return chooseSource()
+  }
+
+  @inline(never)
+  private func chooseSource() -> Container? {
     let reader = Container.reading
     guard let binding else { return reader }
     if case .home(let home) = binding, home.isSettledAsUnbound { return reader }
@@ -68,10 +78,12 @@ final class PropertyState: @unchecked Sendable {
     return reader
   }
 
+  @usableFromInline
+  var container: Container { source() ?? Container.processRootReference.takeUnretainedValue() }
+
   /// The container whose values this property keeps for good.
   var homeContainer: Container { binding?.home ?? Container.processRoot }
 
-  @usableFromInline
   var ownContainer: Container { binding?.home ?? Container.reading ?? Container.processRoot }
 
   // MARK: Held values

@@ -42,17 +42,24 @@ extension PromisedKey {
 
   /// Nil for a promise.
   static var liveMaker: Maker? {
-    func open<Key: InjectedKey>(_: Key.Type) -> Maker { { _, _, output in output.put(Key.liveValue) } }
+    func open<Key: InjectedKey>(_: Key.Type) -> Maker {
+      { _, _, output in output.put(Key.liveValue) }
+    }
     return (Self.self as? any InjectedKey.Type).map { open($0) }
   }
 
   @usableFromInline
-  static func job(from container: Container?, for property: PropertyState?, at site: CallSite) -> Job {
-    Job(Read(id, following: Value.self), .key(Self.self), of: Value.self, at: property?.site ?? site, from: container, for: property)
-      .with(
-        Defaults(
-          live: liveMaker, test: { _, _, output in output.put(testValue) },
-          preview: { _, _, output in output.put(previewValue) }, lifetime: .singleton))
+  static func job(from container: Container?, for property: PropertyState?, at site: CallSite)
+    -> Job
+  {
+    Job(
+      Read(id, following: Value.self), .key(Self.self), of: Value.self, at: property?.site ?? site,
+      from: container, for: property
+    )
+    .with(
+      Defaults(
+        live: liveMaker, test: { _, _, output in output.put(testValue) },
+        preview: { _, _, output in output.put(previewValue) }, lifetime: .singleton))
   }
 
   @inlinable @inline(__always)
@@ -66,13 +73,16 @@ extension PromisedKey {
   /// Only by arriving here does a key show that it declares no double, and so does not outrank
   /// `autoRegister()`. If that registered something, the resolve that led here is answered by it.
   private static func jobInsteadOfLiveValue() -> Job? {
-    guard let frame = ThreadState.current.frame, var request = frame.pointee.request?.pointee,
-      request.read.id == id, let flight = frame.pointee.build.flight, flight.isKeyDefault
+    guard let frame = ThreadState.current.frame, case .request(let asked) = frame.pointee.step,
+      frame.pointee.id == id, let flight = frame.pointee.build.flight, flight.isKeyDefault
     else { return nil }
+    var request = asked.pointee
     let isPromise = liveMaker == nil
     let usesLiveValue = EngineLock.hold {
-      flight.registration?.isLiveDefault = true
-      guard isPromise || flight.chain.contains(where: { $0.ends(request.read) }) else { return true }
+      flight.registration?.details?.isLiveDefault = true
+      guard isPromise || flight.chain.contains(where: { $0.ends(request.read) }) else {
+        return true
+      }
       Flights.spoil { $0 === flight }
       return false
     }
@@ -80,7 +90,7 @@ extension PromisedKey {
     // The frame stops being a build of its own, so the caller's build sees what is read.
     let outer = frame.pointee.parent?.pointee.build
     frame.pointee = Frame(
-      parent: frame.pointee.parent, request: nil, source: nil,
+      parent: frame.pointee.parent, id: nil, source: nil, step: .none,
       build: Build(
         containerReference: .passUnretained(flight.requester ?? flight.container),
         flightReference: flight.parent.map(Unmanaged.passUnretained), depth: outer?.depth ?? 0,

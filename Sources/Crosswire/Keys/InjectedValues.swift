@@ -33,8 +33,11 @@ public struct InjectedValues: Sendable {
   ) -> Key.Value {
     @inline(__always) get {
       let read = Read(Key.id, following: Key.Value.self)
-      if let hit = CacheHit.find(read, default: .stored, in: source, for: property) { return hit.take() }
-      return Key.job(from: source, for: property, at: CallSite(fileID: fileID, line: line)).valueOrStop()
+      if let hit = CacheHit.find(read, default: .stored, in: source, for: property) {
+        return hit.take()
+      }
+      return Key.job(from: source, for: property, at: CallSite(fileID: fileID, line: line))
+        .valueOrStop()
     }
     set { container.add(newValue, as: Key.id, nil, at: CallSite(fileID: fileID, line: line)) }
   }

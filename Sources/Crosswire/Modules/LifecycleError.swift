@@ -34,7 +34,8 @@ public struct LifecycleError: Error, CustomStringConvertible {
   }
 
   static func startFailed(_ module: String, _ error: any Error) -> LifecycleError {
-    LifecycleError(.startFailed, module, "the module '\(module)' failed to start: \(error)", error: error)
+    LifecycleError(
+      .startFailed, module, "the module '\(module)' failed to start: \(error)", error: error)
   }
 
   static func cycle(_ path: [String]) -> LifecycleError {
@@ -42,14 +43,19 @@ public struct LifecycleError: Error, CustomStringConvertible {
   }
 
   static func interrupted(_ module: String) -> LifecycleError {
-    LifecycleError(.interrupted, module, "the container was shut down or reset while '\(module)' was to load.")
+    LifecycleError(
+      .interrupted, module, "the container was shut down or reset while '\(module)' was to load.")
   }
 
-  static func timedOut(_ subject: String, during work: String, after seconds: Double) -> LifecycleError {
-    LifecycleError(.timedOut, subject, "the \(work) of '\(subject)' overran its \(seconds) seconds.")
+  static func timedOut(_ subject: String, during work: String, after seconds: Double)
+    -> LifecycleError
+  {
+    LifecycleError(
+      .timedOut, subject, "the \(work) of '\(subject)' overran its \(seconds) seconds.")
   }
 
   static func teardownFailed(_ dependency: String, _ error: any Error) -> LifecycleError {
-    LifecycleError(.teardownFailed, dependency, "the teardown of '\(dependency)' threw: \(error)", error: error)
+    LifecycleError(
+      .teardownFailed, dependency, "the teardown of '\(dependency)' threw: \(error)", error: error)
   }
 }

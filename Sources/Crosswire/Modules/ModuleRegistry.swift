@@ -26,7 +26,8 @@ final class ModuleRegistry: @unchecked Sendable {
   private var isForgotten = false
 
   var loaded: [LoadedModule] {
-    EngineLock.hold { runs.values.compactMap(\.started) }.sorted { $0.order < $1.order }.map(\.module)
+    EngineLock.hold { runs.values.compactMap(\.started) }.sorted { $0.order < $1.order }.map(
+      \.module)
   }
 
   func hasStarted(_ id: ObjectIdentifier) -> Bool { EngineLock.hold { runs[id]?.started != nil } }
@@ -36,7 +37,9 @@ final class ModuleRegistry: @unchecked Sendable {
   }
 
   /// False if the module is here already.
-  func replace(_ module: any DependencyModule.Type, with replacement: any DependencyModule.Type) -> Bool {
+  func replace(_ module: any DependencyModule.Type, with replacement: any DependencyModule.Type)
+    -> Bool
+  {
     EngineLock.hold {
       guard runs[ObjectIdentifier(module)] == nil else { return false }
       replacements[ObjectIdentifier(module)] = replacement
@@ -60,7 +63,9 @@ final class ModuleRegistry: @unchecked Sendable {
       // A task of its own, so that one caller's cancellation spares the others.
       Task { await lead(new, in: container) }
     }
-    defer { EngineLock.hold { caller?.awaited.removeAll { run in load.runs.contains { $0 === run } } } }
+    defer {
+      EngineLock.hold { caller?.awaited.removeAll { run in load.runs.contains { $0 === run } } }
+    }
     try await load.finished.waitUnlessCancelled()
     if let failure = EngineLock.hold({ load.failure }) { throw failure }
   }
@@ -71,8 +76,12 @@ final class ModuleRegistry: @unchecked Sendable {
   ) -> Admission {
     guard let last = plan.steps.last else { return .loaded }
     var known: [ObjectIdentifier: ModuleRun] = [:]
-    for step in plan.steps { known[step.id] = registries.lazy.compactMap { $0.runs[step.id] }.first }
-    if plan.steps.allSatisfy({ known[$0.id]?.isKept == true && known[$0.id]?.started != nil }) { return .loaded }
+    for step in plan.steps {
+      known[step.id] = registries.lazy.compactMap { $0.runs[step.id] }.first
+    }
+    if plan.steps.allSatisfy({ known[$0.id]?.isKept == true && known[$0.id]?.started != nil }) {
+      return .loaded
+    }
     guard shutdown == nil, !isForgotten else { return .refuse(.interrupted("\(last.module)")) }
     if let caller, let path = plan.steps.lazy.compactMap({ known[$0.id]?.path(to: caller) }).first {
       let via = known[last.id] == nil ? ["\(last.module)"] : []
@@ -86,13 +95,20 @@ final class ModuleRegistry: @unchecked Sendable {
     let load = Load(key: key)
     var launches: [(run: ModuleRun, previous: ModuleRun?)] = []
     for step in plan.steps {
-      let run = known[step.id] ?? ModuleRun(step.module, requirements: step.requirements.compactMap { known[$0] }, in: layer)
+      let run =
+        known[step.id]
+        ?? ModuleRun(
+          step.module, requirements: step.requirements.compactMap { known[$0] }, in: layer)
       if known.updateValue(run, forKey: step.id) == nil {
         runs[step.id] = run
         launches.append((run, leaving[step.id]))
       }
       // A child cannot take back what its ancestor loads, so that must stay once it has started.
-      if run.layerID == ObjectIdentifier(layer) { run.claims += 1 } else { run.isWantedByChild = true }
+      if run.layerID == ObjectIdentifier(layer) {
+        run.claims += 1
+      } else {
+        run.isWantedByChild = true
+      }
       load.runs.append(run)
     }
     caller?.awaited += load.runs
@@ -116,7 +132,9 @@ final class ModuleRegistry: @unchecked Sendable {
       }
       return abandoned
     }
-    if !abandoned.isEmpty { await Shutdown(container, within: TimeLimit(seconds: 10)).takeBack(abandoned) }
+    if !abandoned.isEmpty {
+      await Shutdown(container, within: TimeLimit(seconds: 10)).takeBack(abandoned)
+    }
     EngineLock.hold {
       for run in abandoned where leaving[ObjectIdentifier(run.module)] === run {
         leaving[ObjectIdentifier(run.module)] = nil
@@ -148,7 +166,8 @@ final class ModuleRegistry: @unchecked Sendable {
   func shutDown(_ container: Container, within limit: TimeLimit) async -> [LifecycleError] {
     let task = EngineLock.hold {
       let (active, leaving) = (Array(runs.values), Array(leaving.values))
-      let task = shutdown ?? Task { await Shutdown(container, within: limit).end(active, after: leaving) }
+      let task =
+        shutdown ?? Task { await Shutdown(container, within: limit).end(active, after: leaving) }
       shutdown = task
       return task
     }

@@ -108,9 +108,12 @@ final class ModuleRun: @unchecked Sendable {
         }
       }
     } catch {
-      return .failed(Task.isCancelled && error is CancellationError ? .interrupted(name) : .startFailed(name, error))
+      return .failed(
+        Task.isCancelled && error is CancellationError
+          ? .interrupted(name) : .startFailed(name, error))
     }
-    let loaded = LoadedModule(type: module, startedAt: date, startDuration: cw_monotonic_seconds() - instant)
+    let loaded = LoadedModule(
+      type: module, startedAt: date, startDuration: cw_monotonic_seconds() - instant)
     return .started(loaded, order: Serial.next())
   }
 
@@ -153,7 +156,9 @@ final class ModuleRun: @unchecked Sendable {
 /// cached value being built, or else the one that is starting.
 package func whenCurrentModuleStops(_ cleanup: @escaping @Sendable () -> Void) {
   let building = Build.withCurrent { build in
-    build?.flight.flatMap { sequence(first: $0, next: \.parent).lazy.compactMap(\.registration).first }
+    build?.flight.flatMap {
+      sequence(first: $0, next: \.parent).lazy.compactMap(\.registration).first
+    }
   }
   EngineLock.hold {
     let run = if let building { building.details?.module } else { ModuleRun.starting }
@@ -164,6 +169,6 @@ package func whenCurrentModuleStops(_ cleanup: @escaping @Sendable () -> Void) {
 extension Container {
   /// As `withCurrent`, but objects made for the process's root stay free to follow their readers.
   final func asCurrent(_ operation: () async throws -> Void) async rethrows {
-    try await Binding.$current.withValue(unlessProcessRoot.map(Binding.container), operation: operation)
+    try await Binding.with(unlessProcessRoot.map(Binding.container), operation)
   }
 }

@@ -25,7 +25,9 @@ final class Shutdown {
 
   /// Ends everything that belongs to the container.
   func end(_ runs: [ModuleRun], after leaving: [ModuleRun]) async -> [LifecycleError] {
-    for run in leaving { await perform("stop", of: run.name) { try await run.gone.waitUnlessCancelled() } }
+    for run in leaving {
+      await perform("stop", of: run.name) { try await run.gone.waitUnlessCancelled() }
+    }
     await stop(runs)
     await tearDown { _ in true }
     container.reset()
@@ -35,7 +37,9 @@ final class Shutdown {
   /// Undoes the runs of a failed load.
   func takeBack(_ runs: [ModuleRun]) async {
     await stop(runs)
-    for run in runs.sorted(by: { $0.ticket > $1.ticket }) { run.takeBackRegistrations(from: container.layer) }
+    for run in runs.sorted(by: { $0.ticket > $1.ticket }) {
+      run.takeBackRegistrations(from: container.layer)
+    }
     for run in runs { run.gone.fire() }
   }
 
@@ -45,13 +49,17 @@ final class Shutdown {
       await perform("start", of: run.name) { try await run.settled.waitUnlessCancelled() }
     }
     let newestFirst = EngineLock.hold {
-      runs.map { (run: $0, order: $0.started?.order) }.sorted { $0.order ?? .max > $1.order ?? .max }
+      runs.map { (run: $0, order: $0.started?.order) }.sorted {
+        $0.order ?? .max > $1.order ?? .max
+      }
     }
     for (run, order) in newestFirst {
       // Values that belong to no module end before the module that they were built from.
       await tearDown { built in
         built.registration?.details?.module == nil
-          && built.reads.contains { !run.registeredIDs.isDisjoint(with: [$0.id, $0.followed ?? $0.id]) }
+          && built.reads.contains {
+            !run.registeredIDs.isDisjoint(with: [$0.id, $0.followed ?? $0.id])
+          }
       }
       if order != nil {
         await perform("stop", of: run.name) { [container] in
@@ -70,11 +78,12 @@ final class Shutdown {
     while true {
       let due = EngineLock.hold {
         container.layer.cachedValues.filter {
-          $0.registration?.details?.teardown != nil && tornDown[ObjectIdentifier($0)] == nil && matches($0)
+          $0.registration?.details?.teardown != nil && tornDown[ObjectIdentifier($0)] == nil
+            && matches($0)
         }
       }
       if due.isEmpty { return }
-      for built in due.sorted(by: { $0.serial > $1.serial }) {
+      for built in due.sorted(by: { $0.details?.serial ?? 0 > $1.details?.serial ?? 0 }) {
         tornDown[ObjectIdentifier(built)] = built
         guard let registration = built.registration, let work = built.teardown else { continue }
         // The value is handed to this one task, which the shutdown waits for.
@@ -87,7 +96,9 @@ final class Shutdown {
   }
 
   /// Not a task group, which would wait for work that ignores its cancellation.
-  private func perform(_ kind: String, of subject: String, _ work: @escaping @Sendable () async throws -> Void) async {
+  private func perform(
+    _ kind: String, of subject: String, _ work: @escaping @Sendable () async throws -> Void
+  ) async {
     let outcome = Locked<LifecycleError??>(nil)
     let decided = Signal()
     @Sendable func decide(_ failure: LifecycleError?) {

@@ -46,3 +46,41 @@ extension Unmanaged {
   @inline(__always)
   func peek<Value>(_ read: (Instance) -> Value) -> Value { _withUnsafeGuaranteedRef(read) }
 }
+
+/// The immortal objects of the fast path. Reading a `static let` costs a call into the runtime on
+/// some systems, and reading one of these a single load.
+enum Constant: Int {
+  case processRoot, bindingKey, factoryTags
+
+  /// `object` is a `static let`, which is never freed.
+  @inline(__always)
+  func reference<Object: AnyObject>(to object: @autoclosure () -> Object) -> Unmanaged<Object> {
+    let field = AtomicField(at: cw_constant_slot(rawValue))
+    if let known = field.load(Object.self) { return known }
+    let reference = Unmanaged.passUnretained(object())
+    field.store(reference.toOpaque())
+    return reference
+  }
+}
+
+/// Counts the live objects that a task-local binding has ever referred to. While there are none, as
+/// in most apps outside tests, no task can have a binding and nobody needs to look for one.
+extension AtomicField {
+  @inline(__always)
+  static var isAnyBindingTargetAlive: Bool { cw_has_bindings() }
+
+  /// Call it before the binding is made. The increment comes first, so that no other thread can find
+  /// the mark while the count lacks it.
+  @inline(__always)
+  func markAsBindingTarget() {
+    guard load() == nil else { return }
+    cw_count_bindings(1)
+    if cw_exchange_pointer(address, address) != nil { cw_count_bindings(-1) }
+  }
+
+  /// Call it from `deinit`.
+  @inline(__always)
+  func releaseBindingTarget() {
+    if load() != nil { cw_count_bindings(-1) }
+  }
+}

@@ -16,7 +16,8 @@ extension UnsafeMutableRawPointer {
   /// Initializes this memory with a copy of the value at `source`.
   func copy(_ type: Any.Type, from source: UnsafeRawPointer) {
     func open<T>(_: T.Type) {
-      assumingMemoryBound(to: T.self).initialize(from: source.assumingMemoryBound(to: T.self), count: 1)
+      assumingMemoryBound(to: T.self).initialize(
+        from: source.assumingMemoryBound(to: T.self), count: 1)
     }
     _openExistential(type, do: open)
   }
@@ -24,7 +25,8 @@ extension UnsafeMutableRawPointer {
   /// Initializes this memory with the value at `source`, which is left uninitialized.
   func move(_ type: Any.Type, from source: UnsafeMutableRawPointer) {
     func open<T>(_: T.Type) {
-      assumingMemoryBound(to: T.self).moveInitialize(from: source.assumingMemoryBound(to: T.self), count: 1)
+      assumingMemoryBound(to: T.self).moveInitialize(
+        from: source.assumingMemoryBound(to: T.self), count: 1)
     }
     _openExistential(type, do: open)
   }
@@ -97,7 +99,8 @@ package struct Unchecked<Value>: @unchecked Sendable {
 /// Drops a maker's isolation. Invariant: the engine calls the result only on the main actor,
 /// because its registration is marked as needing it.
 func erasingMainActor(
-  _ maker: @escaping @MainActor (Container, UnsafeRawPointer?, UnsafeMutableRawPointer) throws -> Void
+  _ maker:
+    @escaping @MainActor (Container, UnsafeRawPointer?, UnsafeMutableRawPointer) throws -> Void
 ) -> Maker {
   unsafeBitCast(maker, to: Maker.self)
 }

@@ -11,14 +11,20 @@ final class FactoryTags: @unchecked Sendable {
   @inline(__always)
   static func tag(property: StaticString, fileID: StaticString) -> UInt64 {
     let addresses = DependencyID(
-      subject: UInt(bitPattern: property.utf8Start), tag: UInt64(UInt(bitPattern: fileID.utf8Start)))
-    let table = Table(memory: AtomicField(of: shared).load().unsafelyUnwrapped)
-    return table[addresses]?.load(as: UInt64.self) ?? insert(addresses, "\(fileID)\n\(property)")
+      subject: UInt(bitPattern: property.utf8Start), tag: UInt64(UInt(bitPattern: fileID.utf8Start))
+    )
+    let table = Table(
+      memory: Constant.factoryTags.reference(to: shared).peek {
+        AtomicField(of: $0).load().unsafelyUnwrapped
+      })
+    return table[addresses]?.load(as: UInt64.self) ?? insert(addresses, property, fileID)
   }
 
   @inline(never)
-  private static func insert(_ addresses: DependencyID, _ text: @autoclosure () -> String) -> UInt64 {
-    let tag = DependencyID.tag(.factory, name: text())
+  private static func insert(
+    _ addresses: DependencyID, _ property: StaticString, _ fileID: StaticString
+  ) -> UInt64 {
+    let tag = DependencyID.tag(.factory, name: "\(fileID)\n\(property)")
     EngineLock.hold {
       let published = AtomicField(of: shared)
       var table = Table(memory: published.load()!)

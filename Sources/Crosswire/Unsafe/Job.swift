@@ -47,9 +47,11 @@ struct Job {
       thread.freeSlot = free.load(as: UnsafeMutableRawPointer?.self)
       slot = free
     } else {
-      slot = .allocate(byteCount: MemoryLayout<State>.size, alignment: MemoryLayout<State>.alignment)
+      slot = .allocate(
+        byteCount: MemoryLayout<State>.size, alignment: MemoryLayout<State>.alignment)
     }
-    let state = slot.initializeMemory(as: State.self, to: State(request: request, container: container, thread: thread))
+    let state = slot.initializeMemory(
+      as: State.self, to: State(request: request, container: container, thread: thread))
     output = state.pointee.room.reserve(for: type)
   }
 
@@ -65,8 +67,10 @@ struct Job {
   func with(_ defaults: Defaults) -> Job {
     state.pointee.defaults = defaults
     // An optional's payload lies at its own address.
-    state.pointee.request.defaults = UnsafeRawPointer(state.pointer(to: \.defaults).unsafelyUnwrapped)
-      .assumingMemoryBound(to: Defaults.self)
+    state.pointee.request.defaults = UnsafeRawPointer(
+      state.pointer(to: \.defaults).unsafelyUnwrapped
+    )
+    .assumingMemoryBound(to: Defaults.self)
     return self
   }
 

@@ -6,11 +6,15 @@
 @usableFromInline
 enum DefaultKind {
   case none, transient, stored
+  /// Transient, and the same on every thread and in every context.
+  case plainTransient
 }
 
 enum Glance {
   case value(UnsafeRawPointer)
   case transient(Unmanaged<Registration>)
+  /// A cached registration of the container itself, with no value yet.
+  case unbuilt(Unmanaged<Registration>)
   case unregistered
   case undecided
 }
@@ -61,8 +65,11 @@ extension Unmanaged where Instance == Layer {
     let built =
       toOpaque() == holder.toOpaque()
       ? registration.peek { $0.builtReference } : inherited(registration, from: holder)
-    guard let value = built?.peek({ $0.strongValue }) else { return .undecided }
-    return .value(value)
+    if let value = built?.peek({ $0.strongValue }) { return .value(value) }
+    let isPlain = registration.peek {
+      $0.lifetime == .cached && $0.role == .provider && $0.maker != nil
+    }
+    return isPlain && toOpaque() == holder.toOpaque() ? .unbuilt(registration) : .undecided
   }
 
   /// The nearest cached value, if nothing below its owner replaces what it was built from.
@@ -114,24 +121,70 @@ struct CacheHit {
     return copy
   }
 
-  /// The path of every cached resolve. `container` is nil for the process's root.
+}
+
+/// What the path of every resolve found.
+@usableFromInline
+enum Shortcut {
+  case cached(CacheHit)
+  /// Only if `mayBuild` is set.
+  case call(DirectCall)
+  case none
+
+  /// `container` is nil for the process's root.
   @usableFromInline
+  static func find(
+    _ read: Read, default kind: DefaultKind, in container: Container?, for property: PropertyState?,
+    mayBuild: Bool
+  ) -> Shortcut {
+    let thread = ThreadState.current
+    guard !thread.isStaging else { return .none }
+    var container = container.map(Unmanaged.passUnretained) ?? Container.processRootReference
+    if let frame = thread.frame {
+      guard frame.pointee.build.flightReference == nil, property == nil else { return .none }
+      container = frame.pointee.build.redirect(container)
+    } else if Flight.ambient != nil {
+      return .none
+    }
+    let layer = container.peek { $0.layerReference }
+    thread.beginRead()
+    if let held = property?.heldReference {
+      guard held.peek({ $0.isHeld(read.id, at: layer.peek { $0.birth }) }) else {
+        thread.endRead()
+        return .none
+      }
+      return .cached(CacheHit(value: held.peek { $0.value }, thread: thread))
+    }
+    var call: DirectCall?
+    switch layer.glance(at: read, default: kind) {
+    case .value(let value):
+      return .cached(CacheHit(value: value, thread: thread))
+    case .transient(let registration) where mayBuild:
+      call = DirectCall(read.id, registration, in: container, on: thread)
+    case .unregistered where mayBuild && kind == .plainTransient:
+      call = DirectCall(read.id, nil, in: container, on: thread)
+    case .unbuilt(let registration) where mayBuild && thread.frame == nil && !Binding.mayExist:
+      call = DirectCall(read.id, registration, in: container, on: thread)
+      thread.endRead()
+      return call?.startingFlight().map(Shortcut.call) ?? .none
+    default: break
+    }
+    thread.endRead()
+    return call.map(Shortcut.call) ?? .none
+  }
+}
+
+extension CacheHit {
+  @inlinable @inline(__always)
   static func find(
     _ read: Read, default kind: DefaultKind, in container: Container?, for property: PropertyState?
   ) -> CacheHit? {
-    let thread = ThreadState.current
-    guard thread.isOutsideBuilds, !thread.isStaging else { return nil }
-    let layer = container?.layerReference ?? Layer.processRoot
-    if let held = property?.heldReference {
-      guard held.peek({ $0.isHeld(read.id, at: layer.peek { $0.birth }) }) else { return nil }
-      thread.beginRead()
-      return CacheHit(value: held.peek { $0.value }, thread: thread)
+    if case .cached(let hit) = Shortcut.find(
+      read, default: kind, in: container, for: property, mayBuild: false)
+    {
+      hit
+    } else {
+      nil
     }
-    thread.beginRead()
-    if case .value(let value) = layer.glance(at: read, default: kind) {
-      return CacheHit(value: value, thread: thread)
-    }
-    thread.endRead()
-    return nil
   }
 }

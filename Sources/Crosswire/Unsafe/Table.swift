@@ -73,7 +73,7 @@ struct Table {
   func field(for id: DependencyID) -> AtomicField? {
     let (index, isTaken) = probe(id)
     if !isTaken {
-      guard (header.pointee.used + 1) * 2 <= header.pointee.mask + 1 else { return nil }
+      guard (header.pointee.used + 1) * 8 <= (header.pointee.mask + 1) * 5 else { return nil }
       header.pointee.used += 1
       entry(index).pointee.tag = id.tag
       AtomicField(at: entry(index)).store(UnsafeMutableRawPointer(bitPattern: id.subject))
@@ -81,7 +81,7 @@ struct Table {
     return payload(index)
   }
 
-  /// A copy without the cleared entries, with room for half as many again.
+  /// A copy without the cleared entries, at most a third full.
   func grown() -> Table {
     var live = 0
     forEach { _, _ in live += 1 }

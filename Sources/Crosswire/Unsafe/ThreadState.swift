@@ -43,7 +43,9 @@ struct ThreadState {
   @inline(__always)
   var stage: Stage? {
     get { record.pointee.stage.map { Unmanaged.fromOpaque($0).takeUnretainedValue() } }
-    nonmutating set { record.pointee.stage = newValue.map { Unmanaged.passUnretained($0).toOpaque() } }
+    nonmutating set {
+      record.pointee.stage = newValue.map { Unmanaged.passUnretained($0).toOpaque() }
+    }
   }
 
   @inline(__always)
@@ -63,14 +65,4 @@ struct ThreadState {
   }
 
   var isOnMainActor: Bool { cw_is_main_thread() || observer?.holdsMainActor == true }
-}
-
-/// One factory call in progress. It lives in its job, and links to the call that made it.
-struct Frame {
-  let parent: UnsafeMutablePointer<Frame>?
-  /// Nil for a frame that only tracks reads, and is no step of a path.
-  let request: UnsafePointer<Request>?
-  /// Tells apart the decorators and contributions that share the request's id.
-  let source: ObjectIdentifier?
-  var build: Build
 }

@@ -72,8 +72,11 @@ import Testing
       return "\(try await $0.resolveAsync(Int.self))"
     }
     let other = fromBothEnds ? Task { try await root.resolveAsync(String.self) } : nil
-    let error = await #expect(throws: ResolutionError.self) { try await root.resolveAsync(Int.self) }
-    #expect(error?.code == .cycle && error?.path.count == 3 && error?.path.first == error?.path.last)
+    let error = await #expect(throws: ResolutionError.self) {
+      try await root.resolveAsync(Int.self)
+    }
+    #expect(
+      error?.code == .cycle && error?.path.count == 3 && error?.path.first == error?.path.last)
     _ = await other?.result
   }
 

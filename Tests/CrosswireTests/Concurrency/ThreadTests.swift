@@ -64,7 +64,10 @@ import Testing
         if let error = error as? ResolutionError, error.code == .cycle { paths.add(error.path) }
       }
     }.join()
-    #expect(Set(paths.entries) == [["Int", "Bool", "String", "Int"], ["String", "Int", "Bool", "String"]])
+    #expect(
+      Set(paths.entries) == [
+        ["Int", "Bool", "String", "Int"], ["String", "Int", "Bool", "String"],
+      ])
   }
 
   @Test func aDiamondEnteredFromOppositeEndsIsNoCycle() {
@@ -104,7 +107,8 @@ import Testing
       let container = index.isMultiple(of: 2) ? root : Container(parent: root)
       while !isDone.withLock({ $0 }) {
         let versions = [
-          container.resolve(Fixed.self, name: "first"), container.resolve(Fixed.self, name: "second"),
+          container.resolve(Fixed.self, name: "first"),
+          container.resolve(Fixed.self, name: "second"),
           container.resolve(Reader.self).source, container.resolve(Fixed.self, name: "first"),
         ].map { Int($0.text) ?? -1 }
         if versions != versions.sorted() { faults.add("\(versions)") }

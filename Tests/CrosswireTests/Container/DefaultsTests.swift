@@ -4,7 +4,9 @@ import Testing
 @testable import Crosswire
 
 extension Container {
-  fileprivate var staged: Factory<String> { self { "live" }.onTest { "test" }.onPreview { "preview" }.cached }
+  fileprivate var staged: Factory<String> {
+    self { "live" }.onTest { "test" }.onPreview { "preview" }.cached
+  }
   fileprivate var square: ParameterFactory<Int, Int> { self { $0 * $0 } }
   fileprivate var sharedToken: Factory<Token> { Factory(self) { Token() }.shared }
 }
@@ -52,7 +54,12 @@ extension Container {
   }
 
   @Test func aDeclaredDoubleOutranksAutoRegisterAndNothingElse() {
-    let read = { [root.wired(), root.wiredDouble(), root.values[WiredKey.self], root.values[WiredDoubleKey.self]] }
+    let read = {
+      [
+        root.wired(), root.wiredDouble(), root.values[WiredKey.self],
+        root.values[WiredDoubleKey.self],
+      ]
+    }
     #expect(read() == ["auto", "double", "auto", "double"])
     #expect(read() == ["auto", "double", "auto", "double"])
     root.context = .live
@@ -74,7 +81,11 @@ extension Container {
     enum Key: InjectedKey {
       static var liveValue: Fixed { Fixed(Container.shared.values.city) }
     }
-    let inside = withInjectedValues { $0.city = "Rome" } operation: { Container.shared.values[Key.self] }
+    let inside = withInjectedValues {
+      $0.city = "Rome"
+    } operation: {
+      Container.shared.values[Key.self]
+    }
     #expect(inside.text == "Oslo")
     #expect(root.values[Key.self] === inside)
     #expect(Container().values[Key.self] !== inside)
@@ -101,7 +112,11 @@ extension Container {
 
   @Test func aDefaultDoesNotKeepTheChildThatFirstAskedForIt() {
     weak var child: Container?
-    withInjectedValues { child = $0.container } operation: { _ = Container.shared.cachedReader() }
+    withInjectedValues {
+      child = $0.container
+    } operation: {
+      _ = Container.shared.cachedReader()
+    }
     #expect(child == nil)
   }
 }

@@ -15,6 +15,7 @@ private struct Deep<Level>: InjectedKey {
     guard isAboveTheBottom else { return Self() }
     switch style {
     case "factory": _ = nextFactory()
+    case "transient": _ = nextTransient()
     case "key": _ = container.values[Next.self]
     case "property": _ = nextProperty()
     default: _ = registeringNext(style).resolve(Next.self)
@@ -28,9 +29,17 @@ private struct Deep<Level>: InjectedKey {
     return levels.entries.count <= 200
   }
 
-  private static var nextFactory: Factory<Deep<Self>> { Container.shared { .descend("factory") }.cached }
+  private static var nextFactory: Factory<Deep<Self>> {
+    Container.shared { .descend("factory") }.cached
+  }
 
-  private static var nextProperty: Injected<Deep<Self>> { Injected(from: registeringNext("property")) }
+  private static var nextTransient: Factory<Deep<Self>> {
+    Container.shared { .descend("transient") }
+  }
+
+  private static var nextProperty: Injected<Deep<Self>> {
+    Injected(from: registeringNext("property"))
+  }
 
   private static func registeringNext(_ style: String) -> Container {
     Container.shared.register(Deep<Self>.self, using: { Deep<Self>.descend(style) })
@@ -96,7 +105,9 @@ private struct Deep<Level>: InjectedKey {
   @Test(arguments: [Lifetime.transient, .cached, .singleton, .weak])
   func aCycleOfAnyLifetime(lifetime: Lifetime) {
     container.register(Reader.self, lifetime: lifetime, using: Reader.init, line: 1)
-    container.register((any Source).self, lifetime: lifetime) { try $0.tryResolve(Reader.self, line: 2).source }
+    container.register((any Source).self, lifetime: lifetime) {
+      try $0.tryResolve(Reader.self, line: 2).source
+    }
     #expect(
       message { try container.tryResolve(Reader.self, line: 3) } == """
         Crosswire: building 'Reader' needs 'Reader' itself.
@@ -108,7 +119,8 @@ private struct Deep<Level>: InjectedKey {
   }
 
   @Test(arguments: [Lifetime.transient, .cached], [true, false])
-  func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws {
+  func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws
+  {
     container.register(Int.self, name: "1") { 1 }
     for level in 2...201 {
       container.register(Int.self, name: "\(level)", lifetime: lifetime) {
@@ -126,7 +138,7 @@ private struct Deep<Level>: InjectedKey {
     #expect(try resolve("200") == 200)
   }
 
-  @Test(arguments: ["factory", "key", "property", "type"])
+  @Test(arguments: ["factory", "transient", "key", "property", "type"])
   func aChainOf200InAnyStyleFitsASmallStack(style: String) {
     let levels = Log<Int>()
     container.register(Log<Int>.self, instance: levels)
@@ -137,7 +149,9 @@ private struct Deep<Level>: InjectedKey {
   }
 
   /// Thread Sanitizer keeps its own state on each thread's stack.
-  private var smallStack: Int { dlsym(dlopen(nil, RTLD_NOW), "__tsan_init") == nil ? 512 << 10 : 4 << 20 }
+  private var smallStack: Int {
+    dlsym(dlopen(nil, RTLD_NOW), "__tsan_init") == nil ? 512 << 10 : 4 << 20
+  }
 
   @Test func aMainActorFactoryFailsByNameElsewhere() async throws {
     container.register(Token.self, isolation: .mainActor) { Token() }
@@ -159,7 +173,8 @@ private struct Deep<Level>: InjectedKey {
       return 1
     }
     let error = #expect(throws: ResolutionError.self) { try container.tryResolve(Int.self) }
-    #expect(error?.code == .factoryThrew && error?.underlyingError is Boom && error?.path == ["Int"])
+    #expect(
+      error?.code == .factoryThrew && error?.underlyingError is Boom && error?.path == ["Int"])
     #expect(container.resolve(Int.self) == 1)
   }
 

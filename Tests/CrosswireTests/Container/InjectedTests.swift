@@ -8,7 +8,8 @@ import Testing
   init() { root.register((any Source).self, instance: Fixed("real")) }
 
   private func withMock<T>(_ body: () -> T) -> T {
-    withInjectedValues({ $0.container.register((any Source).self, instance: Fixed("mock")) }, operation: body)
+    withInjectedValues(
+      { $0.container.register((any Source).self, instance: Fixed("mock")) }, operation: body)
   }
 
   @Test func anOptionalPrefersItsOwnTypeThenTheWrappedOne() {
@@ -81,7 +82,10 @@ import Testing
     root.register(String.self, lifetime: .transient) { $0.resolve(LazyReader.self).source.text }
     @Injected(from: root) var pinned: any Source
     let texts = withMock {
-      [Container.shared.resolve(LazyReader.self).source.text, Container.shared.resolve(String.self), pinned.text]
+      [
+        Container.shared.resolve(LazyReader.self).source.text,
+        Container.shared.resolve(String.self), pinned.text,
+      ]
     }
     #expect(texts == ["real", "real", "real"])
   }
@@ -142,7 +146,13 @@ import Testing
   }
 
   @Test func anObjectMadeUnderAFactorysOwnOverrideDoesNotLeakTheCallers() {
-    root.register(LazyReader.self) { withInjectedValues { $0.city = "Rome" } operation: { LazyReader() } }
+    root.register(LazyReader.self) {
+      withInjectedValues {
+        $0.city = "Rome"
+      } operation: {
+        LazyReader()
+      }
+    }
     #expect(withMock { Container.shared.resolve(LazyReader.self).source.text } == "mock")
     #expect(root.resolve(LazyReader.self).source.text == "real")
   }
@@ -159,7 +169,9 @@ import Testing
 
   @MainActor @Test func anAsyncOverrideKeepsIsolationAndRethrows() async {
     await #expect(throws: Boom.self) {
-      try await withInjectedValues { $0.city = "Rome" } operation: {
+      try await withInjectedValues {
+        $0.city = "Rome"
+      } operation: {
         await Task.yield()
         MainActor.assertIsolated()
         if Container.shared.values.city == "Rome" { throw Boom() }

@@ -26,13 +26,16 @@ private final class ModelContainer {
 
   /// Returns the value and everything that was read for it.
   func resolve(_ id: Int, builds: inout Int) -> (text: String, reads: Set<Int>) {
-    guard let holder = chain.first(where: { $0.recipes[id] != nil }), let recipe = holder.recipes[id]
+    guard let holder = chain.first(where: { $0.recipes[id] != nil }),
+      let recipe = holder.recipes[id]
     else { return ("nil", [id]) }
     let start = recipe.lifetime == .singleton ? holder : self
     var floor = holder
     for (distance, owner) in start.chain.enumerated() {
       guard let value = owner.values.first(where: { $0.recipe === recipe }) else { continue }
-      let replacer = start.chain.prefix(distance).last { !value.reads.isDisjoint(with: $0.recipes.keys) }
+      let replacer = start.chain.prefix(distance).last {
+        !value.reads.isDisjoint(with: $0.recipes.keys)
+      }
       guard let replacer else { return (value.text, value.reads.union([id])) }
       floor = replacer
       break
@@ -69,7 +72,8 @@ private final class ModelContainer {
     func register(_ real: Container, _ model: ModelContainer, step: Int) {
       let id = Int.random(in: 0..<6, using: &random)
       let needs = (0..<id).filter { _ in Int.random(in: 0..<3, using: &random) == 0 }
-      let lifetime = [Lifetime.transient, .cached, .cached, .singleton].randomElement(using: &random)!
+      let lifetime = [Lifetime.transient, .cached, .cached, .singleton].randomElement(
+        using: &random)!
       model.set(id, .init(lifetime, needs, "r\(step)"))
       real.register(String.self, name: "\(id)", lifetime: lifetime) { container in
         let parts = needs.map { container.resolveIfRegistered(String.self, name: "\($0)") ?? "nil" }
@@ -93,11 +97,14 @@ private final class ModelContainer {
       let (real, model) = pairs.randomElement(using: &random)!
       switch Int.random(in: 0..<40, using: &random) {
       case 0..<9: register(real, model, step: step)
-      case 9..<11 where pairs.count < 6: pairs.append((Container(parent: real), ModelContainer(parent: model)))
+      case 9..<11 where pairs.count < 6:
+        pairs.append((Container(parent: real), ModelContainer(parent: model)))
       case 11..<15:
         let scope = ModelContainer(parent: model)
         let isSame = real.withCurrent {
-          withInjectedValues { register($0.container, scope, step: step) } operation: {
+          withInjectedValues {
+            register($0.container, scope, step: step)
+          } operation: {
             agrees(.shared, scope) && agrees(.shared, scope)
           }
         }

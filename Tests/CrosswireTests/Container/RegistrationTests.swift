@@ -117,7 +117,8 @@ import Testing
     #expect(
       container.registrations.map(\.description) == [
         "CityKey (cached) at \(#fileID):13", "Container.origin (transient) at \(#fileID):12",
-        "Token named \"a\" (weak) at \(#fileID):10", "Token named \"a\" (decorator) at \(#fileID):11",
+        "Token named \"a\" (weak) at \(#fileID):10",
+        "Token named \"a\" (decorator) at \(#fileID):11",
       ])
   }
 }

@@ -37,7 +37,9 @@ private enum Elsewhere { struct Number: Event {} }
   @Test func aSubscriptionEndsWithItsOwnerAndFreesItsHandler() {
     do {
       let (owner, canary) = (Token(), Canary { [log] in log.add("freed") })
-      bus.subscribe(Number.self, owner: owner) { _, _ in withExtendedLifetime(canary) { log.add("heard") } }
+      bus.subscribe(Number.self, owner: owner) { _, _ in
+        withExtendedLifetime(canary) { log.add("heard") }
+      }
       withExtendedLifetime(owner) { bus.publish(Number(value: 1)) }
     }
     bus.publish(Number(value: 2))
@@ -59,7 +61,8 @@ private enum Elsewhere { struct Number: Event {} }
 
   @Test func aSequenceFollowsItsBufferingPolicy() async {
     var all = bus.events(of: Number.self).makeAsyncIterator()
-    var newest = bus.events(of: Number.self, bufferingPolicy: .bufferingNewest(1)).makeAsyncIterator()
+    var newest = bus.events(of: Number.self, bufferingPolicy: .bufferingNewest(1))
+      .makeAsyncIterator()
     for value in 1...3 { bus.publish(Number(value: value)) }
     #expect(await [all.next(), newest.next()] == [Number(value: 1), Number(value: 3)])
   }
@@ -76,7 +79,9 @@ private enum Elsewhere { struct Number: Event {} }
   @Test func publishingOftenDoesNotDeepenTheStack() {
     let count = Locked(0)
     bus.subscribe(Number.self) { _ in count.withLock { $0 += 1 } }
-    onAnotherThread(stackSize: 2 << 20) { for value in 0..<100_000 { bus.publish(Number(value: value)) } }
+    onAnotherThread(stackSize: 2 << 20) {
+      for value in 0..<100_000 { bus.publish(Number(value: value)) }
+    }
     #expect(count.withLock { $0 } == 100_000)
   }
 

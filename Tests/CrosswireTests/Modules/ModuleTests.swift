@@ -23,7 +23,9 @@ private protocol Scripted: DependencyModule {}
 
 extension Scripted {
   static func register(in container: Container) {
-    container.register(String.self, name: "\(self)") { "\(self)" } teardown: { [weak container] in
+    container.register(String.self, name: "\(self)") {
+      "\(self)"
+    } teardown: { [weak container] in
       container?.resolve(Script.self).log.add("close \($0)")
     }
     container.contribute(String.self) { "\(self)" }
@@ -40,7 +42,9 @@ private enum Base: Scripted {}
 private enum Fake: Scripted {}
 private enum Left: Scripted { static let requires: [any DependencyModule.Type] = [Base.self] }
 private enum Right: Scripted { static let requires: [any DependencyModule.Type] = [Base.self] }
-private enum Top: Scripted { static let requires: [any DependencyModule.Type] = [Left.self, Right.self] }
+private enum Top: Scripted {
+  static let requires: [any DependencyModule.Type] = [Left.self, Right.self]
+}
 private enum Hen: Scripted { static var requires: [any DependencyModule.Type] { [Egg.self] } }
 private enum Egg: Scripted { static var requires: [any DependencyModule.Type] { [Hen.self] } }
 private struct Ping: Event {}
@@ -151,7 +155,9 @@ private struct Ping: Event {}
 
   @Test func shutdownRunsOnceInReverseAndTearsDownOnlyWhatWasBuilt() async throws {
     try await root.load(Left.self)
-    root.register(Int.self) { $0.resolve(String.self, name: "Base").count } teardown: { [script] _ in
+    root.register(Int.self) {
+      $0.resolve(String.self, name: "Base").count
+    } teardown: { [script] _ in
       script.log.add("close its user")
       throw Boom()
     }
@@ -172,9 +178,12 @@ private struct Ping: Event {}
       await release.wait()
     }
     try await root.load(Left.self)
-    let limit = TimeLimit(seconds: 3) { try await ($0 == "Left" ? entered : Signal()).waitUnlessCancelled() }
+    let limit = TimeLimit(seconds: 3) {
+      try await ($0 == "Left" ? entered : Signal()).waitUnlessCancelled()
+    }
     let failures = await root.shutdown(within: limit)
-    #expect(failures.map(\.description) == ["Crosswire: the stop of 'Left' overran its 3.0 seconds."])
+    #expect(
+      failures.map(\.description) == ["Crosswire: the stop of 'Left' overran its 3.0 seconds."])
     #expect(log.last == "stop Base")
   }
 
@@ -201,13 +210,16 @@ private struct Ping: Event {}
     root.replace(Base.self, with: Fake.self)
     try await root.load(Left.self)
     #expect(log == ["start Fake", "start Left"] && root.isLoaded(Base.self))
-    #expect(expectFatalError { root.replace(Left.self, with: Fake.self) }?.contains("loaded already") == true)
+    #expect(
+      expectFatalError { root.replace(Left.self, with: Fake.self) }?.contains("loaded already")
+        == true)
   }
 
   @Test(arguments: ["shutdown", "reset", "failure"])
   func subscriptionsMadeInStartEndWithTheModule(ending: String) async throws {
     let bus = root.values.eventBus
-    script.on("start Base") { [script] _ in bus.subscribe(Ping.self) { _ in script.log.add("ping") } }
+    script.on("start Base") { [script] _ in bus.subscribe(Ping.self) { _ in script.log.add("ping") }
+    }
     script.on("start Left") { _ in
       bus.publish(Ping())
       if ending == "failure" { throw Boom() }

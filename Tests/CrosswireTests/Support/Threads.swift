@@ -58,7 +58,9 @@ struct Threads {
   func join() { finished.wait() }
 }
 
-func onAnotherThread<T: Sendable>(stackSize: Int = 1 << 20, _ body: @escaping @Sendable () -> T) -> T {
+func onAnotherThread<T: Sendable>(stackSize: Int = 1 << 20, _ body: @escaping @Sendable () -> T)
+  -> T
+{
   let result = Log<T>()
   Threads(stackSize: stackSize) { _ in result.add(body()) }.join()
   return result.entries[0]

@@ -5,7 +5,9 @@ import Testing
 
 private func failures(_ body: () async throws -> Void) async -> [String] {
   let log = Log<String>()
-  try? await withKnownIssue(isIntermittent: true) { try await body() } matching: { issue in
+  try? await withKnownIssue(isIntermittent: true) {
+    try await body()
+  } matching: { issue in
     log.add(issue.comments.first?.rawValue ?? "\(issue)")
     return true
   }
@@ -34,8 +36,12 @@ struct TestKitTests {
 
   @Test(.freshContainer(failsOnLiveValues: true)) func reachingALiveValueFailsTheTest() async {
     let messages = await failures {
-      _ = (root.values.source, root.wiredDouble(), root.resolve(Log<Int>.self), root.values.eventBus)
-      _ = (root.values.city, root.values.city, root.origin(), root.wired(), root.values[WiredKey.self])
+      _ = (
+        root.values.source, root.wiredDouble(), root.resolve(Log<Int>.self), root.values.eventBus
+      )
+      _ = (
+        root.values.city, root.values.city, root.origin(), root.wired(), root.values[WiredKey.self]
+      )
     }
     #expect(
       firstLines(messages)
@@ -72,7 +78,9 @@ struct TestKitTests {
     struct Screen { @Injected var token: Token }
     root.register(Checkout.self) { Checkout() }
     root.register(Reader.self) { Reader(source: $0.resolve()) }
-    root.register(Float.self, isolation: .mainActor) { Float($0.resolve(Reader.self).source.text.count) }
+    root.register(Float.self, isolation: .mainActor) {
+      Float($0.resolve(Reader.self).source.text.count)
+    }
     root.register(Int.self) { $0.resolve(String.self).count }
     root.register(String.self) { "\($0.resolve(Int.self))" }
     root.registerAsync(Double.self) { Double($0.resolve(UInt.self)) }
@@ -94,7 +102,9 @@ struct TestKitTests {
     root.register(Token.self, lifetime: .singleton) {
       log.add(1)
       return Token()
-    } teardown: { _ in log.add(-1) }
+    } teardown: { _ in
+      log.add(-1)
+    }
     root.registerAsync(Int.self) { 1 }
     root.contribute(String.self) { "\($0.resolve(Int.self))" }
     #expect(await verifyWiring(root).isEmpty)

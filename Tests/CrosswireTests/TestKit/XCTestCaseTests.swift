@@ -20,7 +20,9 @@ final class XCTestCaseTests: FreshContainerTestCase {
   #if os(Linux)
     private var expectedFailures: [String]?
 
-    override func recordFailure(withDescription text: String, inFile file: String, atLine line: Int, expected: Bool) {
+    override func recordFailure(
+      withDescription text: String, inFile file: String, atLine line: Int, expected: Bool
+    ) {
       guard expectedFailures?.append(text) == nil else { return }
       super.recordFailure(withDescription: text, inFile: file, atLine: line, expected: expected)
     }

@@ -1,3 +1,4 @@
+// swift-format-ignore: AmbiguousTrailingClosureOverload
 extension Container {
   /// Makes several registrations in the current container as one change.
   ///

@@ -43,7 +43,7 @@ extension Layer {
   var cachedValues: [Built] {
     guard cachesValues else { return [] }
     var values = entries.compactMap { $0.builtReference?.takeUnretainedValue() }
-    table.forEach { id, entry in
+    table.visit { id, entry in
       guard id.isBuilt else { return }
       let built = Unmanaged<Built>.fromOpaque(entry).takeUnretainedValue()
       if built.registration != nil { values.append(built) }
@@ -56,7 +56,7 @@ extension Layer {
     Flights.spoil { $0.owner === self }
     guard cachesValues else { return }
     var slots: [DependencyID] = []
-    table.forEach { id, entry in
+    table.visit { id, entry in
       guard !id.isBuilt else { return slots.append(id) }
       var next: Registration? = Unmanaged.fromOpaque(entry).takeUnretainedValue()
       while let registration = next {

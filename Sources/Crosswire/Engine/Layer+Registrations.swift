@@ -45,7 +45,7 @@ extension Layer {
     dropValues(&trash)
     for registration in entries { retire(registration, &trash) }
     var ids: [DependencyID] = []
-    table.forEach { id, _ in ids.append(id) }
+    table.visit { id, _ in ids.append(id) }
     for id in ids { set(Registration?.none, for: id, &trash) }
     invalidate(Set(ids.flatMap { [$0, $0.withoutDefault] }), &trash)
     scheduleAutoRegistration()

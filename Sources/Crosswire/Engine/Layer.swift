@@ -56,7 +56,7 @@ final class Layer: @unchecked Sendable {
 
   deinit {
     bindingMark.releaseBindingTarget()
-    table.forEach { id, entry in
+    table.visit { id, entry in
       guard !id.isBuilt else { return Unmanaged<Built>.fromOpaque(entry).release() }
       // One by one, since releasing a long list of contributions recursively could overflow.
       var next: Registration? = Unmanaged.fromOpaque(entry).takeRetainedValue()
@@ -150,7 +150,7 @@ final class Layer: @unchecked Sendable {
 
   var entries: [Registration] {
     var all: [Registration] = []
-    table.forEach { id, entry in
+    table.visit { id, entry in
       guard !id.isBuilt else { return }
       all += Unmanaged<Registration>.fromOpaque(entry).takeUnretainedValue().stack.reversed()
     }

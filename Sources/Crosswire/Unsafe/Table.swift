@@ -84,11 +84,11 @@ struct Table {
   /// A copy without the cleared entries, at most a third full.
   func grown() -> Table {
     var live = 0
-    forEach { _, _ in live += 1 }
+    visit { _, _ in live += 1 }
     var capacity = 4
     while capacity < 3 * live + 2 { capacity *= 2 }
     let copy = Table(capacity: capacity)
-    forEach { id, payload in
+    visit { id, payload in
       copy.entry(copy.probe(id).index).pointee = Entry(
         subject: UnsafeMutableRawPointer(bitPattern: id.subject), payload: payload, tag: id.tag)
     }
@@ -97,7 +97,7 @@ struct Table {
   }
 
   @inline(__always)
-  func forEach(_ body: (DependencyID, UnsafeMutableRawPointer) -> Void) {
+  func visit(_ body: (DependencyID, UnsafeMutableRawPointer) -> Void) {
     for index in 0...header.pointee.mask {
       guard let payload = payload(index).load() else { continue }
       let entry = entry(index)

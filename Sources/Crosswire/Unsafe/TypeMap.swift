@@ -8,7 +8,7 @@ package final class TypeMap: @unchecked Sendable {
   package init() {}
 
   deinit {
-    table.forEach { _, entry in Unmanaged<AnyObject>.fromOpaque(entry).release() }
+    table.visit { _, entry in Unmanaged<AnyObject>.fromOpaque(entry).release() }
     table.deallocate()
   }
 

@@ -49,6 +49,7 @@ static cw_thread *claim_record(void) {
 __attribute__((noinline, cold)) static cw_thread *adopt_thread(void) {
   pthread_once(&exit_key_once, create_exit_key);
   current_thread = claim_record();
+  current_thread->stack_floor = 0;
   pthread_setspecific(exit_key, current_thread);
   return current_thread;
 }
@@ -70,6 +71,26 @@ void cw_await_readers(void) {
       else nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
     }
   }
+}
+
+static unsigned long find_stack_floor(void) {
+#ifdef __APPLE__
+  pthread_t thread = pthread_self();
+  return (unsigned long)pthread_get_stackaddr_np(thread) - pthread_get_stacksize_np(thread);
+#else
+  pthread_attr_t attributes;
+  void *floor;
+  size_t size;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return 1;
+  pthread_attr_getstack(&attributes, &floor, &size);
+  pthread_attr_destroy(&attributes);
+  return (unsigned long)floor;
+#endif
+}
+
+unsigned long cw_stack_room(cw_thread *thread) {
+  if (!thread->stack_floor) thread->stack_floor = find_stack_floor();
+  return (unsigned long)__builtin_frame_address(0) - thread->stack_floor;
 }
 
 _Bool cw_is_main_thread(void) {

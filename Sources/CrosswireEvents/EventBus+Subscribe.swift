@@ -3,8 +3,9 @@ import Crosswire
 extension EventBus {
   /// Calls `handler` with each event of this type, on the publisher's thread.
   ///
-  /// The subscription lasts until it is cancelled. One made in a module's `start`, or while a cached
-  /// value that a module registered is built, also ends when that module stops.
+  /// The subscription lasts until it is cancelled. One made in a module's `start` also ends when
+  /// that module stops, and one made while a cached value is built ends with the module or child
+  /// container that the value belongs to.
   @discardableResult @available(swift 6)
   public func subscribe<E: Event>(_ type: E.Type, handler: @escaping @Sendable (E) -> Void)
     -> EventSubscription

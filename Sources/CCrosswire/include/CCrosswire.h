@@ -71,6 +71,8 @@ typedef struct cw_thread {
   void *_Nullable free_slot;
   void *_Nullable stage;
   void *_Nullable observer;
+  /// The lowest address of its stack, once `cw_stack_room` has looked.
+  unsigned long stack_floor;
   struct cw_thread *_Nullable next;
   _Bool in_use;
 } cw_thread;
@@ -88,6 +90,9 @@ static inline void cw_read_end(cw_thread *thread) {
 
 /// Returns once every read that had begun before the call has ended.
 void cw_await_readers(void);
+
+/// The bytes left on the calling thread's stack.
+unsigned long cw_stack_room(cw_thread *thread);
 
 _Bool cw_is_main_thread(void);
 

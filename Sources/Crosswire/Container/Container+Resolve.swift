@@ -10,7 +10,7 @@ extension Container: DIResolver {
   public final func tryResolve<T>(_ type: T.Type, name: String?, at site: CallSite) throws -> T {
     let read = Read(DependencyID(T.self, name: name))
     if let hit = CacheHit.find(read, default: .none, in: unlessProcessRoot, for: nil) {
-      return hit.take()
+      return hit.take(keeping: self)
     }
     return try Job(read, .type(T.self, name: name), of: T.self, at: site, from: unlessProcessRoot)
       .value()
@@ -54,7 +54,7 @@ extension Container: DIResolver {
     switch Shortcut.find(
       read, default: .none, in: container, for: property, mayBuild: property == nil)
     {
-    case .cached(let hit): return hit.take()
+    case .cached(let hit): return hit.take(keeping: container)
     case .call(let call): return call.value(at: site())
     case .none:
       return Job(
@@ -69,7 +69,7 @@ extension Container: DIResolver {
   ) -> T? {
     let read = Read(DependencyID(T.self, name: name))
     if let hit = CacheHit.find(read, default: .none, in: container, for: property) {
-      return .some(hit.take() as T)
+      return .some(hit.take(keeping: container) as T)
     }
     return Job(
       read, .type(T.self, name: name), of: T.self, at: site, from: container, for: property

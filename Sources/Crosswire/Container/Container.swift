@@ -72,11 +72,15 @@ open class Container: @unchecked Sendable {
   /// no teardown; ``shutdown(timeLimit:)`` does.
   public final func reset() {
     var modules: ModuleRegistry?
+    var cleanups: [@Sendable () -> Void] = []
     changeLayers { layer, trash in
+      cleanups += layer.extras?.cleanups ?? []
+      layer.extras?.cleanups = []
       modules = layer.extras?.modules.take()
       layer.removeAll(&trash)
     }
     modules?.forget()
+    for cleanup in cleanups { cleanup() }
   }
 
   /// Drops the values cached in this container, singletons too, and keeps its registrations.

@@ -87,7 +87,12 @@ struct AsyncResolution: @unchecked Sendable {
   private func finish(_ wait: Flights.Wait) async throws {
     defer { EngineLock.hold { Flights.end(wait) } }
     try await wait.signal?.waitUnlessCancelled()
-    if case .failure(let error) = EngineLock.hold({ wait.target.outcome }) { throw error }
+    let outcome = EngineLock.hold {
+      // A build that turned out to be another container's own has failed only that one.
+      let (target, chain) = (wait.target, Chain(from: wait.layer, stage: nil))
+      return wait.startedTarget || target.mayServe(chain, floor: target.owner) ? target.outcome : nil
+    }
+    if case .failure(let error) = outcome { throw error }
   }
 
   /// In a task of its own, so that the caller's cancellation does not reach other waiters.

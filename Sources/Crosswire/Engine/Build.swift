@@ -4,6 +4,9 @@ struct Build {
   /// Deep enough for any real graph, and shallow enough for a 512 KiB stack in a debug build.
   static var depthLimit: Int { 200 }
 
+  /// Beyond this depth, saving stack matters more than saving time.
+  static var shallowDepth: Int { 32 }
+
   let containerReference: Unmanaged<Container>
   /// The nearest enclosing build that records its reads.
   let flightReference: Unmanaged<Flight>?

@@ -37,6 +37,9 @@ final class Flight: @unchecked Sendable {
   @exclusivity(unchecked) var requester: Container?
   @exclusivity(unchecked) private(set) var home: Home?
 
+  /// What ends with the value's module or child container, such as its subscriptions.
+  @exclusivity(unchecked) var cleanups: [@Sendable () -> Void] = []
+
   // For async builds only.
   @exclusivity(unchecked) var path: [PathStep] = []
   @exclusivity(unchecked) var depth = 0
@@ -83,8 +86,7 @@ final class Flight: @unchecked Sendable {
   private func add(_ new: some Sequence<Read>, from reader: Chain) {
     var unshared: [Layer] = []
     if reader.start !== start {
-      // A read from above, through a singleton's property, is beyond the reach of overrides.
-      guard reader.start.root === start.root, !chain.includes(reader.start) else { return }
+      guard reader.start.root === start.root else { return }
       unshared = reader.prefix { !chain.includes($0) }
     }
     for read in new where !unshared.contains(where: { $0.ends(read) }) {
@@ -94,11 +96,12 @@ final class Flight: @unchecked Sendable {
     Flights.wakeWaiters(of: self) { $0.layer !== self.start }
   }
 
-  /// Keeps the value, and those being built from it, out of any ancestor's cache.
-  func claimForItsContainer() {
-    owner = start
+  /// Keeps the value, and those being built from it, out of the caches above `layer`.
+  func claim(for layer: Layer) {
+    guard chain.includes(layer) else { return }
+    owner = chain.nearer(owner, layer)
     Flights.wakeWaiters(of: self) { $0.layer !== self.start }
-    if followsOverrides, let parent, parent.start === start { parent.claimForItsContainer() }
+    parent?.claim(for: layer)
   }
 
   /// Whether a resolve along `other` may get its value from this build, as far as is known yet.
@@ -119,10 +122,23 @@ final class Flight: @unchecked Sendable {
       built.details = built.details ?? Built.Details()
       built.details?.serial = Serial.next()
     }
-    guard !isSpoiled, !registration.isRetired else { return nil }
+    // A singleton hides its reads, but what a failed bootstrap gave it must still go.
+    if owner.isStage { parent?.claim(for: owner) }
+    handOverCleanups()
+    guard !isSpoiled, !registration.isRetired, !chain.isStaged(built.reads, above: owner) else { return nil }
     if let first = owner.cachedValue(of: registration)?.retained { return first }
     owner.cache(built, of: registration, &trash)
     return nil
+  }
+
+  private func handOverCleanups() {
+    guard !cleanups.isEmpty else { return }
+    let layer = owningContainer.layer
+    if let module = registration?.details?.module, module.layerID == ObjectIdentifier(layer) {
+      cleanups.forEach(module.add)
+    } else if layer.parentReference != nil {
+      layer.requiredExtras.cleanups += cleanups
+    }
   }
 
   /// Caches the value that was built, and returns the one to hand out.

@@ -59,6 +59,15 @@ enum Flights {
 
   static func begin(_ wait: Wait) { waits.append(wait) }
 
+  static func beginWaitsForAsyncBuilds(ownedBy layer: Layer) -> [Wait] {
+    active.filter { $0.owner === layer && $0.registration?.isAsync == true }.map { flight in
+      let wait = Wait(for: flight, blocking: nil, layer: flight.start, path: [])
+      wait.signal = Signal()
+      begin(wait)
+      return wait
+    }
+  }
+
   static func end(_ wait: Wait) { waits.removeAll { $0 === wait } }
 
   /// The waits, starting with `wait`, that would hold each other up for good.

@@ -66,7 +66,7 @@ extension Job {
     return Work(
       registration: registration, maker: resolution.maker(of: registration), flight: flight,
       built: Built(state.pointee.request.valueType, registration: registration),
-      home: flight.homeForTasks)
+      binding: (resolution.enclosing?.depth ?? 0) < Build.shallowDepth ? flight.bindingForTasks : .none)
   }
 
   @inline(never)
@@ -144,8 +144,8 @@ extension Job {
   @inline(__always) private var isDecorating: Bool {
     state.pointee.work?.registration?.role == .decorator
   }
-  @inline(__always) private var isBoundToHome: Bool { state.pointee.work?.home != nil }
-  private var homeBinding: Binding? { state.pointee.work?.home.map(Binding.home) }
+  @inline(__always) private var isBoundToHome: Bool { if case .some(.some) = state.pointee.work?.binding { true } else { false } }
+  private var homeBinding: Binding? { state.pointee.work?.binding.flatMap { $0 } }
 }
 
 extension Resolution {
@@ -164,10 +164,10 @@ extension Resolution {
 extension Flight {
   /// A task that the factory starts may outlive the caller's overrides, so it inherits the
   /// container that will own the value instead of the caller's. Nil if the two cannot differ.
-  fileprivate var homeForTasks: Home? {
-    guard let caller = Binding.current?.container, caller.layer.parentReference != nil,
-      caller.layer.root === container.layer.root
-    else { return nil }
-    return requiredHome
+  fileprivate var bindingForTasks: Binding?? {
+    guard let caller = Binding.current?.container else { return .none }
+    if isKeyDefault { return caller === container ? .none : .some(container.unlessProcessRoot.map(Binding.container)) }
+    guard caller.layer.parentReference != nil, caller.layer.root === container.layer.root else { return .none }
+    return .home(requiredHome)
   }
 }

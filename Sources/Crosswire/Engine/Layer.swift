@@ -16,6 +16,8 @@ final class Layer: @unchecked Sendable {
     /// The descendants that cache values, which a change here may evict.
     var cachingChildren: [ObjectIdentifier: Layer] = [:]
     var modules: ModuleRegistry?
+    /// Run by a reset or a shutdown.
+    var cleanups: [@Sendable () -> Void] = []
     var runsAutoRegister = false
     var isResetWhilePreparing = false
     /// Set where reaching a live value fails the test: those reported already.

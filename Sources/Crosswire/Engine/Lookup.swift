@@ -45,7 +45,7 @@ struct Lookup {
       while let candidate = id {
         if let top = layer.registration(candidate) {
           isDecorated = isDecorated || top.role == .decorator || layer.isStage
-          if let provider = top.role == .provider ? top : layer.provider(candidate) {
+          if let provider = top.role == .provider ? top : layer.provider(candidate), !provider.isAutomatic || !hasDouble {
             found = Match(provider, in: layer)
             break search
           }
@@ -53,9 +53,7 @@ struct Lookup {
         id = candidate == read.id ? read.followed : nil
       }
     }
-    if found == nil || found?.registration?.isAutomatic == true && hasDouble {
-      found = defaultMatch(&trash)
-    }
+    if found == nil { found = defaultMatch(&trash) }
     guard isDecorated, let found else { return found }
     return decorated(found)
   }
@@ -115,7 +113,7 @@ struct Lookup {
   }
 
   enum Cached {
-    case value(Built, RetainedValue)
+    case value(Built, RetainedValue, owner: Layer)
     /// It must be built, and cached no farther away than `floor`.
     case missing(floor: Layer)
   }
@@ -127,7 +125,8 @@ struct Lookup {
         if built.followsOverrides, let replacer = chain.replacer(of: built.reads, below: layer) {
           return .missing(floor: replacer)
         }
-        if let value = built.retained { return .value(built, value) }
+        if built.followsOverrides, chain.isStaged(built.reads, above: layer) { return .missing(floor: layer) }
+        if let value = built.retained { return .value(built, value, owner: layer) }
       }
       if layer === holder || layer.extras?.isSandbox == true {
         floor = layer

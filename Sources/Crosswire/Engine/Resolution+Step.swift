@@ -22,7 +22,7 @@ extension Resolution {
 
   @inline(never)
   func nextStep(into output: UnsafeMutableRawPointer) throws -> Step {
-    let home = request.pointee.property?.homeContainer.layer
+    let home = request.pointee.property.flatMap { $0.holdsValues ? $0.homeContainer.layer : nil }
     var isLive = false
     while true {
       switch EngineLock.change({ decide(home: home, isLive: &isLive, &$0) }) {
@@ -70,7 +70,8 @@ extension Resolution {
       return isMisplaced ? .refuse(.wrongIsolation) : .step(.call(match.registration))
     }
     switch lookup.cached(registration, holder: match.holder) {
-    case .value(let built, let value):
+    case .value(let built, let value, let owner):
+      if owner.isStage { outer?.claim(for: owner) }
       if built.followsOverrides { outer?.record(built.reads, from: chain) }
       return .value(value)
     case .missing(let floor):

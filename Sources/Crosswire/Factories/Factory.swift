@@ -31,7 +31,7 @@ public struct Factory<T> {
   @inlinable @inline(__always)
   public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
     switch shortcut {
-    case .cached(let hit): return hit.take()
+    case .cached(let hit): return hit.take(keeping: self)
     case .call(let call): return build(call, fileID, line)
     case .none: return job(fileID, line).valueOrStop()
     }
@@ -54,9 +54,9 @@ public struct Factory<T> {
   }
 
   @inlinable @inline(__always)
-  func answer(for property: PropertyState?, at site: @autoclosure () -> CallSite) -> Answer {
+  func answer(for property: PropertyState?, at site: @autoclosure () -> CallSite) -> Answer<T> {
     let read = read
-    if let hit = declaration.cacheHit(read, for: property) { return .cached(hit) }
+    if let hit = declaration.cacheHit(read, for: property) { return .value(hit.take(keeping: self)) }
     return .pending(declaration.job(read, of: T.self, at: site(), for: property))
   }
 

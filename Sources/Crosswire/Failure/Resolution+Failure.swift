@@ -12,7 +12,7 @@ extension Resolution {
       code, subject: "'\(names.last ?? request.label.description)'", underlying)
     var lines = ["Crosswire: \(summary)"]
     if names.count > 1 {
-      let shown = code == .tooDeep ? names.prefix(3) + ["..."] + names.suffix(3) : names[...]
+      let shown = code == .tooDeep && names.count > 7 ? Array(names[..<3]) + ["..."] + Array(names[(names.count - 3)...]) : names
       lines.append("path: \(shown.joined(separator: " -> "))")
     }
     lines.append("asked for at: \(request.site.text)")
@@ -49,7 +49,7 @@ extension Resolution {
       )
     case .tooDeep:
       return (
-        "the chain of dependencies to \(subject) is more than \(Build.depthLimit) long.",
+        "the chain of dependencies to \(subject) is longer than \(Build.depthLimit), or than the stack allows.",
         "end the recursion, or break the chain with an @Injected property"
       )
     case .wrongIsolation:

@@ -9,7 +9,7 @@ public struct ResolutionError: Error, CustomStringConvertible {
     public static let unregistered: Code = Code(description: "unregistered")
     /// Building the value needs the value itself.
     public static let cycle: Code = Code(description: "cycle")
-    /// The chain of dependencies is more than 200 long.
+    /// The chain of dependencies is longer than 200, or than the thread's stack allows.
     public static let tooDeep: Code = Code(description: "tooDeep")
     /// A main-actor factory was asked for its value elsewhere.
     public static let wrongIsolation: Code = Code(description: "wrongIsolation")

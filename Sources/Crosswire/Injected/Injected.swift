@@ -32,6 +32,7 @@ public struct Injected<T> {
   @usableFromInline
   mutating func begin(eagerly: Bool) {
     if eagerly {
+      state.holdsValues = false
       wrappedValue = read(state)
     } else {
       state.reportToObserver(T.self) { [self] in _ = read(state) }
@@ -133,7 +134,7 @@ public struct Injected<T> {
 
 extension PropertyState {
   @inlinable @inline(__always)
-  func answer<T>(_ factory: KeyPath<Container, Factory<T>>) -> Answer {
+  func answer<T>(_ factory: KeyPath<Container, Factory<T>>) -> Answer<T> {
     container[keyPath: factory].answer(for: self, at: site)
   }
 }

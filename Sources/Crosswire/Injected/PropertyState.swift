@@ -17,6 +17,9 @@ final class PropertyState: @unchecked Sendable {
   /// The containers that hold a value for it while their overrides last. The engine lock guards it.
   @exclusivity(unchecked) private var scopes: [WeakLayer]?
 
+  /// False for an eager property, which is read once, before anyone else can see it.
+  var holdsValues = true
+
   @inline(__always)
   private init(_ binding: Binding?, isPinned: Bool, isObserved: Bool, at site: CallSite) {
     self.binding = binding
@@ -28,6 +31,7 @@ final class PropertyState: @unchecked Sendable {
   @usableFromInline
   static func make(pinnedTo container: Container?, at site: CallSite) -> PropertyState {
     let thread = ThreadState.current
+    if let container, !thread.isOutsideBuilds { container.noteKeptByBuild() }
     let binding: Binding? =
       if let container { .container(container) } else if thread.isOutsideBuilds {
         Binding.current
@@ -84,7 +88,11 @@ final class PropertyState: @unchecked Sendable {
   /// The container whose values this property keeps for good.
   var homeContainer: Container { binding?.home ?? Container.processRoot }
 
-  var ownContainer: Container { binding?.home ?? Container.reading ?? Container.processRoot }
+  var ownContainer: Container {
+    let container = binding?.home ?? Container.reading ?? Container.processRoot
+    container.noteKeptByBuild()
+    return container
+  }
 
   // MARK: Held values
 
@@ -121,6 +129,13 @@ final class PropertyState: @unchecked Sendable {
 }
 
 extension Container {
+  /// An object being built may keep this container. If that is the building one or its child, the
+  /// overrides come along, so the object must not be cached above them.
+  fileprivate func noteKeptByBuild() {
+    guard let flight = Build.withCurrent({ $0?.flight }), layer.descends(from: flight.container.layer) else { return }
+    EngineLock.hold { flight.claim(for: flight.start) }
+  }
+
   /// The reader's current container; nil for the process's root.
   @inline(__always)
   fileprivate static var reading: Container? {
@@ -137,10 +152,7 @@ extension Build {
       return current === Container.processRoot && Binding.current == nil ? nil : .container(current)
     }
     if current === flight.container { return .home(flight.requiredHome) }
-    if current.layer.descends(from: flight.container.layer) {
-      // The object keeps a child of the building container, so its overrides come along.
-      EngineLock.hold { flight.claimForItsContainer() }
-    }
+    current.noteKeptByBuild()
     return .container(current)
   }
 }

@@ -34,7 +34,7 @@ public struct InjectedValues: Sendable {
     @inline(__always) get {
       let read = Read(Key.id, following: Key.Value.self)
       if let hit = CacheHit.find(read, default: .stored, in: source, for: property) {
-        return hit.take()
+        return hit.take(keeping: self)
       }
       return Key.job(from: source, for: property, at: CallSite(fileID: fileID, line: line))
         .valueOrStop()

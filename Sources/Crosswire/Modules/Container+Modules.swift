@@ -13,6 +13,8 @@ extension Container {
 
   /// Loads several modules together, as ``load(_:)`` loads one: all of them or none.
   public final func preload(_ modules: [any DependencyModule.Type]) async throws {
+    // Before any module starts, so that nothing it does is taken for that module's work.
+    prepareRoot()
     let plan = try LoadPlan(modules, replacing: replacement)
     try await requiredModuleRegistry.load(plan, into: self)
   }

@@ -135,7 +135,7 @@ final class ModuleRun: @unchecked Sendable {
   func takeBackRegistrations(from layer: Layer) {
     EngineLock.change { trash in
       layer.closeToReaders()
-      let restorable = replaced.filter { layer.provider($0.id)?.details?.module === self }
+      let restorable = replaced.filter { layer.provider($0.id).map { $0.details?.module === self } ?? true }
       for id in registeredIDs { layer.remove(id, &trash) { $0.details?.module === self } }
       for registration in restorable where registration.details?.module?.failure == nil {
         registration.isRetired = false
@@ -147,22 +147,19 @@ final class ModuleRun: @unchecked Sendable {
     }
   }
 
-  fileprivate func add(_ cleanup: @escaping @Sendable () -> Void) {
+  func add(_ cleanup: @escaping @Sendable () -> Void) {
     if failure == nil { cleanups.append(cleanup) }
   }
 }
 
-/// Runs `cleanup` when the module that the caller works for stops: the one that registered the
-/// cached value being built, or else the one that is starting.
+/// Runs `cleanup` when what the caller works for ends: the module or child container of the cached
+/// value being built, or else the module that is starting.
 package func whenCurrentModuleStops(_ cleanup: @escaping @Sendable () -> Void) {
   let building = Build.withCurrent { build in
-    build?.flight.flatMap {
-      sequence(first: $0, next: \.parent).lazy.compactMap(\.registration).first
-    }
+    build?.flight.flatMap { sequence(first: $0, next: \.parent).first { $0.registration != nil } }
   }
   EngineLock.hold {
-    let run = if let building { building.details?.module } else { ModuleRun.starting }
-    run?.add(cleanup)
+    if let building { building.cleanups.append(cleanup) } else { ModuleRun.starting?.add(cleanup) }
   }
 }
 

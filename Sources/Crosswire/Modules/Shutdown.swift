@@ -25,10 +25,15 @@ final class Shutdown {
 
   /// Ends everything that belongs to the container.
   func end(_ runs: [ModuleRun], after leaving: [ModuleRun]) async -> [LifecycleError] {
+    // A value that is still being built may have a teardown.
+    for wait in EngineLock.hold({ Flights.beginWaitsForAsyncBuilds(ownedBy: container.layer) }) {
+      await perform("factory", of: wait.target.path.last?.label.description ?? "") { try await wait.signal?.waitUnlessCancelled() }
+      EngineLock.hold { Flights.end(wait) }
+    }
     for run in leaving {
       await perform("stop", of: run.name) { try await run.gone.waitUnlessCancelled() }
     }
-    await stop(runs)
+    await stop(runs, sparingSingletons: false)
     await tearDown { _ in true }
     container.reset()
     return failures
@@ -36,14 +41,14 @@ final class Shutdown {
 
   /// Undoes the runs of a failed load.
   func takeBack(_ runs: [ModuleRun]) async {
-    await stop(runs)
+    await stop(runs, sparingSingletons: true)
     for run in runs.sorted(by: { $0.ticket > $1.ticket }) {
       run.takeBackRegistrations(from: container.layer)
     }
     for run in runs { run.gone.fire() }
   }
 
-  private func stop(_ runs: [ModuleRun]) async {
+  private func stop(_ runs: [ModuleRun], sparingSingletons: Bool) async {
     for run in runs { run.cancelStart() }
     for run in runs where !run.settled.isFired {
       await perform("start", of: run.name) { try await run.settled.waitUnlessCancelled() }
@@ -56,7 +61,7 @@ final class Shutdown {
     for (run, order) in newestFirst {
       // Values that belong to no module end before the module that they were built from.
       await tearDown { built in
-        built.registration?.details?.module == nil
+        built.registration?.details?.module == nil && (built.followsOverrides || !sparingSingletons)
           && built.reads.contains {
             !run.registeredIDs.isDisjoint(with: [$0.id, $0.followed ?? $0.id])
           }

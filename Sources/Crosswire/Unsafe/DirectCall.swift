@@ -14,9 +14,6 @@ struct DirectCall {
   /// For a cached value. It is retained as `registration` is.
   private var flight: Unmanaged<Flight>?
 
-  /// In a debug build a job takes less stack, so deeper levels are left to jobs.
-  private static var depthLimit: Int { 32 }
-
   /// Nil if the call would be refused, for a `Job` to say why.
   @inline(__always)
   init?(
@@ -26,7 +23,7 @@ struct DirectCall {
     if let registration, registration.peek({ $0.needsMainActor || $0.id != id }) { return nil }
     if let frame = thread.frame {
       let source = registration?.peek { ObjectIdentifier($0) }
-      guard frame.pointee.build.depth < Self.depthLimit,
+      guard frame.pointee.build.depth < Build.shallowDepth,
         !frame.isBuilding(id, source, in: container)
       else { return nil }
     }

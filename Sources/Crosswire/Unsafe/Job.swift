@@ -28,7 +28,7 @@ struct Job {
     var flight: Flight?
     var built: Built?
     /// What the tasks that the factory starts are bound to, if not to the caller's container.
-    var home: Home?
+    var binding: Binding??
   }
 
   private let slot: UnsafeMutableRawPointer
@@ -146,14 +146,14 @@ struct Job {
 
 /// Lets the code that prepares a resolve, whose frames are large, return before any factory runs.
 @usableFromInline
-enum Answer {
-  case cached(CacheHit)
+enum Answer<T> {
+  case value(T)
   case pending(Job)
 
   @inlinable @inline(__always)
-  func valueOrStop<T>() -> T {
+  consuming func valueOrStop() -> T {
     switch self {
-    case .cached(let hit): return hit.take()
+    case .value(let value): return value
     case .pending(let job): return job.valueOrStop()
     }
   }

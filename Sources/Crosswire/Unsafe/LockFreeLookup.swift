@@ -35,8 +35,8 @@ extension Unmanaged where Instance == Layer {
         }
       }
       if let entry {
-        if kind != .none, registration(entry).peek({ $0.isAutomatic }),
-          layer.peek({ $0.context != .live })
+        if kind != .none, registration(entry).peek({ $0.isAutomatic || $0.role == .decorator }),
+          layer.peek({ $0.rootContext != .live })
         {
           return .undecided
         }
@@ -108,16 +108,18 @@ extension Table {
   }
 }
 
-/// A cached value, borrowed until `take` copies it and ends the read section.
+/// A cached value, borrowed until `take` copies it and ends the read section. The container
+/// must be kept until then: its `deinit` would wait for this very section.
 @usableFromInline
 struct CacheHit {
   @usableFromInline let value: UnsafeRawPointer
   @usableFromInline let thread: ThreadState
 
   @inlinable @inline(__always)
-  func take<T>() -> T {
+  func take<T>(keeping owner: some Any) -> T {
     let copy: T = value.read()
     thread.endRead()
+    withExtendedLifetime(owner) {}
     return copy
   }
 

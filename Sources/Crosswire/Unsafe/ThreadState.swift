@@ -64,5 +64,8 @@ struct ThreadState {
     record.pointee.frame == nil && Flight.ambient == nil
   }
 
+  /// What is left would only just do for reporting a failure.
+  var isStackNearlyFull: Bool { cw_stack_room(record) < 64 << 10 }
+
   var isOnMainActor: Bool { cw_is_main_thread() || observer?.holdsMainActor == true }
 }

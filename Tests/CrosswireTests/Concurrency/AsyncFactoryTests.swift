@@ -84,4 +84,24 @@ import Testing
     root.register(Int.self, isolation: .mainActor) { MainActor.assumeIsolated { 1 } }
     #expect(try await Task.detached { try await root.resolveAsync(Int.self) }.value == 1)
   }
+
+  @Test func aFailureThatAChildsOverrideCausedStaysThere() async throws {
+    let (entered, release) = (Signal(), Signal())
+    root.register(Bool.self, instance: true)
+    root.registerAsync(Int.self) {
+      entered.fire()
+      await release.wait()
+      guard $0.resolve(Bool.self) else { throw Boom() }
+      return 1
+    }
+    let child = Container(parent: root)
+    child.register(Bool.self, instance: false)
+    let inChild = Task { try await child.resolveAsync(Int.self) }
+    await entered.wait()
+    async let inRoot = root.resolveAsync(Int.self)
+    for _ in 0..<20 { await Task.yield() }
+    release.fire()
+    #expect(try await inRoot == 1)
+    await #expect(throws: Boom.self) { try await inChild.value }
+  }
 }

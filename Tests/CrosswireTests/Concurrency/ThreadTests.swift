@@ -190,4 +190,16 @@ import Testing
     root.reset()
     #expect(results.entries == [0, 1, 2])
   }
+
+  @Test func aDeinitThatAPropertyReadSetsOffMayChangeAContainer() {
+    let property = Injected(\Container.withHelper, from: root)
+    #expect(onAnotherThread { property() === property() })
+  }
+}
+
+extension Container {
+  fileprivate var withHelper: Factory<Token> {
+    let helper = Canary { self.register(Int.self, instance: 1) }
+    return self { withExtendedLifetime(helper) { Token() } }.cached
+  }
 }

@@ -111,4 +111,28 @@ import Testing
     #expect(Container.shared.resolve(String.self) == "1")
     #expect(Container.shared.resolve(Bool.self))
   }
+
+  @Test func aFailedBootstrapTakesWhatReachedItThroughASingleton() {
+    root.register((any Source).self, instance: Fixed("real"))
+    root.register(Reader.self, lifetime: .singleton, using: Reader.init)
+    root.register(String.self) { $0.resolve(Reader.self).source.text }
+    try? root.atomically {
+      root.register((any Source).self, instance: Fixed("staged"))
+      #expect(root.resolve(String.self) == "staged")
+      throw Boom()
+    }
+    #expect(root.resolve(String.self) == "real")
+  }
+
+  @Test func aChildSeesABootstrapOnItsThreadAlone() {
+    root.register((any Source).self, instance: Fixed("real"))
+    let child = Container(parent: root)
+    child.register(Reader.self, using: Reader.init)
+    _ = child.resolve(Reader.self)
+    root.atomically {
+      root.register((any Source).self, instance: Fixed("staged"))
+      #expect(child.resolve(Reader.self).source.text == "staged")
+      #expect(onAnotherThread { child.resolve(Reader.self).source.text } == "real")
+    }
+  }
 }

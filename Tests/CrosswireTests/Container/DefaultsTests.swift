@@ -119,4 +119,27 @@ extension Container {
     }
     #expect(child == nil)
   }
+
+  @Test func aDoubleOutranksADecoratedAutoRegistrationButNoExplicitOne() {
+    struct Wiring: AutoRegistering, Sendable {
+      func autoRegister() { Container.shared.register((any Source).self) { Fixed("auto") } }
+    }
+    Container.$extraWiring.withValue(Wiring()) {
+      root.decorate((any Source).self) { Fixed("logged " + $0.text) }
+      #expect(root.resolve((any Source).self).text == "logged auto")
+      #expect(root.values.source.text == "test")
+      root.register((any Source).self) { Fixed("mock") }
+      #expect(root.values.source.text == "logged mock")
+    }
+  }
+
+  @Test func aKeysDefaultAndItsTasksRunUnderItsOwnRoot() async {
+    enum Key: InjectedKey {
+      static var liveValue: Task<String, Never> { Task { Container.shared.values.city } }
+    }
+    let other = Container()
+    other.values.city = "Bern"
+    let tasks = withInjectedValues { $0.city = "Rome" } operation: { [other, .shared].map { $0.values[Key.self] } }
+    #expect(await [tasks[0].value, tasks[1].value] == ["Bern", "Oslo"])
+  }
 }

@@ -178,4 +178,22 @@ import Testing
       }
     }
   }
+
+  @Test func anObjectThatKeepsTheBuildingContainerIsNotSharedWithItsParent() {
+    struct Pinned { @Injected(from: .shared) var source: any Source }
+    struct Keeper { let container = Injected(\.container)() }
+    root.register(Pinned.self) { Pinned() }
+    root.register(Keeper.self) { Keeper() }
+    _ = withMock { (Container.shared.resolve(Pinned.self), Container.shared.resolve(Keeper.self)) }
+    #expect(root.resolve(Pinned.self).source.text == "real")
+    #expect(root.resolve(Keeper.self).container === root)
+  }
+
+  @Test func aReadThroughASingletonsPropertyIsEvictedWhoeverBuiltFirst() {
+    root.register(LazyReader.self, lifetime: .singleton) { LazyReader() }
+    root.register(Reader.self) { Reader(source: $0.resolve(LazyReader.self).source) }
+    _ = Container(parent: root).resolve(Reader.self)
+    root.register((any Source).self, instance: Fixed("new"))
+    #expect(root.resolve(Reader.self).source.text == "new")
+  }
 }

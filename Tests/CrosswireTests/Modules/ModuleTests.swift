@@ -229,4 +229,57 @@ private struct Ping: Event {}
     bus.publish(Ping())
     #expect(log.filter { $0 == "ping" }.count == 1)
   }
+
+  @Test func aFailedLoadLeavesWhatWasThereBefore() async {
+    let root = Container.freshRoot()
+    enum Failing: DependencyModule {
+      static func register(in container: Container) {}
+      static func start(in container: Container) async throws { throw Boom() }
+    }
+    try? await root.load(Failing.self)
+    #expect(root.wired() == "auto")
+
+    root.register(Script.self, instance: script)
+    root.register(Int.self, instance: 0)
+    root.register(Bool.self, lifetime: .singleton) { $0.resolve(Int.self) == 0 } teardown: { [script] _ in script.log.add("closed") }
+    _ = root.resolve(Bool.self)
+    script.on("start Base") { $0.register(Int.self, instance: 1) }
+    script.on("start Left") {
+      $0.register(Int.self, instance: 2)
+      throw Boom()
+    }
+    try? await root.load(Left.self)
+    #expect(root.resolve(Int.self) == 0 && log == ["start Base", "stop Base"])
+  }
+
+  @Test func theSubscriptionOfAChildsValueEndsWithTheChild() async {
+    root.register(Reader.self) { [script] in
+      $0.values.eventBus.subscribe(Ping.self) { _ in script.log.add("ping") }
+      return Reader(source: $0.resolve())
+    }
+    let session = Container(parent: root)
+    session.register((any Source).self, instance: Fixed("user"))
+    _ = session.resolve(Reader.self)
+    root.values.eventBus.publish(Ping())
+    await session.shutdown()
+    root.values.eventBus.publish(Ping())
+    #expect(log == ["ping"])
+  }
+
+  @Test func shutdownWaitsForAValueThatIsBeingBuiltAndTearsItDown() async {
+    let (entered, release) = (Signal(), Signal())
+    root.registerAsync(Token.self) {
+      entered.fire()
+      await release.wait()
+      return Token()
+    } teardown: { [script] _ in script.log.add("closed") }
+    async let token = root.resolveAsync(Token.self)
+    await entered.wait()
+    let limit = TimeLimit(seconds: 1) { _ in
+      release.fire()
+      try await Signal().waitUnlessCancelled()
+    }
+    _ = await (root.shutdown(within: limit), try? token)
+    #expect(log == ["closed"])
+  }
 }

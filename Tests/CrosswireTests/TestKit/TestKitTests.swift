@@ -111,4 +111,11 @@ struct TestKitTests {
     _ = root.resolve(Token.self)
     #expect(log.entries == [1, -1, 1])
   }
+
+  @Test func verifyWiringBuildsAnAsyncValueBeneathAChildsDecorator() async {
+    root.registerAsync(Token.self) { Token() }
+    let child = Container(parent: root)
+    child.decorate(Token.self) { $0 }
+    #expect(await verifyWiring(child).isEmpty)
+  }
 }

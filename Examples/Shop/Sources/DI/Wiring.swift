@@ -33,6 +33,7 @@ private struct OrderNeeds: OrderFeatureNeeds {
 }
 
 // Way 4: a promise, kept before anything can ask for it.
+// swift-format-ignore: AvoidRetroactiveConformances
 extension Container: @retroactive AutoRegistering {
   public nonisolated func autoRegister() {
     ledger.register { DatabaseModule.makeLedger(in: self) }

@@ -1,5 +1,23 @@
 // swift-tools-version: 6.2
+import Foundation
 import PackageDescription
+
+/// The toolchain's own SwiftSyntax lies beside the library that defines `Package`. Asking where that
+/// was loaded from works through symbolic links and version managers.
+let hostLibraries: String = {
+  // Glibc does not declare `dladdr` to Swift. Its result is four pointers, the file's name first.
+  typealias Lookup = @convention(c) (UnsafeRawPointer, UnsafeMutableRawPointer) -> Int32
+  let dladdr = unsafeBitCast(dlsym(dlopen(nil, RTLD_NOW), "dladdr"), to: Lookup.self)
+  var image = [UnsafePointer<CChar>?](repeating: nil, count: 4)
+  _ = dladdr(unsafeBitCast(Package.self, to: UnsafeRawPointer.self), &image)
+  var folder = URL(fileURLWithPath: image[0].map { String(cString: $0) } ?? "/")
+  while folder.path != "/", !FileManager.default.fileExists(atPath: folder.path + "/lib/swift/host") {
+    folder.deleteLastPathComponent()
+  }
+  return folder.path + "/lib/swift/host"
+}()
+
+let findsSwiftSyntax: [SwiftSetting] = [.unsafeFlags(["-I", hostLibraries])]
 
 let package = Package(
   name: "Crosswire",
@@ -8,6 +26,9 @@ let package = Package(
     .library(name: "Crosswire", targets: ["Crosswire"]),
     .library(name: "CrosswireEvents", targets: ["CrosswireEvents"]),
     .library(name: "CrosswireTesting", targets: ["CrosswireTesting"]),
+    .executable(name: "swift-crosswire", targets: ["swift-crosswire"]),
+    .plugin(name: "CrosswireCheck", targets: ["CrosswireCheck"]),
+    .plugin(name: "CrosswireCommand", targets: ["CrosswireCommand"]),
   ],
   targets: [
     .target(
@@ -17,6 +38,21 @@ let package = Package(
     .target(name: "CrosswireEvents", dependencies: ["Crosswire"]),
     .target(name: "CrosswireTesting", dependencies: ["Crosswire", "CrosswireEvents"]),
 
+    .target(
+      name: "CrosswireTool", swiftSettings: findsSwiftSyntax,
+      linkerSettings: [.unsafeFlags(["-L", hostLibraries, "-Xlinker", "-rpath", "-Xlinker", hostLibraries])]),
+    .executableTarget(name: "swift-crosswire", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
+
+    // The plugins compile the tool themselves. As a dependency, it would be built against a client's
+    // own SwiftSyntax modules, which any macro package has.
+    .plugin(name: "CrosswireCheck", capability: .buildTool()),
+    .plugin(
+      name: "CrosswireCommand",
+      capability: .command(
+        intent: .custom(verb: "crosswire", description: "Check, draw and grow a modular project."),
+        permissions: [])),
+
+    .testTarget(name: "CrosswireToolTests", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
     // Clients in other language modes, which must compile with no warning.
     .target(
       name: "Swift5Fixture", dependencies: ["Crosswire", "CrosswireEvents"],

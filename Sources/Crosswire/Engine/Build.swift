@@ -5,7 +5,7 @@ struct Build {
   static var depthLimit: Int { 200 }
 
   /// Beyond this depth, saving stack matters more than saving time.
-  static var shallowDepth: Int { 32 }
+  static var shallowDepth: Int { 12 }
 
   let containerReference: Unmanaged<Container>
   /// The nearest enclosing build that records its reads.

@@ -65,7 +65,7 @@ struct ThreadState {
   }
 
   /// What is left would only just do for reporting a failure.
-  var isStackNearlyFull: Bool { cw_stack_room(record) < 64 << 10 }
+  var isStackNearlyFull: Bool { cw_stack_room(record) < 48 << 10 }
 
   var isOnMainActor: Bool { cw_is_main_thread() || observer?.holdsMainActor == true }
 }

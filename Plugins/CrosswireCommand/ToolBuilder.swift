@@ -1,0 +1,1 @@
+../CrosswireCheck/ToolBuilder.swift

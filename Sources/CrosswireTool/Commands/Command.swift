@@ -1,0 +1,71 @@
+import Foundation
+
+protocol Command: SendableMetatype {
+  static var name: String { get }
+  /// What follows the name in its usage line.
+  static var operands: String { get }
+  static var summary: String { get }
+  static var options: [Option] { get }
+  /// Returns the exit status.
+  static func run(_ invocation: Invocation) throws -> Int32
+}
+
+struct Option {
+  let name: String
+  /// What its value is called; nil for a flag.
+  var value: String?
+  /// Empty for one that only the plugins use.
+  let help: String
+
+  static let common: [Option] = [
+    Option(name: "--package-path", value: "DIR", help: "a package, or a repository of local packages (default: .)"),
+    Option(name: "--cache-path", value: "DIR", help: "where to cache what was read (default: .build/crosswire in DIR)"),
+    Option(name: "--help", help: "show this text"),
+  ]
+}
+
+/// Where the tool writes. Tests pass their own.
+struct Console {
+  var output: (String) -> Void = { FileHandle.standardOutput.write(Data($0.utf8)) }
+  var error: (String) -> Void = { FileHandle.standardError.write(Data($0.utf8)) }
+  var isTerminal: Bool = isatty(STDERR_FILENO) != 0
+
+  func print(_ lines: [String]) { output(lines.map { $0 + "\n" }.joined()) }
+}
+
+private let commands: [any Command.Type] = [
+  CheckCommand.self, GraphCommand.self, WhyCommand.self, AffectedCommand.self, InitCommand.self, NewCommand.self,
+  AddCommand.self, SplitCommand.self, ExplainCommand.self,
+]
+
+/// Runs `swift-crosswire` and returns its exit status.
+package func runCommandLine(_ arguments: [String]) -> Int32 { runCommandLine(arguments, console: Console()) }
+
+func runCommandLine(_ arguments: [String], console: Console) -> Int32 {
+  do {
+    guard let name = arguments.first, !["--help", "-h", "help"].contains(name) else {
+      let rows = table(commands.map { ("\($0.name) \($0.operands)", $0.summary) })
+      console.print(["usage: swift-crosswire COMMAND [OPTIONS]", ""] + rows + ["", "Each command takes --help."])
+      return 0
+    }
+    guard let command = commands.first(where: { $0.name == name }) else {
+      throw ToolError("unknown command '\(name)'\(name.suggestion(among: commands.map { $0.name })) (see --help)")
+    }
+    let options = command.options + Option.common
+    guard !arguments.contains("--help"), !arguments.contains("-h") else {
+      let rows = table(options.filter { !$0.help.isEmpty }.map { ("\($0.name) \($0.value ?? "")", $0.help) })
+      let usage = ["usage: swift-crosswire", name, command.operands, "[OPTIONS]"].filter { !$0.isEmpty }.joined(separator: " ")
+      console.print([usage, "", command.summary, ""] + rows)
+      return 0
+    }
+    return try command.run(Invocation(arguments.dropFirst(), of: command, options: options, console: console))
+  } catch {
+    console.error("error: \(error)\n")
+    return 2
+  }
+}
+
+private func table(_ rows: [(String, String)]) -> [String] {
+  let width = rows.map(\.0.count).max() ?? 0
+  return rows.map { "  " + $0.0.padding(toLength: width + 2, withPad: " ", startingAt: 0) + $0.1 }
+}

@@ -1,0 +1,24 @@
+enum InitCommand: Command {
+  static let name: String = "init"
+  static let operands: String = ""
+  static let summary: String = "Write a starting \(Configuration.fileName) that the project meets today."
+  static let options: [Option] = [Option(name: "--dry-run", help: "print the file instead of writing it")]
+
+  static func run(_ invocation: Invocation) throws -> Int32 {
+    try invocation.requireOperands(0...0)
+    let path = invocation.root / Configuration.fileName
+    guard invocation.has("--dry-run") || !Files.exists(path) else {
+      throw ToolError("\(path): exists already; see what would be proposed with --dry-run")
+    }
+    let project = try invocation.loader.load(configuration: Configuration())
+    for problem in project.problems { invocation.console.error("error: \(problem)\n") }
+    let proposal = Proposal(for: project, loader: invocation.loader)
+    if invocation.has("--dry-run") {
+      invocation.console.output(proposal.configuration.text)
+    } else {
+      try Files.write(proposal.configuration.text, to: path)
+      invocation.console.print(["Wrote \(Configuration.fileName)."] + proposal.summary)
+    }
+    return project.problems.isEmpty ? 0 : 2
+  }
+}

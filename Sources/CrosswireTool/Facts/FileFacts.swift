@@ -1,0 +1,140 @@
+/// What one source file says, read without knowing any other. Types are text in the form that
+/// `TypeSpelling` gives; `Symbols` works out what they name.
+struct FileFacts: Codable, Sendable {
+  var imports: [ImportFact] = []
+  var types: [TypeFact] = []
+  var members: [MemberFact] = []
+  var registrations: [RegistrationFact] = []
+  var needs: [NeedFact] = []
+  /// The containers passed to `include`.
+  var included: [Receiver] = []
+  var unawaitedTasks: [TaskFact] = []
+  var bundleUses: [BundleUse] = []
+  /// For a manifest: where each target, and each string inside it, is written.
+  var targets: [String: [String: Position]] = [:]
+  var ignoredRules: [Int: [String]] = [:]
+  /// The names that code outside any member refers to; see `MemberFact.references`.
+  var references: String = ""
+  /// Each use of a capitalized name, packed as text because there are so many; see `mentions`.
+  var packedMentions: String = ""
+  var syntaxError: Position?
+  var lineCount: Int = 0
+
+  func mentions(where isWanted: (Substring) -> Bool) -> [Mention] {
+    packedMentions.utf8.split(separator: UInt8(ascii: "\n")).compactMap { record in
+      guard isWanted(Substring(record.prefix { $0 != UInt8(ascii: " ") })) else { return nil }
+      let fields = record.split(separator: UInt8(ascii: " ")).map { String(Substring($0)) }
+      guard fields.count >= 4, let line = Int(fields[fields.count - 3]), let column = Int(fields[fields.count - 2]) else { return nil }
+      return Mention(name: fields[0], position: Position(line: line, column: column), role: Mention.Role(rawValue: fields[fields.count - 1]) ?? .type)
+    }
+  }
+}
+
+struct Position: Codable, Hashable, Sendable {
+  static let start: Position = Position(line: 1, column: 1)
+
+  let line: Int
+  let column: Int
+}
+
+struct Mention {
+  enum Role: String {
+    case type = "t"
+    case expression = "e"
+    /// In the signature of a public declaration.
+    case publicSignature = "p"
+  }
+
+  let name: String
+  let position: Position
+  let role: Role
+}
+
+struct ImportFact: Codable, Sendable {
+  let module: String
+  let position: Position
+  let isExported: Bool
+  let isTestable: Bool
+}
+
+struct Traits: OptionSet, Codable, Sendable {
+  let rawValue: Int
+
+  static let isPublic = Traits(rawValue: 1 << 0)
+  static let isPrivate = Traits(rawValue: 1 << 1)
+  static let isStatic = Traits(rawValue: 1 << 2)
+  static let isMain = Traits(rawValue: 1 << 3)
+  static let isReducer = Traits(rawValue: 1 << 4)
+  /// `override`, `@objc` and the like: called by code that does not name it.
+  static let isCalledIndirectly = Traits(rawValue: 1 << 5)
+  static let isStored = Traits(rawValue: 1 << 6)
+  /// A stored property that the memberwise initializer takes.
+  static let isMemberwise = Traits(rawValue: 1 << 7)
+  static let callsBootstrap = Traits(rawValue: 1 << 8)
+  /// A factory made by `promised()`.
+  static let isPromise = Traits(rawValue: 1 << 9)
+  /// A factory whose default is `nil`.
+  static let defaultsToNil = Traits(rawValue: 1 << 10)
+  static let isInExtension = Traits(rawValue: 1 << 11)
+}
+
+struct TypeFact: Codable, Sendable {
+  enum Kind: String, Codable {
+    case `struct`, `class`, `enum`, actor, `protocol`, `extension`, alias
+    /// A generic parameter or an associated type.
+    case placeholder
+  }
+
+  /// The name with those of the types around it.
+  let path: String
+  let kind: Kind
+  let position: Position
+  var traits: Traits = []
+  /// For an alias, what it stands for.
+  var inherited: [String] = []
+  var genericParameters: [String]?
+  var lineCount: Int = 0
+
+  var owner: String { path.split(separator: ".").dropLast().joined(separator: ".") }
+}
+
+/// A function, initializer or property of a type or of the file.
+struct MemberFact: Codable, Sendable {
+  enum Kind: String, Codable { case function, initializer, property }
+
+  struct Parameter: Codable, Sendable {
+    let label: String
+    let type: String
+  }
+
+  /// The path of its type; empty at the top level.
+  let owner: String
+  let name: String
+  let kind: Kind
+  let position: Position
+  var traits: Traits = []
+  /// A property's type or a function's result.
+  var type: String?
+  var parameters: [Parameter]?
+  /// The container that a property starts as.
+  var container: Receiver?
+  /// The key that a property of `InjectedValues` reads.
+  var key: String?
+  /// The type that a factory's default or a key's `liveValue` makes.
+  var implementation: String?
+  /// The names in its body, one to a line, as `name`, `Type.name` or `.name`. Those that are only used
+  /// under some condition start with `?`.
+  var references: String = ""
+}
+
+struct BundleUse: Codable, Sendable {
+  let position: Position
+  let resource: String?
+}
+
+struct TaskFact: Codable, Sendable {
+  let position: Position
+  let member: Int?
+  let callsBootstrap: Bool
+  let references: [String]
+}

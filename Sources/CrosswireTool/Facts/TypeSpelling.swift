@@ -1,0 +1,78 @@
+import SwiftSyntax
+
+/// Spells a type in one way: no `any`, no sugar, no spaces. What cannot be known is `_`.
+struct TypeSpelling {
+  static let unknown: String = "_"
+
+  /// The generic parameters of the enclosing functions.
+  var placeholders: Set<String> = []
+
+  func callAsFunction(_ type: TypeSyntax) -> String {
+    switch type.as(TypeSyntaxEnum.self) {
+    case .identifierType(let type): named(type.name.plainText) + self(type.genericArgumentClause)
+    case .memberType(let type): "\(self(type.baseType)).\(type.name.plainText)\(self(type.genericArgumentClause))"
+    case .someOrAnyType(let type): type.someOrAnySpecifier.text == "any" ? self(type.constraint) : Self.unknown
+    case .attributedType(let type): self(type.baseType)
+    case .optionalType(let type): "Optional<\(self(type.wrappedType))>"
+    case .implicitlyUnwrappedOptionalType(let type): "Optional<\(self(type.wrappedType))>"
+    case .arrayType(let type): "Array<\(self(type.element))>"
+    case .dictionaryType(let type): "Dictionary<\(self(type.key)),\(self(type.value))>"
+    case .compositionType(let type): type.elements.map { self($0.type) }.joined(separator: "&")
+    case .tupleType(let type) where type.elements.count == 1: type.elements.map { self($0.type) }.joined()
+    default: Self.unknown
+    }
+  }
+
+  /// A type where the parser sees an expression, as in `(any P)?.self`.
+  func callAsFunction(_ expression: ExprSyntax) -> String {
+    switch expression.as(ExprSyntaxEnum.self) {
+    case .typeExpr(let node): return self(node.type)
+    case .declReferenceExpr(let node):
+      return node.baseName.plainText.isCapitalized ? named(node.baseName.plainText) : Self.unknown
+    case .memberAccessExpr(let node):
+      let name = node.declName.baseName.plainText
+      guard let base = node.base, name.isCapitalized else { return Self.unknown }
+      return "\(base.identifier.map(named) ?? self(base)).\(name)"
+    case .genericSpecializationExpr(let node): return self(node.expression) + self(node.genericArgumentClause)
+    case .optionalChainingExpr(let node): return "Optional<\(self(node.expression))>"
+    case .tupleExpr(let node) where node.elements.count == 1: return node.elements.map { self($0.expression) }.joined()
+    case .arrayExpr(let node) where node.elements.count == 1:
+      return "Array<\(node.elements.map { self($0.expression) }.joined())>"
+    case .dictionaryExpr(let node):
+      guard case .elements(let elements) = node.content, let pair = elements.first else { return Self.unknown }
+      return "Dictionary<\(self(pair.key)),\(self(pair.value))>"
+    case .sequenceExpr(let node):
+      return node.elements.map { $0.trimmedDescription == "&" ? "&" : self($0) }.joined()
+    default: return Self.unknown
+    }
+  }
+
+  /// The type in `T.self`.
+  func metatype(_ expression: ExprSyntax) -> String {
+    if let literal = expression.as(TypeExprSyntax.self)?.type.as(SomeOrAnyTypeSyntax.self) {
+      let text = self(literal.constraint)
+      return text.hasSuffix(".self") ? String(text.dropLast(5)) : Self.unknown
+    }
+    guard let access = expression.as(MemberAccessExprSyntax.self), access.declName.baseName.text == "self",
+      let base = access.base
+    else { return Self.unknown }
+    return self(base)
+  }
+
+  /// The type that `T(…)`, `T.init(…)` or `T.shared` makes.
+  func made(by expression: ExprSyntax) -> String? {
+    let callee = expression.bare.as(FunctionCallExprSyntax.self)?.calledExpression ?? expression.bare
+    let access = callee.as(MemberAccessExprSyntax.self)
+    let isMember = ["init", "shared"].contains(access?.declName.baseName.text)
+    let text = (isMember ? access?.base : callee).map { self($0) }
+    return text?.isCapitalized == true ? text : nil
+  }
+
+  private func named(_ name: String) -> String { placeholders.contains(name) ? Self.unknown : name }
+
+  private func callAsFunction(_ clause: GenericArgumentClauseSyntax?) -> String {
+    guard let clause else { return "" }
+    let arguments = clause.arguments.map { $0.argument.as(TypeSyntax.self).map { self($0) } ?? Self.unknown }
+    return "<\(arguments.joined(separator: ","))>"
+  }
+}

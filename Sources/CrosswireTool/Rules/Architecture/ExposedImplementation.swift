@@ -1,0 +1,32 @@
+enum ExposedImplementation: Rule {
+  static let id: String = "exposed-implementation"
+  static let defaultSeverity: Severity? = .warning
+  static let explanation: Explanation = Explanation(
+    finds: """
+      A public type that only serves as a protocol's registered implementation, and could be \
+      internal.
+      """,
+    reason: """
+      What is public gets used, and can then no longer be swapped.
+      """,
+    faulty: """
+      public struct SQLLedger: Ledger {}
+      """,
+    mended: """
+      struct SQLLedger: Ledger {}
+      """)
+
+  static func check(_ analysis: Analysis) -> [Violation] {
+    analysis.implementations.compactMap { implementation in
+      let (type, home) = (implementation.type, implementation.type.file.module)
+      let needsToBePublic = implementation.uses.contains { file, mention in
+        file.module === home ? mention.role == .publicSignature : !file.facts.imports.contains { $0.module == home.importName && $0.isTestable }
+      }
+      guard implementation.wirers == [home], !needsToBePublic else { return nil }
+      return Violation(
+        module: home, subject: type.fact.path, location: type.location,
+        message: "'\(type.fact.path)' is public, but only serves as the implementation of '\(Symbols.display(implementation.interface))'",
+        notes: ["no other module names it; remove 'public'"])
+    }
+  }
+}

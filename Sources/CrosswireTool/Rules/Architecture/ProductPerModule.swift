@@ -1,0 +1,31 @@
+enum ProductPerModule: Rule {
+  static let id: String = "product-per-module"
+  static let defaultSeverity: Severity? = nil
+  static let explanation: Explanation = Explanation(
+    finds: """
+      A library target without a product of its own name.
+      """,
+    reason: """
+      With one product for each module, an app, a preview or a scheme can build just the \
+      module that it needs.
+      """,
+    faulty: """
+      products: [.library(name: "Everything", targets: ["Home", "Models"])]
+      """,
+    mended: """
+      products: [
+        .library(name: "Home", targets: ["Home"]),
+        .library(name: "Models", targets: ["Models"]),
+      ]
+      """)
+
+  static func check(_ analysis: Analysis) -> [Violation] {
+    analysis.project.modules.filter { module in
+      module.target.kind == .regular && !module.isApp && module.package?.products.contains { $0.name == module.name && $0.targets.contains(module.name) } == false
+    }.map { module in
+      Violation(
+        module: module, subject: module.name, location: module.declaration(), message: "'\(module.name)' has no product of its own name",
+        notes: ["add to the products: .library(name: \(module.name.quoted), targets: [\(module.name.quoted)])"])
+    }
+  }
+}

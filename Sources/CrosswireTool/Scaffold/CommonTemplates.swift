@@ -1,0 +1,66 @@
+/// What both styles share.
+enum CommonTemplates {
+  static func manifest(name: String, platforms: String, products: [String], packages: [String], constants: [String], targets: [String]) -> String {
+    func list(_ items: [String]) -> String { items.map { "\($0),".lines.map { "    \($0)" }.joined(separator: "\n") }.joined(separator: "\n") }
+    let libraries = ["AppCore", "DesignSystem", "Models", "Services"].map { ".library(name: \"\($0)\", targets: [\"\($0)\"])" }
+    return """
+      // swift-tools-version: 6.2
+      import PackageDescription
+
+      \(constants.joined(separator: "\n"))
+
+      let package = Package(
+        name: \(name.quoted),
+        platforms: [\(platforms)],
+        products: [
+      \(list(products + libraries))
+        ],
+        dependencies: [
+      \(list(packages))
+        ],
+        targets: [
+      \(list(targets + [".target(name: \"DesignSystem\")", ".target(name: \"Models\")"]))
+        ]
+      )
+      """
+  }
+
+  static func configuration(composition: [String], apps: [Configuration.App]?) -> Configuration {
+    let forbidden = ["SwiftUI", "UIKit", "ComposableArchitecture"]
+    return Configuration(
+      layers: [
+        .init(name: "design", modules: ["DesignSystem"], mayImport: []),
+        .init(name: "models", modules: ["Models"], mayImport: [], forbid: forbidden),
+        .init(name: "services", modules: ["Services"], mayImport: ["models"], forbid: forbidden),
+        .init(name: "shared", modules: [], mayImport: ["design", "models", "services"]),
+        .init(name: "features", modules: ["*Feature"], mayImport: ["design", "models", "services", "shared"], independent: true),
+        .init(name: "app", modules: composition),
+      ], apps: apps, rules: ["undeclared-import": "error", "file-naming": "warning", "product-per-module": "warning"])
+  }
+
+  static let model: String = """
+    public struct Item: Codable, Equatable, Identifiable, Sendable {
+      public let id: Int
+      public var title: String
+
+      public init(id: Int, title: String) {
+        self.id = id
+        self.title = title
+      }
+    }
+    """
+
+  static func database(_ domain: String) -> String {
+    """
+    import Models
+
+    actor \(domain)Database {
+      private(set) var items: [Item] = [Item(id: 1, title: "A first item")]
+
+      func save(_ item: Item) {
+        items = items.filter { $0.id != item.id } + [item]
+      }
+    }
+    """
+  }
+}

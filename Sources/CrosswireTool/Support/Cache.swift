@@ -1,0 +1,61 @@
+import Foundation
+
+/// Results stored under a hash of everything that they were computed from, so none is ever stale.
+/// Each has a checksum, so a damaged one is computed again. A folder that cannot be written only
+/// costs time.
+struct Cache: Sendable {
+  private static let toolStamp: UInt64 = hash(Data(Files.stamp(Bundle.main.executablePath ?? "").utf8), seed: 0)
+
+  private let folder: String
+
+  init(folder: String) {
+    self.folder = folder
+    try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+  }
+
+  static func key(for input: Data) -> String { String(hash(input, seed: toolStamp), radix: 36) + "-\(input.count)" }
+
+  func value<Value: Codable>(for key: String, compute: () throws -> Value) rethrows -> Value {
+    let file = URL(filePath: folder / key, directoryHint: .notDirectory)
+    if let stored = try? Data(contentsOf: file), stored.count > 8,
+      stored.prefix(8) == Self.checksum(stored.dropFirst(8), key),
+      let value = try? JSONDecoder().decode(Value.self, from: stored.dropFirst(8))
+    {
+      return value
+    }
+    let value = try compute()
+    if let encoded = try? JSONEncoder().encode(value) { try? (Self.checksum(encoded, key) + encoded).write(to: file) }
+    return value
+  }
+
+  /// Removes all other entries, once they outnumber these.
+  func prune(keeping keys: Set<String>) {
+    let stored = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+    guard stored.count > 2 * keys.count + 100 else { return }
+    for key in stored where !keys.contains(key) { try? FileManager.default.removeItem(atPath: folder / key) }
+  }
+
+  private static func checksum(_ data: Data, _ key: String) -> Data {
+    withUnsafeBytes(of: hash(data, seed: hash(Data(key.utf8), seed: 0))) { Data($0) }
+  }
+
+  /// The standard library's `Hasher` differs from one process to the next.
+  private static func hash(_ data: Data, seed: UInt64) -> UInt64 {
+    var state = seed ^ UInt64(data.count)
+    func mix(_ word: UInt64) {
+      state = (state ^ word) &* 0x9E37_79B9_7F4A_7C15
+      state = (state ^ state >> 32) &* 0xD6E8_FEB8_6659_FD93
+      state ^= state >> 29
+    }
+    data.withUnsafeBytes { bytes in
+      let whole = bytes.count / 8 * 8
+      var offset = 0
+      while offset < whole {
+        mix(bytes.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+        offset += 8
+      }
+      for byte in bytes[whole...] { mix(UInt64(byte)) }
+    }
+    return state
+  }
+}

@@ -1,0 +1,114 @@
+/// A dependency, in the same form wherever it is named.
+enum Dependency: Hashable, Comparable {
+  /// `name` is source text, so a literal has its quotes.
+  case type(String, name: Name)
+  case parameterized(String, name: Name)
+  case key(String)
+  /// By the module that declares it and its property.
+  case factory(Module, String)
+  case collection(String)
+
+  enum Name: Hashable, Comparable {
+    case none
+    case literal(String)
+    case computed(String)
+
+    init(_ source: String?) {
+      self = source.map { $0.hasPrefix("\"") && !$0.contains("\\(") ? .literal($0) : .computed($0) } ?? .none
+    }
+
+    var source: String? {
+      switch self {
+      case .none: nil
+      case .literal(let text), .computed(let text): text
+      }
+    }
+
+    func mayEqual(_ other: Name) -> Bool {
+      switch (self, other) {
+      case (.computed, _), (_, .computed): self != .none && other != .none
+      default: self == other
+      }
+    }
+  }
+
+  var typeAndName: (type: String, name: Name)? {
+    switch self {
+    case .type(let type, let name), .parameterized(let type, let name): (type, name)
+    default: nil
+    }
+  }
+
+  var subject: String {
+    switch self {
+    case .type(let type, _), .parameterized(let type, _), .key(let type): Symbols.display(type)
+    case .factory(_, let property): property
+    case .collection(let type): "[\(Symbols.display(type))]"
+    }
+  }
+
+  /// With quotes, for a message.
+  var quoted: String { "'\(subject)'" + (typeAndName?.name.source.map { " named \($0)" } ?? "") }
+
+  var isUncertain: Bool {
+    if case .key(let key) = self { return key.isUncertain }
+    return typeAndName?.type.isUncertain == true
+  }
+
+  /// Whether a registration of this might turn out to be one of `needed`.
+  func mayBe(_ needed: Dependency) -> Bool {
+    switch (self, needed) {
+    case (.type(let type, let name), .type(let other, let otherName)),
+      (.parameterized(let type, let name), .parameterized(let other, let otherName)):
+      let head = type.withoutGenericArguments
+      let isAlike = head.isUncertain || head == other.withoutGenericArguments && (type.isUncertain || head == type || head == other)
+      return (type == other || isAlike) && name.mayEqual(otherName)
+    case (.key(let key), .key): return key.isUncertain || self == needed
+    default: return self == needed
+    }
+  }
+}
+
+/// Which container a registration goes to, or a need is asked of.
+enum Target: Hashable {
+  case app
+  case child(String)
+  case root(String)
+  /// It may be one of ours, or not.
+  case uncertain
+}
+
+/// A key or a factory.
+struct Slot {
+  let dependency: Dependency
+  let valueType: String
+  let location: Location
+  let module: Module
+  let isPromise: Bool
+  /// It is nil until it is registered.
+  let isOptionalPromise: Bool
+  /// The member whose code gives its default.
+  let defaultSource: Symbols.Member?
+  /// The protocol whose registration it follows.
+  let followed: Dependency?
+}
+
+struct Provider {
+  let dependency: Dependency
+  let target: Target
+  let file: SourceFile
+  let fact: RegistrationFact
+
+  var location: Location { file.location(fact.site.position) }
+}
+
+struct Need {
+  let dependency: Dependency
+  let target: Target
+  let file: SourceFile
+  let fact: NeedFact
+  let isOptional: Bool
+
+  var location: Location { file.location(fact.site.position) }
+  var member: Symbols.Member? { fact.site.member.map { Symbols.Member(file: file, index: $0) } }
+}

@@ -1,0 +1,123 @@
+/// Which functions and `DependencyModule`s of an app something refers to.
+///
+/// It goes by names, and errs toward "referred to": the opposite is reported as an error.
+final class Reachability {
+  /// A function, or a `DependencyModule` with all its members.
+  private struct Unit {
+    var references: [Substring] = []
+    /// The names that would refer to it.
+    var names: [String] = []
+    var isRoot = false
+  }
+
+  private let symbols: Symbols
+  private var units: [Unit] = []
+  private var unitOfMember: [ObjectIdentifier: [Int]] = [:]
+  private var unitsByName: [Substring: [Int]] = [:]
+  private var modules: [String: Int] = [:]
+  private lazy var referred: Set<Int> = spread(throughConditions: true)
+  private lazy var alwaysReferred: Set<Int> = spread(throughConditions: false)
+
+  init(files: [SourceFile], symbols: Symbols) {
+    self.symbols = symbols
+    var kinds: [String: Kind] = [:]
+    for file in files {
+      units.append(Unit(references: Self.split(file.facts.references), isRoot: true))
+      var indices: [Int] = []
+      for (index, fact) in file.facts.members.enumerated() {
+        let key = "\(file.module.index) \(fact.owner)"
+        let kind = kinds[key] ?? self.kind(of: Symbols.Member(file: file, index: index))
+        kinds[key] = kind
+        indices.append(add(fact, of: kind))
+      }
+      unitOfMember[ObjectIdentifier(file)] = indices
+    }
+    for (index, unit) in units.enumerated() {
+      for name in unit.names { unitsByName[name[...], default: []].append(index) }
+    }
+  }
+
+  func isReferred(_ site: Site, in file: SourceFile) -> Bool { unit(site.member, in: file).map(referred.contains) ?? true }
+
+  /// Whether some chain of references leads to it through no `if`, `switch` or `#if`.
+  func isAlwaysReferred(_ site: Site, in file: SourceFile) -> Bool { unit(site.member, in: file).map(alwaysReferred.contains) ?? true }
+
+  /// Whether one of the names leads to a member that `matches`, through a few calls at most.
+  func leads(from names: [String], to matches: (MemberFact) -> Bool, among files: [SourceFile]) -> Bool {
+    var reached = Set(names.flatMap { targets(of: $0[...]) })
+    for _ in 0..<2 { reached.formUnion(reached.flatMap { units[$0].references.flatMap(targets) }) }
+    return files.contains { file in
+      file.facts.members.indices.contains { matches(file.facts.members[$0]) && unit($0, in: file).map(reached.contains) == true }
+    }
+  }
+
+  /// What the members of one type have in common.
+  private struct Kind {
+    var id = ""
+    var isModule = false
+    /// Its static functions can be called under another type's name.
+    var isInherited = false
+    /// Code outside the project may call any of its functions.
+    var hasForeignSupertype = false
+    var protocols: [String] = []
+  }
+
+  private func kind(of member: Symbols.Member) -> Kind {
+    guard !member.fact.owner.isEmpty else { return Kind() }
+    let id = symbols.owner(of: member)
+    let supertypes = symbols.supertypes(of: id)
+    let declared = symbols.declaration(id)?.fact.kind
+    let harmless: Set = ["Sendable", "Equatable", "Hashable", "AnyObject", "Container", "DIContainer", "AutoRegistering", "DependencyModule"]
+    return Kind(
+      id: id, isModule: supertypes.contains("DependencyModule") && declared != .protocol, isInherited: declared != .struct && declared != .enum,
+      hasForeignSupertype: supertypes.subtracting(harmless).contains { symbols.declaration($0) == nil },
+      protocols: supertypes.filter { symbols.declaration($0) != nil })
+  }
+
+  private func add(_ fact: MemberFact, of kind: Kind) -> Int {
+    let references = Self.split(fact.references)
+    let type = fact.owner.lastComponent
+    if kind.isModule {
+      let index = modules[kind.id] ?? units.count
+      if modules.updateValue(index, forKey: kind.id) == nil { units.append(Unit(names: [type])) }
+      units[index].references += references
+      return index
+    }
+    var unit = Unit(references: references, isRoot: fact.kind != .function || fact.traits.contains(.isCalledIndirectly))
+    if !unit.isRoot {
+      let isWitness = kind.hasForeignSupertype || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty }
+      unit.isRoot = isWitness || ["main", "autoRegister", "callAsFunction"].contains(fact.name) || fact.name.first?.isLetter != true && fact.name.first != "_"
+      let isByTypeOnly = fact.traits.contains(.isStatic) && !kind.isInherited
+      unit.names = [fact.name, isByTypeOnly ? "\(type).\(fact.name)" : "." + fact.name] + (isByTypeOnly ? ["*." + fact.name] : [])
+    }
+    units.append(unit)
+    return units.count - 1
+  }
+
+  private func targets(of reference: Substring) -> [Int] {
+    let name = reference.utf8.first == UInt8(ascii: "?") ? reference.dropFirst() : reference
+    let exact = unitsByName[name] ?? []
+    guard let dot = name.utf8.firstIndex(of: UInt8(ascii: ".")), dot != name.startIndex else { return exact }
+    let (type, member) = (name[..<dot], name[dot...])
+    return exact + (unitsByName[member] ?? []) + (type == "Self" || aliases.contains(type) ? unitsByName["*" + member] ?? [] : [])
+  }
+
+  private lazy var aliases: Set<Substring> = Set(symbols.declarations.filter { $0.fact.kind == .alias }.map { $0.fact.path.lastComponent[...] })
+
+  private func spread(throughConditions: Bool) -> Set<Int> {
+    var pending = units.indices.filter { units[$0].isRoot }
+    var reached = Set(pending)
+    var followed: Set<Substring> = []
+    while let index = pending.popLast() {
+      for reference in units[index].references
+      where (throughConditions || reference.utf8.first != UInt8(ascii: "?")) && followed.insert(reference).inserted {
+        pending += targets(of: reference).filter { reached.insert($0).inserted }
+      }
+    }
+    return reached
+  }
+
+  private func unit(_ member: Int?, in file: SourceFile) -> Int? { member.flatMap { unitOfMember[ObjectIdentifier(file)]?[$0] } }
+
+  private static func split(_ packed: String) -> [Substring] { packed.utf8.split(separator: UInt8(ascii: "\n")).map(Substring.init) }
+}

@@ -2,11 +2,11 @@ import Foundation
 
 /// Finds the packages that belong to a project.
 ///
-/// With a package at the root, they are that one, those that the root's Xcode projects name, and all
-/// that these depend on by path. Otherwise they are all packages below the root that lie inside no
-/// other. Fixtures and samples within a package are thereby never loaded.
+/// With a package at the root and no Xcode app, they are that one and all that it depends on by path.
+/// Otherwise they are also all packages below the root that lie inside no other. Fixtures and samples
+/// within a package are thereby never loaded.
 struct PackageFinder {
-  static let foreignFolders: Set<String> = ["Pods", "Carthage", "DerivedData", "node_modules", "SourcePackages", "Fixtures"]
+  static let foreignFolders: Set<String> = ["Pods", "Carthage", "DerivedData", "node_modules", "SourcePackages", "Fixtures", "Tests", "Examples", "Benchmarks"]
 
   let root: String
   let loader: ManifestLoader
@@ -17,7 +17,7 @@ struct PackageFinder {
     var problems: [ToolError] = []
     var missing: [String] = []
     var seen: Set<String> = []
-    var pending = isPackage(root) ? [root] + namedByXcodeProjects : packages(below: root)
+    var pending = (isPackage(root) ? [root] : []) + (isPackage(root) && !hasXcodeApp ? [] : packages(below: root))
     while !pending.isEmpty {
       let folders = pending.filter { !isExcluded($0) && seen.insert($0).inserted }
       pending = []
@@ -57,12 +57,8 @@ struct PackageFinder {
     return found
   }
 
-  private var namedByXcodeProjects: [String] {
-    Files.entries(of: root).filter { $0.hasSuffix(".xcodeproj") }.flatMap { project -> [String] in
-      let lines = ((try? Files.text(project / "project.pbxproj")) ?? "").lines
-      return lines.compactMap { line in
-        line.range(of: "relativePath = ").map { line[$0.upperBound...].trimmingCharacters(in: ["\"", ";"]) }
-      }.map { (root / $0).canonicalPath }.filter(isPackage)
-    }
+  /// Beside an Xcode app, a package at the root is often only for tools.
+  private var hasXcodeApp: Bool {
+    Files.entries(of: root).contains { ["xcodeproj", "xcworkspace"].contains($0.fileExtension) || ["project.yml", "Project.swift"].contains($0.fileName) }
   }
 }

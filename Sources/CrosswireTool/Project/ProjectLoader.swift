@@ -37,9 +37,10 @@ struct ProjectLoader {
       modules.append(Module(index: modules.count, target: target, package: package, folder: folder, isExternal: isExternal))
     }
     sources = modules.parallelMap(Self.scan).map { $0.filter { !isExcluded($0) } }
+    let inPackages = Set(sources.joined())
     for app in configuration.apps ?? [] {
       let target = Manifest.Target(name: app.name, kind: .app, sources: app.sources)
-      let files = appSources(app.sources).filter { path in !isExcluded(path) && !modules.contains { $0.package != nil && path.isInside($0.folder) } }
+      let files = appSources(app.sources).filter { path in !isExcluded(path) && !inPackages.contains(path) }
       modules.append(Module(index: modules.count, target: target, package: nil, folder: root, isExternal: false))
       sources.append(files)
     }

@@ -89,11 +89,12 @@ struct Proposal {
 
   /// Each `@main` outside the packages, with the largest folder that holds no other.
   private static func apps(in project: Project, loader: ProjectLoader) -> [Configuration.App] {
-    let folders = Set(project.allModules.map(\.folder))
+    let folders = Set(project.allModules.filter { $0.target.sources == nil }.map(\.folder))
+    let inPackages = Set(project.allModules.flatMap(\.files).map(\.path))
     let paths = Files.walk(project.root) { path in
       folders.contains(path) || PackageFinder.foreignFolders.contains(path.fileName) || path.fileExtension.hasPrefix("xc")
         || path != project.root && Files.exists(path / "Sources") && Files.exists(path / "Package.swift")
-    }.filter { $0.hasSuffix(".swift") && $0.fileName != "Package.swift" }
+    }.filter { $0.hasSuffix(".swift") && $0.fileName != "Package.swift" && !inPackages.contains($0) }
     let facts = FactsReader(cache: Cache(folder: loader.cacheFolder / "outside")).facts(of: paths)
     let mains = zip(paths, facts).filter { (try? $1.get())?.types.contains { $0.traits.contains(.isMain) } == true }.map(\.0)
     let homes = mains.map { main in

@@ -11,7 +11,8 @@ let hostLibraries: String = {
   var image = [UnsafePointer<CChar>?](repeating: nil, count: 4)
   _ = dladdr(unsafeBitCast(Package.self, to: UnsafeRawPointer.self), &image)
   var folder = URL(fileURLWithPath: image[0].map { String(cString: $0) } ?? "/")
-  while folder.path != "/", !FileManager.default.fileExists(atPath: folder.path + "/lib/swift/host") {
+  while folder.path != "/", !FileManager.default.fileExists(atPath: folder.path + "/lib/swift/host")
+  {
     folder.deleteLastPathComponent()
   }
   return folder.path + "/lib/swift/host"
@@ -40,8 +41,11 @@ let package = Package(
 
     .target(
       name: "CrosswireTool", swiftSettings: findsSwiftSyntax,
-      linkerSettings: [.unsafeFlags(["-L", hostLibraries, "-Xlinker", "-rpath", "-Xlinker", hostLibraries])]),
-    .executableTarget(name: "swift-crosswire", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
+      linkerSettings: [
+        .unsafeFlags(["-L", hostLibraries, "-Xlinker", "-rpath", "-Xlinker", hostLibraries])
+      ]),
+    .executableTarget(
+      name: "swift-crosswire", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
 
     // The plugins compile the tool themselves. As a dependency, it would be built against a client's
     // own SwiftSyntax modules, which any macro package has.
@@ -52,7 +56,8 @@ let package = Package(
         intent: .custom(verb: "crosswire", description: "Check, draw and grow a modular project."),
         permissions: [])),
 
-    .testTarget(name: "CrosswireToolTests", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
+    .testTarget(
+      name: "CrosswireToolTests", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
     // Clients in other language modes, which must compile with no warning.
     .target(
       name: "Swift5Fixture", dependencies: ["Crosswire", "CrosswireEvents"],

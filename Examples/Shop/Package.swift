@@ -11,7 +11,9 @@ let package = Package(
   products: [.executable(name: "Shop", targets: ["App"])],
   dependencies: [.package(name: "Crosswire", path: "../..")],
   targets: [
-    .executableTarget(name: "App", dependencies: ["DI", "SharedModels", crosswire], plugins: [.plugin(name: "CrosswireCheck", package: "Crosswire")]),
+    .executableTarget(
+      name: "App", dependencies: ["DI", "SharedModels", crosswire],
+      plugins: [.plugin(name: "CrosswireCheck", package: "Crosswire")]),
     .target(
       name: "DI",
       dependencies: [

@@ -14,11 +14,16 @@ struct CheckPlugin: BuildToolPlugin {
 
     let folders = packages.flatMap(\.targets).compactMap(\.sourceModule)
     let sources = folders.flatMap { $0.sourceFiles.map(\.url) }
-    let settings = [".crosswire.json", ".crosswire-baseline.json"].map { root.appending(path: $0) }.filter { FileManager.default.fileExists(atPath: $0.path) }
-    let inputs = sources.filter { $0.pathExtension == "swift" } + settings + packages.map { $0.directoryURL.appending(path: "Package.swift") }
+    let settings = [".crosswire.json", ".crosswire-baseline.json"].map { root.appending(path: $0) }
+      .filter { FileManager.default.fileExists(atPath: $0.path) }
+    let inputs =
+      sources.filter { $0.pathExtension == "swift" } + settings
+      + packages.map { $0.directoryURL.appending(path: "Package.swift") }
     // The list of files is part of the input, so that removing one runs the check again.
     let description: [String: Any] = [
-      "target": target.name, "stamp": stamp.path, "packages": packages.map { Self.describe($0, among: packages) }, "files": (sources + settings).map(\.path),
+      "target": target.name, "stamp": stamp.path,
+      "packages": packages.map { Self.describe($0, among: packages) },
+      "files": (sources + settings).map(\.path),
     ]
     let data = try JSONSerialization.data(withJSONObject: description, options: .sortedKeys)
     if (try? Data(contentsOf: input)) != data { try data.write(to: input) }
@@ -26,7 +31,10 @@ struct CheckPlugin: BuildToolPlugin {
     return [
       .buildCommand(
         displayName: "Crosswire: checking \(target.name)", executable: tool,
-        arguments: ["check", "--package-path", root.path, "--plugin-input", input.path, "--cache-path", work.appending(path: "cache").path],
+        arguments: [
+          "check", "--package-path", root.path, "--plugin-input", input.path, "--cache-path",
+          work.appending(path: "cache").path,
+        ],
         inputFiles: inputs + [input], outputFiles: [stamp])
     ]
   }
@@ -37,7 +45,8 @@ struct CheckPlugin: BuildToolPlugin {
     var usesCrosswire: [String: Bool] = [:]
     func visit(_ package: Package) -> Bool {
       if let known = usesCrosswire[package.id] { return known }
-      let isCrosswire = package.targets.contains { $0.name == "CCrosswire" } && package.id != root.id
+      let isCrosswire =
+        package.targets.contains { $0.name == "CCrosswire" } && package.id != root.id
       let uses = package.dependencies.map { visit($0.package) }.contains(true) || isCrosswire
       usesCrosswire[package.id] = uses
       if !isCrosswire, uses || !package.origin.isFetched { all.append(package) }
@@ -58,7 +67,9 @@ struct CheckPlugin: BuildToolPlugin {
         case .product(let product):
           // One that was left out holds no wiring, so the tool need not allow for it.
           let owner = known.first { $0.products.contains { $0.id == product.id } }
-          return owner.map { ["kind": "product", "name": product.name, "package": $0.id] } ?? ["kind": "unrelated", "name": product.name]
+          return owner.map { ["kind": "product", "name": product.name, "package": $0.id] } ?? [
+            "kind": "unrelated", "name": product.name,
+          ]
         @unknown default: return nil
         }
       }
@@ -70,17 +81,22 @@ struct CheckPlugin: BuildToolPlugin {
         case .macro: "macro"
         default: target is SystemLibraryTarget ? "system" : "binary"
         }
-      func paths(_ type: FileType) -> [String] { files.filter { $0.type == type }.map { $0.url.path.resolving(package) } }
+      func paths(_ type: FileType) -> [String] {
+        files.filter { $0.type == type }.map { $0.url.path.resolving(package) }
+      }
       return [
-        "name": target.name, "kind": kind, "path": target.directoryURL.path.resolving(package), "sources": paths(.source),
+        "name": target.name, "kind": kind, "path": target.directoryURL.path.resolving(package),
+        "sources": paths(.source),
         "resources": paths(.resource), "dependencies": dependencies,
       ]
     }
     return [
       "name": package.displayName, "folder": path(package), "targets": targets,
       "products": package.products.map { ["name": $0.name, "targets": $0.targets.map(\.name)] },
-      "dependencies": package.dependencies.filter { dependency in known.contains { $0.id == dependency.package.id } }
-        .map { ["names": [$0.package.id.lowercased()], "path": path($0.package)] },
+      "dependencies": package.dependencies.filter { dependency in
+        known.contains { $0.id == dependency.package.id }
+      }
+      .map { ["names": [$0.package.id.lowercased()], "path": path($0.package)] },
     ]
   }
 }
@@ -98,6 +114,7 @@ extension String {
   /// With the links in the package's own path resolved, as the tool has it.
   fileprivate func resolving(_ package: Package) -> String {
     let folder = package.directoryURL.path
-    return hasPrefix(folder) ? package.directoryURL.resolvingSymlinksInPath().path + dropFirst(folder.count) : self
+    return hasPrefix(folder)
+      ? package.directoryURL.resolvingSymlinksInPath().path + dropFirst(folder.count) : self
   }
 }

@@ -10,7 +10,8 @@ struct ToolBuilder {
   }
 
   /// The checkout of Crosswire that this plugin came from.
-  static let checkout: URL = URL(filePath: #filePath).deletingLastPathComponent().deletingLastPathComponent().deletingLastPathComponent()
+  static let checkout: URL = URL(filePath: #filePath).deletingLastPathComponent()
+    .deletingLastPathComponent().deletingLastPathComponent()
 
   let compiler: URL
   let workFolder: URL
@@ -25,24 +26,34 @@ struct ToolBuilder {
     let stampFile = workFolder.appending(path: "swift-crosswire.stamp")
     let sources = try ["Sources/CrosswireTool", "Sources/swift-crosswire"].flatMap { folder in
       let root = Self.checkout.appending(path: folder).path
-      return try FileManager.default.subpathsOfDirectory(atPath: root).filter { $0.hasSuffix(".swift") }.sorted().map { "\(root)/\($0)" }
+      return try FileManager.default.subpathsOfDirectory(atPath: root).filter {
+        $0.hasSuffix(".swift")
+      }.sorted().map { "\(root)/\($0)" }
     }
     let stamp = try (sources + [compiler.resolvingSymlinksInPath().path]).map { path in
       let date = try FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
       return "\(path) \(date?.timeIntervalSince1970 ?? 0)\n"
     }.joined()
-    if FileManager.default.fileExists(atPath: tool.path), (try? String(contentsOf: stampFile, encoding: .utf8)) == stamp { return tool }
+    if FileManager.default.fileExists(atPath: tool.path),
+      (try? String(contentsOf: stampFile, encoding: .utf8)) == stamp
+    {
+      return tool
+    }
 
     struct TargetInfo: Decodable {
       struct Paths: Decodable { let runtimeResourcePath: String }
       let paths: Paths
     }
-    let host = try JSONDecoder().decode(TargetInfo.self, from: compile(["-print-target-info"])).paths.runtimeResourcePath + "/host"
+    let host =
+      try JSONDecoder().decode(TargetInfo.self, from: compile(["-print-target-info"])).paths
+      .runtimeResourcePath + "/host"
     // Unoptimized, since that compiles in a third of the time and the parser is optimized already.
     _ = try compile(
       [
-        "-Onone", "-whole-module-optimization", "-num-threads", "\(ProcessInfo.processInfo.activeProcessorCount)",
-        "-swift-version", "6", "-module-name", "CrosswireTool", "-package-name", "Crosswire", "-suppress-warnings",
+        "-Onone", "-whole-module-optimization", "-num-threads",
+        "\(ProcessInfo.processInfo.activeProcessorCount)",
+        "-swift-version", "6", "-module-name", "CrosswireTool", "-package-name", "Crosswire",
+        "-suppress-warnings",
         "-module-cache-path", workFolder.appending(path: "ModuleCache").path,
         "-I", host, "-L", host, "-Xlinker", "-rpath", "-Xlinker", host, "-o", tool.path,
       ] + sources)
@@ -58,14 +69,19 @@ struct ToolBuilder {
     process.arguments = arguments
     // The sandbox lets a plugin write to its work folder only.
     process.currentDirectoryURL = workFolder
-    process.environment = ProcessInfo.processInfo.environment.merging(["TMPDIR": workFolder.path]) { $1 }
+    process.environment = ProcessInfo.processInfo.environment.merging(["TMPDIR": workFolder.path]) {
+      $1
+    }
     process.standardOutput = output
     process.standardError = try FileHandle(forWritingTo: errors)
     try process.run()
     let data = output.fileHandleForReading.readDataToEndOfFile()
     process.waitUntilExit()
     guard process.terminationStatus == 0 else {
-      throw Failure(description: "swift-crosswire did not compile: \(try String(contentsOf: errors, encoding: .utf8).prefix(2000))")
+      throw Failure(
+        description:
+          "swift-crosswire did not compile: \(try String(contentsOf: errors, encoding: .utf8).prefix(2000))"
+      )
     }
     return data
   }

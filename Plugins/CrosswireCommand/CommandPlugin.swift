@@ -12,11 +12,15 @@ struct CrosswireCommand: CommandPlugin {
     let isCommand = arguments.first.map { !$0.hasPrefix("-") } ?? false
     process.arguments = isCommand ? arguments.prefix(1) + cache + arguments.dropFirst() : arguments
     process.currentDirectoryURL = context.package.directoryURL
-    let path = builder.compiler.deletingLastPathComponent().path + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? "")
+    let path =
+      builder.compiler.deletingLastPathComponent().path + ":"
+      + (ProcessInfo.processInfo.environment["PATH"] ?? "")
     process.environment = ProcessInfo.processInfo.environment.merging(
       ["CROSSWIRE_IN_PLUGIN": "1", "TMPDIR": builder.workFolder.path, "PATH": path]) { $1 }
     try process.run()
     process.waitUntilExit()
-    if process.terminationStatus != 0 { Diagnostics.error("swift-crosswire ended with status \(process.terminationStatus)") }
+    if process.terminationStatus != 0 {
+      Diagnostics.error("swift-crosswire ended with status \(process.terminationStatus)")
+    }
   }
 }

@@ -61,7 +61,8 @@ extension Container {
         request.target = .contribution(registration, holder: holder)
       }
       return Trial(
-        request: request, isAsync: found.first { $0.0.id == id && $0.0.role == .provider }?.0.isAsync == true)
+        request: request,
+        isAsync: found.first { $0.0.id == id && $0.0.role == .provider }?.0.isAsync == true)
     }
     return trials.sorted {
       ($0.request.label.description, $0.request.site.text) < (

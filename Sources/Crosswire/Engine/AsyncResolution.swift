@@ -90,7 +90,8 @@ struct AsyncResolution: @unchecked Sendable {
     let outcome = EngineLock.hold {
       // A build that turned out to be another container's own has failed only that one.
       let (target, chain) = (wait.target, Chain(from: wait.layer, stage: nil))
-      return wait.startedTarget || target.mayServe(chain, floor: target.owner) ? target.outcome : nil
+      return wait.startedTarget || target.mayServe(chain, floor: target.owner)
+        ? target.outcome : nil
     }
     if case .failure(let error) = outcome { throw error }
   }

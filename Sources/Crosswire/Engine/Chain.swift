@@ -36,7 +36,10 @@ struct Chain: Sequence, IteratorProtocol {
 
   /// Whether a bootstrap above `owner`, which other threads may be using, replaces one of `reads`.
   func isStaged(_ reads: [Read], above owner: Layer) -> Bool {
-    stage != nil && drop { $0 !== owner }.contains { $0.isStage && $0.birth > owner.birth && reads.contains(where: $0.table.replaces) }
+    stage != nil
+      && drop { $0 !== owner }.contains {
+        $0.isStage && $0.birth > owner.birth && reads.contains(where: $0.table.replaces)
+      }
   }
 
   /// The layer nearest to `owner`, on the way up to it, that replaces one of `reads`.

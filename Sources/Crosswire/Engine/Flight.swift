@@ -125,7 +125,9 @@ final class Flight: @unchecked Sendable {
     // A singleton hides its reads, but what a failed bootstrap gave it must still go.
     if owner.isStage { parent?.claim(for: owner) }
     handOverCleanups()
-    guard !isSpoiled, !registration.isRetired, !chain.isStaged(built.reads, above: owner) else { return nil }
+    guard !isSpoiled, !registration.isRetired, !chain.isStaged(built.reads, above: owner) else {
+      return nil
+    }
     if let first = owner.cachedValue(of: registration)?.retained { return first }
     owner.cache(built, of: registration, &trash)
     return nil

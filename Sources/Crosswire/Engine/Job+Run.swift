@@ -66,7 +66,8 @@ extension Job {
     return Work(
       registration: registration, maker: resolution.maker(of: registration), flight: flight,
       built: Built(state.pointee.request.valueType, registration: registration),
-      binding: (resolution.enclosing?.depth ?? 0) < Build.shallowDepth ? flight.bindingForTasks : .none)
+      binding: (resolution.enclosing?.depth ?? 0) < Build.shallowDepth
+        ? flight.bindingForTasks : .none)
   }
 
   @inline(never)
@@ -144,7 +145,9 @@ extension Job {
   @inline(__always) private var isDecorating: Bool {
     state.pointee.work?.registration?.role == .decorator
   }
-  @inline(__always) private var isBoundToHome: Bool { if case .some(.some) = state.pointee.work?.binding { true } else { false } }
+  @inline(__always) private var isBoundToHome: Bool {
+    if case .some(.some) = state.pointee.work?.binding { true } else { false }
+  }
   private var homeBinding: Binding? { state.pointee.work?.binding.flatMap { $0 } }
 }
 
@@ -166,8 +169,13 @@ extension Flight {
   /// container that will own the value instead of the caller's. Nil if the two cannot differ.
   fileprivate var bindingForTasks: Binding?? {
     guard let caller = Binding.current?.container else { return .none }
-    if isKeyDefault { return caller === container ? .none : .some(container.unlessProcessRoot.map(Binding.container)) }
-    guard caller.layer.parentReference != nil, caller.layer.root === container.layer.root else { return .none }
+    if isKeyDefault {
+      return caller === container
+        ? .none : .some(container.unlessProcessRoot.map(Binding.container))
+    }
+    guard caller.layer.parentReference != nil, caller.layer.root === container.layer.root else {
+      return .none
+    }
     return .home(requiredHome)
   }
 }

@@ -45,7 +45,9 @@ struct Lookup {
       while let candidate = id {
         if let top = layer.registration(candidate) {
           isDecorated = isDecorated || top.role == .decorator || layer.isStage
-          if let provider = top.role == .provider ? top : layer.provider(candidate), !provider.isAutomatic || !hasDouble {
+          if let provider = top.role == .provider ? top : layer.provider(candidate),
+            !provider.isAutomatic || !hasDouble
+          {
             found = Match(provider, in: layer)
             break search
           }
@@ -125,7 +127,9 @@ struct Lookup {
         if built.followsOverrides, let replacer = chain.replacer(of: built.reads, below: layer) {
           return .missing(floor: replacer)
         }
-        if built.followsOverrides, chain.isStaged(built.reads, above: layer) { return .missing(floor: layer) }
+        if built.followsOverrides, chain.isStaged(built.reads, above: layer) {
+          return .missing(floor: layer)
+        }
         if let value = built.retained { return .value(built, value, owner: layer) }
       }
       if layer === holder || layer.extras?.isSandbox == true {

@@ -58,7 +58,10 @@ struct Resolution {
   /// Finds a cycle or a chain that is too deep. A factory that takes an argument may recurse.
   @inline(__always)
   func fault(entering frame: Frame) -> ResolutionError.Code? {
-    guard frame.build.depth <= Build.depthLimit, frame.build.depth < Build.shallowDepth && request.pointee.startsStep || !thread.isStackNearlyFull else { return .tooDeep }
+    guard frame.build.depth <= Build.depthLimit,
+      frame.build.depth < Build.shallowDepth && request.pointee.startsStep
+        || !thread.isStackNearlyFull
+    else { return .tooDeep }
     guard request.pointee.argument == nil, let id = frame.id else { return nil }
     return frame.parent?.isBuilding(id, frame.source, in: frame.build.containerReference) == true
       ? .cycle : nil

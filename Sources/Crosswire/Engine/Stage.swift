@@ -78,7 +78,8 @@ extension Container {
   {
     guard layer.isPrepared(for: thread) else { return false }
     registration.isAutomatic = layer.preparation != .done
-    let module = layer.extras?.modules == nil || registration.isAutomatic ? nil : ModuleRun.starting(in: layer)
+    let module =
+      layer.extras?.modules == nil || registration.isAutomatic ? nil : ModuleRun.starting(in: layer)
     if let module { registration.requiredDetails.module = module }
     if registration.role != .provider {
       registration.requiredDetails.order = module?.ticket ?? Serial.next()

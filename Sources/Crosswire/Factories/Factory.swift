@@ -56,7 +56,9 @@ public struct Factory<T> {
   @inlinable @inline(__always)
   func answer(for property: PropertyState?, at site: @autoclosure () -> CallSite) -> Answer<T> {
     let read = read
-    if let hit = declaration.cacheHit(read, for: property) { return .value(hit.take(keeping: self)) }
+    if let hit = declaration.cacheHit(read, for: property) {
+      return .value(hit.take(keeping: self))
+    }
     return .pending(declaration.job(read, of: T.self, at: site(), for: property))
   }
 

@@ -12,7 +12,9 @@ extension Resolution {
       code, subject: "'\(names.last ?? request.label.description)'", underlying)
     var lines = ["Crosswire: \(summary)"]
     if names.count > 1 {
-      let shown = code == .tooDeep && names.count > 7 ? Array(names[..<3]) + ["..."] + Array(names[(names.count - 3)...]) : names
+      let shown =
+        code == .tooDeep && names.count > 7
+        ? Array(names[..<3]) + ["..."] + Array(names[(names.count - 3)...]) : names
       lines.append("path: \(shown.joined(separator: " -> "))")
     }
     lines.append("asked for at: \(request.site.text)")

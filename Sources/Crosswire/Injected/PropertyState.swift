@@ -132,7 +132,9 @@ extension Container {
   /// An object being built may keep this container. If that is the building one or its child, the
   /// overrides come along, so the object must not be cached above them.
   fileprivate func noteKeptByBuild() {
-    guard let flight = Build.withCurrent({ $0?.flight }), layer.descends(from: flight.container.layer) else { return }
+    guard let flight = Build.withCurrent({ $0?.flight }),
+      layer.descends(from: flight.container.layer)
+    else { return }
     EngineLock.hold { flight.claim(for: flight.start) }
   }
 

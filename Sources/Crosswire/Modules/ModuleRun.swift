@@ -135,7 +135,9 @@ final class ModuleRun: @unchecked Sendable {
   func takeBackRegistrations(from layer: Layer) {
     EngineLock.change { trash in
       layer.closeToReaders()
-      let restorable = replaced.filter { layer.provider($0.id).map { $0.details?.module === self } ?? true }
+      let restorable = replaced.filter {
+        layer.provider($0.id).map { $0.details?.module === self } ?? true
+      }
       for id in registeredIDs { layer.remove(id, &trash) { $0.details?.module === self } }
       for registration in restorable where registration.details?.module?.failure == nil {
         registration.isRetired = false

@@ -27,7 +27,9 @@ final class Shutdown {
   func end(_ runs: [ModuleRun], after leaving: [ModuleRun]) async -> [LifecycleError] {
     // A value that is still being built may have a teardown.
     for wait in EngineLock.hold({ Flights.beginWaitsForAsyncBuilds(ownedBy: container.layer) }) {
-      await perform("factory", of: wait.target.path.last?.label.description ?? "") { try await wait.signal?.waitUnlessCancelled() }
+      await perform("factory", of: wait.target.path.last?.label.description ?? "") {
+        try await wait.signal?.waitUnlessCancelled()
+      }
       EngineLock.hold { Flights.end(wait) }
     }
     for run in leaving {

@@ -3,31 +3,44 @@ enum AddCommand: Command {
   static let operands: String = "feature|client|module NAME"
   static let summary: String = "Add to a project, with its manifest, configuration and wiring."
   static let options: [Option] = [
-    Option(name: "--parent", value: "FEATURE", help: "feature: make it a child of this one (with --shared, of several: A,B)"),
+    Option(
+      name: "--parent", value: "FEATURE",
+      help: "feature: make it a child of this one (with --shared, of several: A,B)"),
     Option(name: "--shared", help: "feature: a component that any feature may import"),
     Option(name: "--stub", help: "feature: a placeholder with no logic"),
-    Option(name: "--resources", help: "feature or module: with resources and a public <Module>Bundle"),
+    Option(
+      name: "--resources", help: "feature or module: with resources and a public <Module>Bundle"),
     Option(name: "--layer", value: "LAYER", help: "module: the layer to put it in"),
     Option(name: "--dry-run", help: "show the change instead of making it"),
   ]
 
   private static let optionsByKind: [String: [String]] = [
-    "feature": ["--parent", "--shared", "--stub", "--resources"], "client": [], "module": ["--layer", "--resources"],
+    "feature": ["--parent", "--shared", "--stub", "--resources"], "client": [],
+    "module": ["--layer", "--resources"],
   ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(2...2)
     let (kind, name) = (invocation.operands[0], invocation.operands[1])
     guard let allowed = optionsByKind[kind] else {
-      throw ToolError("can add a feature, a client or a module, not '\(kind)'\(kind.suggestion(among: optionsByKind.keys))")
+      throw ToolError(
+        "can add a feature, a client or a module, not '\(kind)'\(kind.suggestion(among: optionsByKind.keys))"
+      )
     }
-    if let stray = optionsByKind.values.joined().sorted().first(where: { invocation.has($0) && !allowed.contains($0) }) {
+    if let stray = optionsByKind.values.joined().sorted().first(where: {
+      invocation.has($0) && !allowed.contains($0)
+    }) {
       throw ToolError("\(stray) does not go with 'add \(kind)'")
     }
-    guard Files.exists(invocation.root / "Package.swift") else { throw ToolError("\(invocation.root): there is no Package.swift here") }
+    guard Files.exists(invocation.root / "Package.swift") else {
+      throw ToolError("\(invocation.root): there is no Package.swift here")
+    }
     let project = try invocation.loader.load()
-    let isTCA = project.modules.contains { $0.target.dependencies.contains { $0.name == "ComposableArchitecture" } }
-    var scaffold = Scaffold(style: isTCA ? TCAStyle() : PlainStyle(), change: Change(root: project.root))
+    let isTCA = project.modules.contains {
+      $0.target.dependencies.contains { $0.name == "ComposableArchitecture" }
+    }
+    var scaffold = Scaffold(
+      style: isTCA ? TCAStyle() : PlainStyle(), change: Change(root: project.root))
     switch kind {
     case "feature": try scaffold.add(feature(name, invocation, project))
     case "client":
@@ -46,49 +59,76 @@ enum AddCommand: Command {
   }
 
   private static func typeNames(in project: Project) -> [String] {
-    project.modules.flatMap(\.files).flatMap(\.facts.types).filter { $0.kind != .extension }.map(\.path)
+    project.modules.flatMap(\.files).flatMap(\.facts.types).filter { $0.kind != .extension }.map(
+      \.path)
   }
 
   private static func requireLayout(of project: Project) throws {
-    let lacking = ["AppCore", "DesignSystem", "Models", "Services"].filter { name in !project.modules.contains { $0.name == name } }
+    let lacking = ["AppCore", "DesignSystem", "Models", "Services"].filter { name in
+      !project.modules.contains { $0.name == name }
+    }
     guard lacking.isEmpty else {
-      throw ToolError("this needs the layout that 'new' makes, and there is no module \(lacking.asList); 'add module' works in any package")
+      throw ToolError(
+        "this needs the layout that 'new' makes, and there is no module \(lacking.asList); 'add module' works in any package"
+      )
     }
   }
 
-  private static func feature(_ name: String, _ invocation: Invocation, _ project: Project) throws -> Scaffold.Feature {
+  private static func feature(_ name: String, _ invocation: Invocation, _ project: Project) throws
+    -> Scaffold.Feature
+  {
     try requireLayout(of: project)
     var feature = Scaffold.Feature(
-      name: name.dropping("Feature"), isShared: invocation.has("--shared"), isStub: invocation.has("--stub"), hasResources: invocation.has("--resources"))
+      name: name.dropping("Feature"), isShared: invocation.has("--shared"),
+      isStub: invocation.has("--stub"), hasResources: invocation.has("--resources"))
     let modules = project.allModules.map(\.name)
     try Scaffold.validate(name, taken: [])
-    for module in [feature.module, feature.module + "Tests"] { try Scaffold.validate(module, taken: modules) }
+    for module in [feature.module, feature.module + "Tests"] {
+      try Scaffold.validate(module, taken: modules)
+    }
     try Scaffold.validate(feature.name + "View", taken: typeNames(in: project))
     let features = modules.filter { $0.hasSuffix("Feature") }
     feature.parents = try (invocation["--parent"]?.split(separator: ",") ?? []).map { parent in
       let module = String(parent).dropping("Feature") + "Feature"
-      guard features.contains(module) else { throw ToolError("there is no feature '\(parent)'\(module.suggestion(among: features))") }
+      guard features.contains(module) else {
+        throw ToolError("there is no feature '\(parent)'\(module.suggestion(among: features))")
+      }
       return module
     }.uniqued { $0 }
-    guard feature.parents.count <= 1 || feature.isShared else { throw ToolError("a feature with several parents must be --shared") }
-    if feature.isShared, project.configuration.layers?.contains(where: { $0.name == "shared" }) != true {
+    guard feature.parents.count <= 1 || feature.isShared else {
+      throw ToolError("a feature with several parents must be --shared")
+    }
+    if feature.isShared,
+      project.configuration.layers?.contains(where: { $0.name == "shared" }) != true
+    {
       throw ToolError("\(Configuration.fileName) has no layer 'shared' to put it in")
     }
     // The child of a shared component lies below the features too.
-    if feature.parents.contains(where: { project.configuration.layer(of: $0)?.name == "shared" }) { feature.isShared = true }
+    if feature.parents.contains(where: { project.configuration.layer(of: $0)?.name == "shared" }) {
+      feature.isShared = true
+    }
     let hasClient = typeNames(in: project).contains("ItemsClient")
     guard hasClient || feature.isStub else {
-      throw ToolError("a new feature starts from 'ItemsClient', which is gone; pass --stub for one with no logic")
+      throw ToolError(
+        "a new feature starts from 'ItemsClient', which is gone; pass --stub for one with no logic")
     }
     return feature
   }
 
-  private static func addModule(_ name: String, _ invocation: Invocation, _ project: Project, _ scaffold: inout Scaffold) throws {
+  private static func addModule(
+    _ name: String, _ invocation: Invocation, _ project: Project, _ scaffold: inout Scaffold
+  ) throws {
     try Scaffold.validate(name, taken: project.allModules.map(\.name))
     let layers = project.configuration.layers?.map(\.name) ?? []
     if let layer = invocation["--layer"] {
-      guard layers.contains(layer) else { throw ToolError("there is no layer '\(layer)'; \(Configuration.fileName) has \(layers.isEmpty ? "none" : layers.asList)") }
-      if project.configuration.layer(of: name)?.name != layer { try scaffold.change.editConfiguration { $0.add(name, toLayer: layer) } }
+      guard layers.contains(layer) else {
+        throw ToolError(
+          "there is no layer '\(layer)'; \(Configuration.fileName) has \(layers.isEmpty ? "none" : layers.asList)"
+        )
+      }
+      if project.configuration.layer(of: name)?.name != layer {
+        try scaffold.change.editConfiguration { $0.add(name, toLayer: layer) }
+      }
     } else if !layers.isEmpty {
       throw ToolError("say which layer with --layer: \(layers.asList)")
     }

@@ -5,9 +5,12 @@ enum AffectedCommand: Command {
 
   static let name: String = "affected"
   static let operands: String = "FILE..."
-  static let summary: String = "List the modules and test targets that a change to these files reaches."
+  static let summary: String =
+    "List the modules and test targets that a change to these files reaches."
   static let options: [Option] = [
-    Option(name: "--format", value: "FORMAT", help: "text (default), json, or filter: an argument for 'swift test --filter'")
+    Option(
+      name: "--format", value: "FORMAT",
+      help: "text (default), json, or filter: an argument for 'swift test --filter'")
   ]
 
   private struct Report: Encodable {
@@ -24,16 +27,21 @@ enum AffectedCommand: Command {
         if modules.isEmpty { invocation.console.error("note: \(file) belongs to no module\n") }
         return modules
       }
-      let reached = project.uses.reversed.reachable(from: changed).filter { !$0.isExternal }.sorted()
+      let reached = project.uses.reversed.reachable(from: changed).filter { !$0.isExternal }
+        .sorted()
       let tests = reached.filter(\.isTest)
-      let report = Report(modules: reached.filter { !$0.isTest }.map(\.name), tests: tests.map(\.name))
+      let report = Report(
+        modules: reached.filter { !$0.isTest }.map(\.name), tests: tests.map(\.name))
       switch format {
       case .json: invocation.console.print([try JSON.text(report)])
       case .text:
         invocation.console.print(
-          ["Modules (\(report.modules.count)):"] + report.modules.map { "  \($0)" } + ["Tests (\(tests.count)):"] + report.tests.map { "  \($0)" })
+          ["Modules (\(report.modules.count)):"] + report.modules.map { "  \($0)" } + [
+            "Tests (\(tests.count)):"
+          ] + report.tests.map { "  \($0)" })
       // A test's id starts with its module. With none, the pattern matches no test.
-      case .filter: invocation.console.print(["^(\(tests.map(\.importName).joined(separator: "|")))\\."])
+      case .filter:
+        invocation.console.print(["^(\(tests.map(\.importName).joined(separator: "|")))\\."])
       }
       return 0
     }
@@ -43,15 +51,25 @@ enum AffectedCommand: Command {
   private static func modules(holding file: String, in project: Project) -> [Module] {
     let inProject = (project.root / file).normalizedPath
     let path = Files.exists(inProject) || !Files.exists(file) ? inProject : file.canonicalPath
-    if ["Package.swift", "Package.resolved"].contains(path.fileName) || path.fileName.hasPrefix("Package@") {
+    if ["Package.swift", "Package.resolved"].contains(path.fileName)
+      || path.fileName.hasPrefix("Package@")
+    {
       return project.allModules.filter { $0.package?.folder == path.parentFolder.canonicalPath }
     }
     let real = path.canonicalPath
     return project.allModules.filter { module in
-      guard module.package != nil else { return module.target.sources?.contains { path.isInside(project.root / $0) || path.matches(project.root / $0) } == true }
+      guard module.package != nil else {
+        return module.target.sources?.contains {
+          path.isInside(project.root / $0) || path.matches(project.root / $0)
+        } == true
+      }
       let isExcluded = module.target.exclude?.contains { path.isInside(module.folder / $0) } == true
-      return (real.isInside(module.folder) || path.isInside(module.folder) || module.folder.isInside(path)) && !isExcluded
-        || module.files.contains { $0.path.fileName == path.fileName && $0.path.canonicalPath == real }
+      return
+        (real.isInside(module.folder) || path.isInside(module.folder)
+        || module.folder.isInside(path)) && !isExcluded
+        || module.files.contains {
+          $0.path.fileName == path.fileName && $0.path.canonicalPath == real
+        }
     }
   }
 }

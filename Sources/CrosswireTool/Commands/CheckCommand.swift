@@ -27,31 +27,47 @@ enum CheckCommand: Command {
       let warnings = project.warnings
       for warning in warnings { invocation.console.error("warning: \(warning)\n") }
       let findings = Analysis(project, onlyApp: plugin?.target).findings()
-      if invocation.has("--write-baseline") { return try writeBaseline(findings, of: project, invocation.console) }
+      if invocation.has("--write-baseline") {
+        return try writeBaseline(findings, of: project, invocation.console)
+      }
 
       var (new, gone) = try Baseline.load(in: project.root).compare(with: findings)
       // An editor finds a file in a build log only by its whole path.
-      if plugin != nil { for index in new.indices { new[index].file = (project.root / new[index].file).normalizedPath } }
+      if plugin != nil {
+        for index in new.indices {
+          new[index].file = (project.root / new[index].file).normalizedPath
+        }
+      }
       invocation.console.output(try format.render(new))
       if !gone.isEmpty, plugin == nil, project.problems.isEmpty {
-        let lines = gone.map { "gone from the baseline: \($0)\n" } + ["Run 'check --write-baseline' so that they cannot return.\n"]
+        let lines =
+          gone.map { "gone from the baseline: \($0)\n" } + [
+            "Run 'check --write-baseline' so that they cannot return.\n"
+          ]
         (format == .text ? invocation.console.output : invocation.console.error)(lines.joined())
       }
       if new.isEmpty, format == .text, invocation.console.isTerminal {
         invocation.console.error("No findings in \(project.modules.count.counted("module")).\n")
       }
       let isStrict = invocation.has("--strict")
-      return new.contains { $0.severity >= (isStrict ? .warning : .error) } || isStrict && !warnings.isEmpty ? 1 : 0
+      return new.contains { $0.severity >= (isStrict ? .warning : .error) }
+        || isStrict && !warnings.isEmpty ? 1 : 0
     }
     if let plugin, status == 0 { try Files.write("", to: plugin.stamp) }
     return status
   }
 
-  private static func writeBaseline(_ findings: [Finding], of project: Project, _ console: Console) throws -> Int32 {
-    guard project.problems.isEmpty else { throw ToolError("the baseline is unchanged, since part of the project could not be read") }
+  private static func writeBaseline(_ findings: [Finding], of project: Project, _ console: Console)
+    throws -> Int32
+  {
+    guard project.problems.isEmpty else {
+      throw ToolError("the baseline is unchanged, since part of the project could not be read")
+    }
     let baseline = Baseline(findings)
     try Files.write(JSON.text(baseline) + "\n", to: project.root / Baseline.fileName)
-    console.print(["Recorded \(baseline.findings.count.counted("finding")) in \(Baseline.fileName)."])
+    console.print([
+      "Recorded \(baseline.findings.count.counted("finding")) in \(Baseline.fileName)."
+    ])
     return 0
   }
 }

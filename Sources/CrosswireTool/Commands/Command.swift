@@ -18,8 +18,12 @@ struct Option {
   let help: String
 
   static let common: [Option] = [
-    Option(name: "--package-path", value: "DIR", help: "a package, or a repository of local packages (default: .)"),
-    Option(name: "--cache-path", value: "DIR", help: "where to cache what was read (default: .build/crosswire in DIR)"),
+    Option(
+      name: "--package-path", value: "DIR",
+      help: "a package, or a repository of local packages (default: .)"),
+    Option(
+      name: "--cache-path", value: "DIR",
+      help: "where to cache what was read (default: .build/crosswire in DIR)"),
     Option(name: "--help", help: "show this text"),
   ]
 }
@@ -34,31 +38,42 @@ struct Console {
 }
 
 private let commands: [any Command.Type] = [
-  CheckCommand.self, GraphCommand.self, WhyCommand.self, AffectedCommand.self, InitCommand.self, NewCommand.self,
+  CheckCommand.self, GraphCommand.self, WhyCommand.self, AffectedCommand.self, InitCommand.self,
+  NewCommand.self,
   AddCommand.self, SplitCommand.self, ExplainCommand.self,
 ]
 
 /// Runs `swift-crosswire` and returns its exit status.
-package func runCommandLine(_ arguments: [String]) -> Int32 { runCommandLine(arguments, console: Console()) }
+package func runCommandLine(_ arguments: [String]) -> Int32 {
+  runCommandLine(arguments, console: Console())
+}
 
 func runCommandLine(_ arguments: [String], console: Console) -> Int32 {
   do {
     guard let name = arguments.first, !["--help", "-h", "help"].contains(name) else {
       let rows = table(commands.map { ("\($0.name) \($0.operands)", $0.summary) })
-      console.print(["usage: swift-crosswire COMMAND [OPTIONS]", ""] + rows + ["", "Each command takes --help."])
+      console.print(
+        ["usage: swift-crosswire COMMAND [OPTIONS]", ""] + rows + [
+          "", "Each command takes --help.",
+        ])
       return 0
     }
     guard let command = commands.first(where: { $0.name == name }) else {
-      throw ToolError("unknown command '\(name)'\(name.suggestion(among: commands.map { $0.name })) (see --help)")
+      throw ToolError(
+        "unknown command '\(name)'\(name.suggestion(among: commands.map { $0.name })) (see --help)")
     }
     let options = command.options + Option.common
     guard !arguments.contains("--help"), !arguments.contains("-h") else {
-      let rows = table(options.filter { !$0.help.isEmpty }.map { ("\($0.name) \($0.value ?? "")", $0.help) })
-      let usage = ["usage: swift-crosswire", name, command.operands, "[OPTIONS]"].filter { !$0.isEmpty }.joined(separator: " ")
+      let rows = table(
+        options.filter { !$0.help.isEmpty }.map { ("\($0.name) \($0.value ?? "")", $0.help) })
+      let usage = ["usage: swift-crosswire", name, command.operands, "[OPTIONS]"].filter {
+        !$0.isEmpty
+      }.joined(separator: " ")
       console.print([usage, "", command.summary, ""] + rows)
       return 0
     }
-    return try command.run(Invocation(arguments.dropFirst(), of: command, options: options, console: console))
+    return try command.run(
+      Invocation(arguments.dropFirst(), of: command, options: options, console: console))
   } catch {
     console.error("error: \(error)\n")
     return 2

@@ -2,7 +2,9 @@ enum ExplainCommand: Command {
   static let name: String = "explain"
   static let operands: String = "[RULE]"
   static let summary: String = "Show a rule, its reason, and a faulty and a mended sample."
-  static let options: [Option] = [Option(name: "--markdown", help: "print the manual's page of all rules")]
+  static let options: [Option] = [
+    Option(name: "--markdown", help: "print the manual's page of all rules")
+  ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...1)
@@ -11,7 +13,8 @@ enum ExplainCommand: Command {
       return 0
     }
     guard let id = invocation.operands.first else {
-      invocation.console.print(Rules.all.map { "\($0.id) (\(level(of: $0))): \($0.explanation.finds)" })
+      invocation.console.print(
+        Rules.all.map { "\($0.id) (\(level(of: $0))): \($0.explanation.finds)" })
       return 0
     }
     guard let rule = Rules.all.first(where: { $0.id == id }) else {
@@ -20,23 +23,30 @@ enum ExplainCommand: Command {
     let text = rule.explanation
     func indented(_ code: String) -> [String] { code.lines.map { $0.isEmpty ? "" : "    \($0)" } }
     invocation.console.print(
-      ["\(id) (default: \(level(of: rule)))", "", text.finds, "", text.reason, "", "Faulty:", ""] + indented(text.faulty)
+      ["\(id) (default: \(level(of: rule)))", "", text.finds, "", text.reason, "", "Faulty:", ""]
+        + indented(text.faulty)
         + ["", "Mended:", ""] + indented(text.mended))
     return 0
   }
 
-  private static func level(of rule: any Rule.Type) -> String { rule.defaultSeverity?.rawValue ?? "off" }
+  private static func level(of rule: any Rule.Type) -> String {
+    rule.defaultSeverity?.rawValue ?? "off"
+  }
 
   private static var manualPage: [String] {
     let head = [
       "# Rules", "", "<!-- Written by `swift-crosswire explain --markdown`. -->", "",
       "An error is something proven. What syntax cannot decide is at most a note that says so.",
-      "[The configuration](tool.md#configuration) changes a rule's level.", "", "| Rule | Default |", "| --- | --- |",
+      "[The configuration](tool.md#configuration) changes a rule's level.", "",
+      "| Rule | Default |", "| --- | --- |",
     ]
     return head + Rules.all.map { "| [`\($0.id)`](#\($0.id)) | \(level(of: $0)) |" }
       + Rules.all.flatMap { rule in
         let text = rule.explanation
-        return ["", "## \(rule.id)", "", text.finds, "", text.reason, "", "Faulty:", "", "```", text.faulty, "```", "", "Mended:", "", "```", text.mended, "```"]
+        return [
+          "", "## \(rule.id)", "", text.finds, "", text.reason, "", "Faulty:", "", "```",
+          text.faulty, "```", "", "Mended:", "", "```", text.mended, "```",
+        ]
       }
   }
 }

@@ -5,21 +5,35 @@ enum GraphCommand: Command {
   static let operands: String = ""
   static let summary: String = "Draw the modules, or who provides and who needs what."
   static let options: [Option] = [
-    Option(name: "--format", value: "FORMAT", help: "dot (default), mermaid, json, svg or html; by default as --output ends"),
+    Option(
+      name: "--format", value: "FORMAT",
+      help: "dot (default), mermaid, json, svg or html; by default as --output ends"),
     Option(name: "--output", value: "FILE", help: "write there instead of to standard output"),
-    Option(name: "--focus", value: "MODULE", help: "only this module, what it uses and what uses it"),
-    Option(name: "--wiring", help: "draw dependencies between the modules that need and provide them"),
+    Option(
+      name: "--focus", value: "MODULE", help: "only this module, what it uses and what uses it"),
+    Option(
+      name: "--wiring", help: "draw dependencies between the modules that need and provide them"),
     Option(name: "--tests", help: "draw test targets too (JSON and HTML always have them)"),
-    Option(name: "--transitive", help: "draw edges that a longer path implies (JSON and HTML always have them)"),
+    Option(
+      name: "--transitive",
+      help: "draw edges that a longer path implies (JSON and HTML always have them)"),
   ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...0)
-    let format = try invocation.choice("--format", default: invocation["--output"].flatMap { Format(rawValue: $0.fileExtension) } ?? .dot)
+    let format = try invocation.choice(
+      "--format",
+      default: invocation["--output"].flatMap { Format(rawValue: $0.fileExtension) } ?? .dot)
     return try invocation.withProject { project in
-      let (analysis, focus) = (Analysis(project), try invocation["--focus"].map(project.module(named:)))
-      let picture = invocation.has("--wiring") ? Picture(wiringOf: analysis, focus: focus) : Picture(modulesOf: analysis, focus: focus)
-      let (tests, transitive) = (invocation.has("--tests") || focus?.isTest == true, invocation.has("--transitive"))
+      let (analysis, focus) = (
+        Analysis(project), try invocation["--focus"].map(project.module(named:))
+      )
+      let picture =
+        invocation.has("--wiring")
+        ? Picture(wiringOf: analysis, focus: focus) : Picture(modulesOf: analysis, focus: focus)
+      let (tests, transitive) = (
+        invocation.has("--tests") || focus?.isTest == true, invocation.has("--transitive")
+      )
       let text =
         switch format {
         case .dot: picture.dot(withTests: tests, withTransitive: transitive)

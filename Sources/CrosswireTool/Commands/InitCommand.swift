@@ -1,8 +1,11 @@
 enum InitCommand: Command {
   static let name: String = "init"
   static let operands: String = ""
-  static let summary: String = "Write a starting \(Configuration.fileName) that the project meets today."
-  static let options: [Option] = [Option(name: "--dry-run", help: "print the file instead of writing it")]
+  static let summary: String =
+    "Write a starting \(Configuration.fileName) that the project meets today."
+  static let options: [Option] = [
+    Option(name: "--dry-run", help: "print the file instead of writing it")
+  ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...0)

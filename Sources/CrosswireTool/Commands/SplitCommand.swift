@@ -33,10 +33,15 @@ enum SplitCommand: Command {
     guard let folder, !Files.exists(folder / "Package.swift") else {
       return try invocation.withProject { try emit($0.module(named: name)) }
     }
-    let module = Module(index: 0, target: .init(name: folder.fileName, kind: .app), package: nil, folder: folder, isExternal: false)
+    let module = Module(
+      index: 0, target: .init(name: folder.fileName, kind: .app), package: nil, folder: folder,
+      isExternal: false)
     let paths = invocation.loader.appSources([folder])
-    let results = FactsReader(cache: Cache(folder: invocation.loader.cacheFolder / "outside")).facts(of: paths)
-    module.files = zip(paths, results).map { SourceFile(path: $0, module: module, facts: try? $1.get()) }
+    let results = FactsReader(cache: Cache(folder: invocation.loader.cacheFolder / "outside"))
+      .facts(of: paths)
+    module.files = zip(paths, results).map {
+      SourceFile(path: $0, module: module, facts: try? $1.get())
+    }
     for case .failure(let problem) in results { invocation.console.error("error: \(problem)\n") }
     return try emit(module) + (results.allSatisfy { (try? $0.get()) != nil } ? 0 : 2)
   }

@@ -13,20 +13,30 @@ struct Declarations {
 
   var owner: String { open.last?.path ?? "" }
 
-  func isInPublicSignature(_ node: some SyntaxProtocol) -> Bool { publicSignature.contains(node.position.utf8Offset) }
+  func isInPublicSignature(_ node: some SyntaxProtocol) -> Bool {
+    publicSignature.contains(node.position.utf8Offset)
+  }
 
   mutating func openType(_ node: some DeclGroupSyntax, _ kind: TypeFact.Kind) {
     let name = node.asProtocol((any NamedDeclSyntax).self)?.name
-    let extended = node.as(ExtensionDeclSyntax.self).map { TypeSpelling()($0.extendedType).withoutGenericArguments }
+    let extended = node.as(ExtensionDeclSyntax.self).map {
+      TypeSpelling()($0.extendedType).withoutGenericArguments
+    }
     let position = name.map(lines.position(of:)) ?? lines.position(of: node)
-    var type = TypeFact(path: extended ?? path(of: name?.plainText ?? ""), kind: kind, position: position)
+    var type = TypeFact(
+      path: extended ?? path(of: name?.plainText ?? ""), kind: kind, position: position)
     type.traits = traits(node.modifiers, node.attributes)
     type.inherited = node.inheritanceClause?.inheritedTypes.map { TypeSpelling()($0.type) } ?? []
-    if type.inherited.contains(where: { $0 == "Reducer" || $0 == "ReducerProtocol" }) { type.traits.insert(.isReducer) }
-    type.lineCount = lines.position(at: node.endPositionBeforeTrailingTrivia.utf8Offset).line - position.line + 1
+    if type.inherited.contains(where: { $0 == "Reducer" || $0 == "ReducerProtocol" }) {
+      type.traits.insert(.isReducer)
+    }
+    type.lineCount =
+      lines.position(at: node.endPositionBeforeTrailingTrivia.utf8Offset).line - position.line + 1
     types.append(type)
     open.append(type)
-    for parameter in node.asProtocol((any WithGenericParametersSyntax).self)?.genericParameterClause?.parameters ?? [] {
+    for parameter in node.asProtocol((any WithGenericParametersSyntax).self)?
+      .genericParameterClause?.parameters ?? []
+    {
       addPlaceholder(parameter.name)
     }
   }
@@ -34,14 +44,17 @@ struct Declarations {
   mutating func closeType() { _ = open.popLast() }
 
   mutating func addPlaceholder(_ name: TokenSyntax) {
-    types.append(TypeFact(path: path(of: name.plainText), kind: .placeholder, position: lines.position(of: name)))
+    types.append(
+      TypeFact(
+        path: path(of: name.plainText), kind: .placeholder, position: lines.position(of: name)))
   }
 
   mutating func add(_ node: TypeAliasDeclSyntax) {
     let traits = traits(node.modifiers, node.attributes)
     types.append(
       TypeFact(
-        path: path(of: node.name.plainText), kind: .alias, position: lines.position(of: node.name), traits: traits,
+        path: path(of: node.name.plainText), kind: .alias, position: lines.position(of: node.name),
+        traits: traits,
         inherited: [TypeSpelling()(node.initializer.value)],
         genericParameters: node.genericParameterClause?.parameters.map(\.name.text)))
     if traits.contains(.isPublic) { markPublic(node) }
@@ -51,17 +64,24 @@ struct Declarations {
     add(node.name.plainText, .function, node, signature: node.signature)
   }
 
-  mutating func add(_ node: InitializerDeclSyntax) { add("init", .initializer, node, signature: node.signature) }
+  mutating func add(_ node: InitializerDeclSyntax) {
+    add("init", .initializer, node, signature: node.signature)
+  }
 
   private mutating func add(
-    _ name: String, _ kind: MemberFact.Kind, _ node: some WithModifiersSyntax & WithAttributesSyntax & WithGenericParametersSyntax,
+    _ name: String, _ kind: MemberFact.Kind,
+    _ node: some WithModifiersSyntax & WithAttributesSyntax & WithGenericParametersSyntax,
     signature: FunctionSignatureSyntax
   ) {
-    let spell = TypeSpelling(placeholders: Set(node.genericParameterClause?.parameters.map(\.name.text) ?? []))
-    var member = MemberFact(owner: owner, name: name, kind: kind, position: lines.position(of: node))
+    let spell = TypeSpelling(
+      placeholders: Set(node.genericParameterClause?.parameters.map(\.name.text) ?? []))
+    var member = MemberFact(
+      owner: owner, name: name, kind: kind, position: lines.position(of: node))
     member.traits = traits(node.modifiers, node.attributes)
     member.type = signature.returnClause.map { spell($0.type) }
-    member.parameters = signature.parameterClause.parameters.map { .init(label: $0.firstName.plainText, type: spell($0.type)) }
+    member.parameters = signature.parameterClause.parameters.map {
+      .init(label: $0.firstName.plainText, type: spell($0.type))
+    }
     if member.traits.contains(.isPublic) { markPublic(signature) }
     members.append(member)
   }
@@ -71,18 +91,26 @@ struct Declarations {
     let attributes = node.attributes.names
     for binding in node.bindings {
       guard let name = binding.name else { continue }
-      var member = MemberFact(owner: owner, name: name, kind: .property, position: lines.position(of: binding))
+      var member = MemberFact(
+        owner: owner, name: name, kind: .property, position: lines.position(of: binding))
       let value = binding.initializer?.value
-      member.type = binding.typeAnnotation.map { TypeSpelling()($0.type) } ?? value.flatMap(Self.evidentType)
+      member.type =
+        binding.typeAnnotation.map { TypeSpelling()($0.type) } ?? value.flatMap(Self.evidentType)
       let getter = binding.getter
       if getter == nil { shared.insert(.isStored) }
       member.traits = shared
       let isConstant = node.bindingSpecifier.text == "let" && value != nil
-      if getter == nil, !isConstant, !shared.contains(.isStatic), !attributes.contains(where: { $0.lastComponent == "Injected" }) {
+      if getter == nil, !isConstant, !shared.contains(.isStatic),
+        !attributes.contains(where: { $0.lastComponent == "Injected" })
+      {
         member.traits.insert(.isMemberwise)
       }
-      if shared.contains(.isPublic), let annotation = binding.typeAnnotation { markPublic(annotation) }
-      if mayWire { addWiring(to: &member, from: getter?.result ?? value, attributes: node.attributes) }
+      if shared.contains(.isPublic), let annotation = binding.typeAnnotation {
+        markPublic(annotation)
+      }
+      if mayWire {
+        addWiring(to: &member, from: getter?.result ?? value, attributes: node.attributes)
+      }
       members.append(member)
     }
   }
@@ -92,15 +120,19 @@ struct Declarations {
   }
 
   /// Notes what a property is if it is a container, a key's accessor or default, or a factory.
-  private func addWiring(to member: inout MemberFact, from result: ExprSyntax?, attributes: AttributeListSyntax) {
+  private func addWiring(
+    to member: inout MemberFact, from result: ExprSyntax?, attributes: AttributeListSyntax
+  ) {
     if attributes.injectsContainer { member.container = .current }
     guard let result else { return }
     if member.name == "liveValue" { member.implementation = TypeSpelling().made(by: result) }
     if owner.lastComponent == "InjectedValues" {
-      member.key = result.as(SubscriptCallExprSyntax.self)?.arguments.unlabeledFirst.map(TypeSpelling().metatype)
+      member.key = result.as(SubscriptCallExprSyntax.self)?.arguments.unlabeledFirst.map(
+        TypeSpelling().metatype)
     } else if member.factoryValueType != nil {
       var core = result
-      while let base = (core.as(FunctionCallExprSyntax.self)?.calledExpression ?? core).access?.base,
+      while let base = (core.as(FunctionCallExprSyntax.self)?.calledExpression ?? core).access?
+        .base,
         !["self", "Crosswire"].contains(base.identifier)
       {
         core = base
@@ -121,9 +153,13 @@ struct Declarations {
 
   private func path(of name: String) -> String { open.isEmpty ? name : "\(owner).\(name)" }
 
-  private func traits(_ modifiers: DeclModifierListSyntax, _ attributes: AttributeListSyntax) -> Traits {
+  private func traits(_ modifiers: DeclModifierListSyntax, _ attributes: AttributeListSyntax)
+    -> Traits
+  {
     var traits: Traits = open.last?.kind == .extension ? .isInExtension : []
-    if let outer = open.last, outer.kind == .extension || outer.kind == .protocol { traits.formUnion(outer.traits.intersection(.isPublic)) }
+    if let outer = open.last, outer.kind == .extension || outer.kind == .protocol {
+      traits.formUnion(outer.traits.intersection(.isPublic))
+    }
     for word in modifiers.filter({ $0.detail == nil }).map(\.name.text) + attributes.names {
       switch word {
       case "public", "open": traits.insert(.isPublic)
@@ -153,7 +189,8 @@ extension String {
   var withoutGenericArguments: String { String(prefix { $0 != "<" }) }
 
   var genericArguments: [String] {
-    hasSuffix(">") ? String(drop { $0 != "<" }.dropFirst().dropLast()).splitOutsideBrackets(at: ",") : []
+    hasSuffix(">")
+      ? String(drop { $0 != "<" }.dropFirst().dropLast()).splitOutsideBrackets(at: ",") : []
   }
 
   /// `T`, for `Optional<T>`.
@@ -164,7 +201,11 @@ extension String {
     var depth = 0
     for character in self {
       depth += character == "<" ? 1 : character == ">" ? -1 : 0
-      if character == separator, depth == 0 { parts.append("") } else { parts[parts.count - 1].append(character) }
+      if character == separator, depth == 0 {
+        parts.append("")
+      } else {
+        parts[parts.count - 1].append(character)
+      }
     }
     return parts
   }

@@ -10,7 +10,9 @@ struct ExpectedType {
     switch parent.as(SyntaxEnum.self) {
     case .tryExpr, .awaitExpr: return parent.as(ExprSyntax.self).flatMap(of)
     case .initializerClause(let clause):
-      return typed(clause.parent?.as(PatternBindingSyntax.self)?.typeAnnotation?.type ?? clause.parent?.as(FunctionParameterSyntax.self)?.type)
+      return typed(
+        clause.parent?.as(PatternBindingSyntax.self)?.typeAnnotation?.type
+          ?? clause.parent?.as(FunctionParameterSyntax.self)?.type)
     case .returnStmt: return result(around: parent)
     case .codeBlockItem(let item):
       let isOnly = item.parent?.as(CodeBlockItemListSyntax.self)?.count == 1
@@ -19,7 +21,9 @@ struct ExpectedType {
     case .exprList(let list):
       let operands = Array(list)
       guard operands.count == 3 else { return nil }
-      if operands[0] == expression, operands[1].as(UnresolvedAsExprSyntax.self)?.questionOrExclamationMark == nil {
+      if operands[0] == expression,
+        operands[1].as(UnresolvedAsExprSyntax.self)?.questionOrExclamationMark == nil
+      {
         return typed(operands[2].as(TypeExprSyntax.self)?.type)
       }
       return operands[1].is(AssignmentExprSyntax.self) ? assigned(to: operands[0]) : nil
@@ -27,10 +31,14 @@ struct ExpectedType {
     }
   }
 
-  private func typed(_ type: TypeSyntax?) -> Reference? { type.map { .type(spell($0), name: name) } }
+  private func typed(_ type: TypeSyntax?) -> Reference? {
+    type.map { .type(spell($0), name: name) }
+  }
 
   private func assigned(to target: ExprSyntax) -> Reference? {
-    guard let (base, property) = target.access, base == nil || base?.identifier == "self" else { return nil }
+    guard let (base, property) = target.access, base == nil || base?.identifier == "self" else {
+      return nil
+    }
     if base == nil, let local = ReceiverLookup.binding(of: property, seenFrom: target) {
       guard case .variable(let binding, _) = local else { return nil }
       return typed(binding.typeAnnotation?.type)
@@ -48,12 +56,16 @@ struct ExpectedType {
     {
       callee = "\(type).\(access.declName.baseName.text)"
     }
-    return callee.map { .parameter(callee: $0, labels: call.arguments.labels, index: index, name: name) }
+    return callee.map {
+      .parameter(callee: $0, labels: call.arguments.labels, index: index, name: name)
+    }
   }
 
   private func result(around node: Syntax) -> Reference? {
     for (ancestor, _) in node.ancestry {
-      if let function = ancestor.as(FunctionDeclSyntax.self) { return typed(function.signature.returnClause?.type) }
+      if let function = ancestor.as(FunctionDeclSyntax.self) {
+        return typed(function.signature.returnClause?.type)
+      }
       if let binding = ancestor.as(PatternBindingSyntax.self) {
         guard let type = binding.typeAnnotation?.type else { return nil }
         return spell(type).withoutGenericArguments.hasSuffix("Factory") ? nil : typed(type)
@@ -62,8 +74,12 @@ struct ExpectedType {
       if let declared = closure.signature?.returnClause?.type { return typed(declared) }
       guard let call = closure.enclosingCall else { return nil }
       if call.calleeName == "self" || call.calleeName == "Factory" {
-        let property = call.ancestry.lazy.compactMap { $0.node.as(PatternBindingSyntax.self)?.typeAnnotation }.first { _ in true }
-        return property.flatMap { spell($0.type).genericArguments.last }.map { .type($0, name: name) }
+        let property = call.ancestry.lazy.compactMap {
+          $0.node.as(PatternBindingSyntax.self)?.typeAnnotation
+        }.first { _ in true }
+        return property.flatMap { spell($0.type).genericArguments.last }.map {
+          .type($0, name: name)
+        }
       }
       guard ReceiverLookup.factoryMethods.contains(call.calleeName ?? "") else { return nil }
       return call.arguments.unlabeledFirst.map { .type(spell.metatype($0), name: name) }

@@ -41,7 +41,8 @@ final class FactsCollector: SyntaxVisitor {
     let attributes = node.attributes.names
     facts.imports.append(
       ImportFact(
-        module: name.plainText, position: lines.position(of: name), isExported: attributes.contains("_exported"),
+        module: name.plainText, position: lines.position(of: name),
+        isExported: attributes.contains("_exported"),
         isTestable: attributes.contains("testable")))
     return .skipChildren
   }
@@ -50,11 +51,17 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: ClassDeclSyntax) -> SyntaxVisitorContinueKind { open(node, .class) }
   override func visit(_ node: EnumDeclSyntax) -> SyntaxVisitorContinueKind { open(node, .enum) }
   override func visit(_ node: ActorDeclSyntax) -> SyntaxVisitorContinueKind { open(node, .actor) }
-  override func visit(_ node: ProtocolDeclSyntax) -> SyntaxVisitorContinueKind { open(node, .protocol) }
-  override func visit(_ node: ExtensionDeclSyntax) -> SyntaxVisitorContinueKind { open(node, .extension) }
+  override func visit(_ node: ProtocolDeclSyntax) -> SyntaxVisitorContinueKind {
+    open(node, .protocol)
+  }
+  override func visit(_ node: ExtensionDeclSyntax) -> SyntaxVisitorContinueKind {
+    open(node, .extension)
+  }
   override func visitPost(_ node: MemberBlockSyntax) { declarations.closeType() }
 
-  private func open(_ node: some DeclGroupSyntax, _ kind: TypeFact.Kind) -> SyntaxVisitorContinueKind {
+  private func open(_ node: some DeclGroupSyntax, _ kind: TypeFact.Kind)
+    -> SyntaxVisitorContinueKind
+  {
     declarations.openType(node, kind)
     return .visitChildren
   }
@@ -91,7 +98,9 @@ final class FactsCollector: SyntaxVisitor {
   override func visitPost(_ node: InitializerDeclSyntax) { close(node) }
   override func visitPost(_ node: VariableDeclSyntax) { close(node) }
 
-  private func open(_ node: some SyntaxProtocol, _ add: (inout Declarations) -> Void) -> SyntaxVisitorContinueKind {
+  private func open(_ node: some SyntaxProtocol, _ add: (inout Declarations) -> Void)
+    -> SyntaxVisitorContinueKind
+  {
     let index = declarations.members.count
     add(&declarations)
     if declarations.members.count > index {
@@ -106,7 +115,9 @@ final class FactsCollector: SyntaxVisitor {
     openMembers.removeLast()
     let used = references.removeLast()
     declarations.members[index].references = Self.packed(used)
-    if used.keys.contains(where: \.isBootstrap) { declarations.members[index].traits.insert(.callsBootstrap) }
+    if used.keys.contains(where: \.isBootstrap) {
+      declarations.members[index].traits.insert(.callsBootstrap)
+    }
   }
 
   private static func packed(_ references: [String: Bool]) -> String {
@@ -118,17 +129,25 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: IdentifierTypeSyntax) -> SyntaxVisitorContinueKind {
     // To extend a type is not to use it.
     let isExtended = node.parent?.is(ExtensionDeclSyntax.self) == true
-    mention(node.name, role: declarations.isInPublicSignature(node) ? .publicSignature : .type, isUse: !isExtended)
+    mention(
+      node.name, role: declarations.isInPublicSignature(node) ? .publicSignature : .type,
+      isUse: !isExtended)
     return .visitChildren
   }
 
   override func visit(_ node: MemberTypeSyntax) -> SyntaxVisitorContinueKind {
-    if isModule(node.baseType.as(IdentifierTypeSyntax.self)?.name.text) { mention(node.name, role: .type) }
+    if isModule(node.baseType.as(IdentifierTypeSyntax.self)?.name.text) {
+      mention(node.name, role: .type)
+    }
     return .visitChildren
   }
 
   override func visit(_ node: DeclReferenceExprSyntax) -> SyntaxVisitorContinueKind {
-    if node.baseName.plainText.isCapitalized { mention(node.baseName, role: .expression) } else { refer(to: node.baseName.plainText) }
+    if node.baseName.plainText.isCapitalized {
+      mention(node.baseName, role: .expression)
+    } else {
+      refer(to: node.baseName.plainText)
+    }
     return .skipChildren
   }
 
@@ -136,7 +155,9 @@ final class FactsCollector: SyntaxVisitor {
     let name = node.declName.baseName.plainText
     let base = node.base.flatMap { $0.access?.name }
     if name.isCapitalized, isModule(base) { mention(node.declName.baseName, role: .expression) }
-    refer(to: name.isCapitalized ? name : base?.isCapitalized == true ? "\(base ?? "").\(name)" : "." + name)
+    refer(
+      to: name.isCapitalized
+        ? name : base?.isCapitalized == true ? "\(base ?? "").\(name)" : "." + name)
     if name == "module", let use = BundleUse(node, lines: lines) { facts.bundleUses.append(use) }
     wiring?.read(node, in: scope)
     if descend() == .visitChildren, let base = node.base { walk(base) }
@@ -153,14 +174,18 @@ final class FactsCollector: SyntaxVisitor {
 
   private func refer(to name: String) {
     let index = references.count - 1
-    if branchDepth == 0 || references[index][name] == nil { references[index][name] = branchDepth > 0 }
+    if branchDepth == 0 || references[index][name] == nil {
+      references[index][name] = branchDepth > 0
+    }
   }
 
   // MARK: Expressions and branches
 
   override func visit(_ node: FunctionCallExprSyntax) -> SyntaxVisitorContinueKind {
     wiring?.read(node, in: scope)
-    if let task = TaskFact(node, member: openMembers.last?.index, lines: lines) { facts.unawaitedTasks.append(task) }
+    if let task = TaskFact(node, member: openMembers.last?.index, lines: lines) {
+      facts.unawaitedTasks.append(task)
+    }
     return descend()
   }
 
@@ -181,7 +206,9 @@ final class FactsCollector: SyntaxVisitor {
 
   override func visit(_ node: IfConfigClauseSyntax) -> SyntaxVisitorContinueKind {
     branchDepth += 1
-    if node.condition?.trimmedDescription != "false", let elements = node.elements { walk(elements) }
+    if node.condition?.trimmedDescription != "false", let elements = node.elements {
+      walk(elements)
+    }
     return .skipChildren
   }
 

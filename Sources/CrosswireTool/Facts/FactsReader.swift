@@ -15,7 +15,11 @@ struct FactsReader: Sendable {
         let source = try Self.source(at: path)
         let isManifest = path.hasSuffix("/Package.swift")
         let key = Cache.key(for: source) + (isManifest ? "m" : "")
-        return (key, .success(try cache.value(for: key) { try Self.parse(source, at: path, isManifest: isManifest) }))
+        return (
+          key,
+          .success(
+            try cache.value(for: key) { try Self.parse(source, at: path, isManifest: isManifest) })
+        )
       } catch {
         return ("", .failure(error as? ToolError ?? ToolError("\(path): \(error)")))
       }
@@ -27,9 +31,12 @@ struct FactsReader: Sendable {
   private static func source(at path: String) throws -> Data {
     var status = stat()
     if stat(path, &status) == 0 {
-      guard status.st_mode & S_IFMT == S_IFREG else { throw ToolError("\(path): is not a regular file") }
+      guard status.st_mode & S_IFMT == S_IFREG else {
+        throw ToolError("\(path): is not a regular file")
+      }
       guard status.st_size <= sizeLimit else {
-        throw ToolError("\(path): is larger than 10 MB; list it under \"exclude\" in .crosswire.json")
+        throw ToolError(
+          "\(path): is larger than 10 MB; list it under \"exclude\" in .crosswire.json")
       }
     }
     let data = try Files.read(path)
@@ -40,12 +47,19 @@ struct FactsReader: Sendable {
     guard let text = String(data: source, encoding: .utf8) else { throw Files.notText(path) }
     let bytes = Array(source)
     let (tree, lines) = bytes.withUnsafeBufferPointer { (Parser.parse(source: $0), LineTable($0)) }
-    let mayWire = ["ontainer", "Injected", "register", "resolve"].contains { source.range(of: Data($0.utf8)) != nil }
+    let mayWire = ["ontainer", "Injected", "register", "resolve"].contains {
+      source.range(of: Data($0.utf8)) != nil
+    }
     let collector = FactsCollector(lines: lines, mayWire: mayWire)
     collector.walk(tree)
-    let error = tree.hasError && !collector.isTooDeep ? ParseDiagnosticsGenerator.diagnostics(for: tree) : []
-    guard !collector.isTooDeep, !error.contains(where: { $0.message.contains("maximum nesting level") }) else {
-      throw ToolError("\(path): is nested more deeply than the parser allows; list it under \"exclude\" in .crosswire.json")
+    let error =
+      tree.hasError && !collector.isTooDeep ? ParseDiagnosticsGenerator.diagnostics(for: tree) : []
+    guard !collector.isTooDeep,
+      !error.contains(where: { $0.message.contains("maximum nesting level") })
+    else {
+      throw ToolError(
+        "\(path): is nested more deeply than the parser allows; list it under \"exclude\" in .crosswire.json"
+      )
     }
     var facts = collector.finish()
     facts.syntaxError = error.first.map { lines.position(at: $0.position.utf8Offset) }
@@ -54,7 +68,9 @@ struct FactsReader: Sendable {
     return facts
   }
 
-  private static func ignoredRules(in source: Data, tree: SourceFileSyntax, lines: LineTable) -> [Int: [String]] {
+  private static func ignoredRules(in source: Data, tree: SourceFileSyntax, lines: LineTable)
+    -> [Int: [String]]
+  {
     var ignored: [Int: [String]] = [:]
     var rest = source
     while let marker = rest.range(of: Data("crosswire:ignore".utf8)) {
@@ -63,9 +79,15 @@ struct FactsReader: Sendable {
       guard let token = tree.token(at: AbsolutePosition(utf8Offset: offset)) else { continue }
       // In the trivia before a token it has a line to itself, and in that after one it trails code.
       let isLeading = offset < token.positionAfterSkippingLeadingTrivia.utf8Offset
-      guard isLeading || offset >= token.endPositionBeforeTrailingTrivia.utf8Offset else { continue }
-      let words = String(decoding: rest.prefix { $0 != 10 && $0 != 13 }, as: UTF8.self).split { !$0.isLetter && $0 != "-" }
-      ignored[isLeading ? lines.position(of: token).line : lines.position(at: offset).line, default: []] += words.map(String.init)
+      guard isLeading || offset >= token.endPositionBeforeTrailingTrivia.utf8Offset else {
+        continue
+      }
+      let words = String(decoding: rest.prefix { $0 != 10 && $0 != 13 }, as: UTF8.self).split {
+        !$0.isLetter && $0 != "-"
+      }
+      ignored[
+        isLeading ? lines.position(of: token).line : lines.position(at: offset).line, default: []] +=
+        words.map(String.init)
     }
     return ignored
   }

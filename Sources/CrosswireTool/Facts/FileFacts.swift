@@ -24,8 +24,12 @@ struct FileFacts: Codable, Sendable {
     packedMentions.utf8.split(separator: UInt8(ascii: "\n")).compactMap { record in
       guard isWanted(Substring(record.prefix { $0 != UInt8(ascii: " ") })) else { return nil }
       let fields = record.split(separator: UInt8(ascii: " ")).map { String(Substring($0)) }
-      guard fields.count >= 4, let line = Int(fields[fields.count - 3]), let column = Int(fields[fields.count - 2]) else { return nil }
-      return Mention(name: fields[0], position: Position(line: line, column: column), role: Mention.Role(rawValue: fields[fields.count - 1]) ?? .type)
+      guard fields.count >= 4, let line = Int(fields[fields.count - 3]),
+        let column = Int(fields[fields.count - 2])
+      else { return nil }
+      return Mention(
+        name: fields[0], position: Position(line: line, column: column),
+        role: Mention.Role(rawValue: fields[fields.count - 1]) ?? .type)
     }
   }
 }

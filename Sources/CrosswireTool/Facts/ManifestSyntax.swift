@@ -24,9 +24,13 @@ struct ManifestSyntax {
   /// The calls that declare a target, as opposed to those that name one as a dependency or product.
   var targets: [(name: String, call: FunctionCallExprSyntax)] {
     calls.compactMap { call in
-      guard let kind = call.calledExpression.as(MemberAccessExprSyntax.self)?.declName.baseName.text,
+      guard
+        let kind = call.calledExpression.as(MemberAccessExprSyntax.self)?.declName.baseName.text,
         Self.targetKinds.contains(kind), let name = call.arguments[label: "name"]?.stringLiteral,
-        !call.ancestry.contains(where: { ["dependencies", "products", "plugins"].contains($0.node.as(LabeledExprSyntax.self)?.label?.text) })
+        !call.ancestry.contains(where: {
+          ["dependencies", "products", "plugins"].contains(
+            $0.node.as(LabeledExprSyntax.self)?.label?.text)
+        })
       else { return nil }
       return (name, call)
     }
@@ -37,8 +41,11 @@ struct ManifestSyntax {
     var positions: [String: [String: Position]] = [:]
     for (name, call) in targets {
       var own = ["": lines.position(of: call)]
-      for element in call.arguments[label: "dependencies"]?.as(ArrayExprSyntax.self)?.elements ?? [] {
-        let named = element.expression.as(FunctionCallExprSyntax.self)?.arguments[label: "name"] ?? element.expression
+      for element in call.arguments[label: "dependencies"]?.as(ArrayExprSyntax.self)?.elements ?? []
+      {
+        let named =
+          element.expression.as(FunctionCallExprSyntax.self)?.arguments[label: "name"]
+          ?? element.expression
         if let dependency = named.stringLiteral { own[dependency] = lines.position(of: element) }
       }
       positions[name] = own

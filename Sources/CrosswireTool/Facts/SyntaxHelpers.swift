@@ -16,7 +16,8 @@ extension ExprSyntax {
     case .awaitExpr(let node): node.expression.bare
     case .forceUnwrapExpr(let node): node.expression.bare
     case .optionalChainingExpr(let node): node.expression.bare
-    case .tupleExpr(let node) where node.elements.count == 1: node.elements.first?.expression.bare ?? self
+    case .tupleExpr(let node) where node.elements.count == 1:
+      node.elements.first?.expression.bare ?? self
     default: self
     }
   }
@@ -31,7 +32,9 @@ extension ExprSyntax {
   }
 
   var stringLiteral: String? {
-    guard let segments = self.as(StringLiteralExprSyntax.self)?.segments, segments.count == 1 else { return nil }
+    guard let segments = self.as(StringLiteralExprSyntax.self)?.segments, segments.count == 1 else {
+      return nil
+    }
     return segments.first?.as(StringSegmentSyntax.self)?.content.text
   }
 }
@@ -44,7 +47,9 @@ extension LabeledExprListSyntax {
   var labels: [String] { map { $0.label?.plainText ?? "_" } }
 
   /// The source of the `name:` argument.
-  var name: String? { self[label: "name"].flatMap { $0.is(NilLiteralExprSyntax.self) ? nil : $0.trimmedDescription } }
+  var name: String? {
+    self[label: "name"].flatMap { $0.is(NilLiteralExprSyntax.self) ? nil : $0.trimmedDescription }
+  }
 }
 
 extension FunctionCallExprSyntax {
@@ -53,7 +58,9 @@ extension FunctionCallExprSyntax {
 
 extension CodeBlockItemListSyntax {
   /// What the block gives back, if it ends in an expression or a `return`.
-  var result: ExprSyntax? { last.flatMap { $0.item.as(ExprSyntax.self) ?? $0.item.as(ReturnStmtSyntax.self)?.expression } }
+  var result: ExprSyntax? {
+    last.flatMap { $0.item.as(ExprSyntax.self) ?? $0.item.as(ReturnStmtSyntax.self)?.expression }
+  }
 }
 
 extension PatternBindingSyntax {
@@ -69,13 +76,17 @@ extension PatternBindingSyntax {
 }
 
 extension AttributeListSyntax {
-  var names: [String] { compactMap { $0.as(AttributeSyntax.self)?.attributeName.trimmedDescription } }
+  var names: [String] {
+    compactMap { $0.as(AttributeSyntax.self)?.attributeName.trimmedDescription }
+  }
 }
 
 extension SyntaxProtocol {
   /// Each enclosing node, innermost first, with its child that leads here.
   var ancestry: some Sequence<(node: Syntax, child: Syntax)> {
-    sequence(first: Syntax(self), next: \.parent).lazy.compactMap { child in child.parent.map { ($0, child) } }
+    sequence(first: Syntax(self), next: \.parent).lazy.compactMap { child in
+      child.parent.map { ($0, child) }
+    }
   }
 }
 
@@ -88,7 +99,9 @@ struct LineTable {
     while offset < bytes.count {
       let byte = bytes[offset]
       offset += 1
-      if byte == 10 || byte == 13 && (offset == bytes.count || bytes[offset] != 10) { starts.append(offset) }
+      if byte == 10 || byte == 13 && (offset == bytes.count || bytes[offset] != 10) {
+        starts.append(offset)
+      }
     }
   }
 
@@ -103,5 +116,7 @@ struct LineTable {
     return Position(line: low + 1, column: offset - starts[low] + 1)
   }
 
-  func position(of node: some SyntaxProtocol) -> Position { position(at: node.positionAfterSkippingLeadingTrivia.utf8Offset) }
+  func position(of node: some SyntaxProtocol) -> Position {
+    position(at: node.positionAfterSkippingLeadingTrivia.utf8Offset)
+  }
 }

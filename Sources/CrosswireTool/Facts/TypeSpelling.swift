@@ -10,15 +10,18 @@ struct TypeSpelling {
   func callAsFunction(_ type: TypeSyntax) -> String {
     switch type.as(TypeSyntaxEnum.self) {
     case .identifierType(let type): named(type.name.plainText) + self(type.genericArgumentClause)
-    case .memberType(let type): "\(self(type.baseType)).\(type.name.plainText)\(self(type.genericArgumentClause))"
-    case .someOrAnyType(let type): type.someOrAnySpecifier.text == "any" ? self(type.constraint) : Self.unknown
+    case .memberType(let type):
+      "\(self(type.baseType)).\(type.name.plainText)\(self(type.genericArgumentClause))"
+    case .someOrAnyType(let type):
+      type.someOrAnySpecifier.text == "any" ? self(type.constraint) : Self.unknown
     case .attributedType(let type): self(type.baseType)
     case .optionalType(let type): "Optional<\(self(type.wrappedType))>"
     case .implicitlyUnwrappedOptionalType(let type): "Optional<\(self(type.wrappedType))>"
     case .arrayType(let type): "Array<\(self(type.element))>"
     case .dictionaryType(let type): "Dictionary<\(self(type.key)),\(self(type.value))>"
     case .compositionType(let type): type.elements.map { self($0.type) }.joined(separator: "&")
-    case .tupleType(let type) where type.elements.count == 1: type.elements.map { self($0.type) }.joined()
+    case .tupleType(let type) where type.elements.count == 1:
+      type.elements.map { self($0.type) }.joined()
     default: Self.unknown
     }
   }
@@ -33,13 +36,17 @@ struct TypeSpelling {
       let name = node.declName.baseName.plainText
       guard let base = node.base, name.isCapitalized else { return Self.unknown }
       return "\(base.identifier.map(named) ?? self(base)).\(name)"
-    case .genericSpecializationExpr(let node): return self(node.expression) + self(node.genericArgumentClause)
+    case .genericSpecializationExpr(let node):
+      return self(node.expression) + self(node.genericArgumentClause)
     case .optionalChainingExpr(let node): return "Optional<\(self(node.expression))>"
-    case .tupleExpr(let node) where node.elements.count == 1: return node.elements.map { self($0.expression) }.joined()
+    case .tupleExpr(let node) where node.elements.count == 1:
+      return node.elements.map { self($0.expression) }.joined()
     case .arrayExpr(let node) where node.elements.count == 1:
       return "Array<\(node.elements.map { self($0.expression) }.joined())>"
     case .dictionaryExpr(let node):
-      guard case .elements(let elements) = node.content, let pair = elements.first else { return Self.unknown }
+      guard case .elements(let elements) = node.content, let pair = elements.first else {
+        return Self.unknown
+      }
       return "Dictionary<\(self(pair.key)),\(self(pair.value))>"
     case .sequenceExpr(let node):
       return node.elements.map { $0.trimmedDescription == "&" ? "&" : self($0) }.joined()
@@ -53,7 +60,8 @@ struct TypeSpelling {
       let text = self(literal.constraint)
       return text.hasSuffix(".self") ? String(text.dropLast(5)) : Self.unknown
     }
-    guard let access = expression.as(MemberAccessExprSyntax.self), access.declName.baseName.text == "self",
+    guard let access = expression.as(MemberAccessExprSyntax.self),
+      access.declName.baseName.text == "self",
       let base = access.base
     else { return Self.unknown }
     return self(base)
@@ -61,7 +69,8 @@ struct TypeSpelling {
 
   /// The type that `T(…)`, `T.init(…)` or `T.shared` makes.
   func made(by expression: ExprSyntax) -> String? {
-    let callee = expression.bare.as(FunctionCallExprSyntax.self)?.calledExpression ?? expression.bare
+    let callee =
+      expression.bare.as(FunctionCallExprSyntax.self)?.calledExpression ?? expression.bare
     let access = callee.as(MemberAccessExprSyntax.self)
     let isMember = ["init", "shared"].contains(access?.declName.baseName.text)
     let text = (isMember ? access?.base : callee).map { self($0) }
@@ -72,7 +81,9 @@ struct TypeSpelling {
 
   private func callAsFunction(_ clause: GenericArgumentClauseSyntax?) -> String {
     guard let clause else { return "" }
-    let arguments = clause.arguments.map { $0.argument.as(TypeSyntax.self).map { self($0) } ?? Self.unknown }
+    let arguments = clause.arguments.map {
+      $0.argument.as(TypeSyntax.self).map { self($0) } ?? Self.unknown
+    }
     return "<\(arguments.joined(separator: ","))>"
   }
 }

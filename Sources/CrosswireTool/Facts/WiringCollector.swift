@@ -4,7 +4,8 @@ import SwiftSyntax
 /// Crosswire container is settled later, across files.
 struct WiringCollector {
   private static let registerLabels: Set<String> = [
-    "_", "key", "name", "lifetime", "isolation", "instance", "using", "argument", "factory", "teardown", "fileID", "line",
+    "_", "key", "name", "lifetime", "isolation", "instance", "using", "argument", "factory",
+    "teardown", "fileID", "line",
   ]
   private static let resolveLabels: Set<String> = ["_", "name", "argument", "fileID", "line"]
 
@@ -15,7 +16,9 @@ struct WiringCollector {
 
   init(lines: LineTable) { self.lines = lines }
 
-  func add(to facts: inout FileFacts) { (facts.registrations, facts.needs, facts.included) = (registrations, needs, included) }
+  func add(to facts: inout FileFacts) {
+    (facts.registrations, facts.needs, facts.included) = (registrations, needs, included)
+  }
 
   // MARK: Calls
 
@@ -24,7 +27,8 @@ struct WiringCollector {
     guard let (base, name) = (generic?.expression ?? call.calledExpression).access else { return }
     let lookup = ReceiverLookup(owner: scope.owner)
     switch name {
-    case "register", "registerAsync", "contribute": readRegistration(call, name, on: base, in: scope)
+    case "register", "registerAsync", "contribute":
+      readRegistration(call, name, on: base, in: scope)
     case "resolve", "tryResolve", "resolveAsync", "resolveIfRegistered", "resolveAll":
       readResolve(call, name, on: base, in: scope)
     case "include": included += call.arguments.unlabeledFirst.map { [lookup.receiver($0)] } ?? []
@@ -33,19 +37,25 @@ struct WiringCollector {
       readInjected(call.arguments, type: written, at: call, isQualified: base != nil, in: scope)
     default:
       // It may be a factory: `container.feed()`, or `feed()` inside a container.
-      guard !name.isCapitalized, call.trailingClosure == nil, call.arguments.labels.allSatisfy({ $0 == "_" }),
-        call.arguments.count <= 1, base != nil || ReceiverLookup.binding(of: name, seenFrom: call) == nil
+      guard !name.isCapitalized, call.trailingClosure == nil,
+        call.arguments.labels.allSatisfy({ $0 == "_" }),
+        call.arguments.count <= 1,
+        base != nil || ReceiverLookup.binding(of: name, seenFrom: call) == nil
       else { return }
       let receiver = lookup.receiver(base)
       if receiver.mayBeContainer { addNeed(.factory(name), on: receiver, at: call, in: scope) }
     }
   }
 
-  private mutating func readRegistration(_ call: FunctionCallExprSyntax, _ method: String, on base: ExprSyntax?, in scope: Scope) {
+  private mutating func readRegistration(
+    _ call: FunctionCallExprSyntax, _ method: String, on base: ExprSyntax?, in scope: Scope
+  ) {
     let arguments = call.arguments
     guard arguments.labels.allSatisfy(Self.registerLabels.contains) else { return }
     let closure = call.trailingClosure ?? arguments[label: "factory"]?.as(ClosureExprSyntax.self)
-    let value = arguments[label: "instance"] ?? arguments[label: "using"] ?? closure?.statements.result ?? arguments[label: "factory"]
+    let value =
+      arguments[label: "instance"] ?? arguments[label: "using"] ?? closure?.statements.result
+      ?? arguments[label: "factory"]
     guard value != nil || closure != nil else { return }
     let (lookup, spell) = (ReceiverLookup(owner: scope.owner), Surroundings(call).spelling)
     var receiver = base
@@ -56,39 +66,59 @@ struct WiringCollector {
       target =
         method == "contribute"
         ? .collection(type)
-        : arguments[label: "argument"] == nil ? .type(type, name: arguments.name) : .parameterized(type, name: arguments.name)
+        : arguments[label: "argument"] == nil
+          ? .type(type, name: arguments.name) : .parameterized(type, name: arguments.name)
     } else {
       guard let factory = base?.factoryAccess else { return }
       (receiver, target) = (factory.base, .factory(factory.name))
     }
-    let site = addRegistration(target, on: lookup.receiver(receiver), at: call, value: value, in: scope)
+    let site = addRegistration(
+      target, on: lookup.receiver(receiver), at: call, value: value, in: scope)
     guard let site, let initializer = arguments[label: "using"] else { return }
-    let reference = initializer.as(MemberAccessExprSyntax.self)?.declName ?? initializer.as(DeclReferenceExprSyntax.self)
+    let reference =
+      initializer.as(MemberAccessExprSyntax.self)?.declName
+      ?? initializer.as(DeclReferenceExprSyntax.self)
     let labels = reference?.argumentNames?.arguments.map(\.name.plainText)
     if let callee = Self.callee(initializer, spell: spell, implied: arguments.unlabeledFirst) {
       needs.append(
-        NeedFact(target: .parameter(callee: callee, labels: labels, index: nil, name: nil), site: site, registration: call.position.utf8Offset))
+        NeedFact(
+          target: .parameter(callee: callee, labels: labels, index: nil, name: nil), site: site,
+          registration: call.position.utf8Offset))
     }
   }
 
-  private mutating func readResolve(_ call: FunctionCallExprSyntax, _ method: String, on base: ExprSyntax?, in scope: Scope) {
-    guard call.arguments.labels.allSatisfy(Self.resolveLabels.contains), call.trailingClosure == nil else { return }
+  private mutating func readResolve(
+    _ call: FunctionCallExprSyntax, _ method: String, on base: ExprSyntax?, in scope: Scope
+  ) {
+    guard call.arguments.labels.allSatisfy(Self.resolveLabels.contains), call.trailingClosure == nil
+    else { return }
     let around = Surroundings(call)
     let name = call.arguments.name
-    let written = call.arguments.unlabeledFirst.map { Reference.type(around.spelling.metatype($0), name: name) }
-    guard var target = written ?? ExpectedType(spell: around.spelling, name: name).of(ExprSyntax(call)) else { return }
+    let written = call.arguments.unlabeledFirst.map {
+      Reference.type(around.spelling.metatype($0), name: name)
+    }
+    guard
+      var target = written ?? ExpectedType(spell: around.spelling, name: name).of(ExprSyntax(call))
+    else { return }
     if case .type(let type, _) = target {
-      if method == "resolveAll" { target = .collection(written == nil ? type.genericArguments.first ?? type : type) }
+      if method == "resolveAll" {
+        target = .collection(written == nil ? type.genericArguments.first ?? type : type)
+      }
       if call.arguments[label: "argument"] != nil { target = .parameterized(type, name: name) }
     } else if method == "resolveAll" || call.arguments[label: "argument"] != nil {
       return
     }
-    let isOptional = method == "resolveIfRegistered" || method == "resolveAll" || method != "resolve" && around.isCaught
-    addNeed(target, on: ReceiverLookup(owner: scope.owner).receiver(base), at: call, in: scope) { $0.isOptional = isOptional }
+    let isOptional =
+      method == "resolveIfRegistered" || method == "resolveAll"
+      || method != "resolve" && around.isCaught
+    addNeed(target, on: ReceiverLookup(owner: scope.owner).receiver(base), at: call, in: scope) {
+      $0.isOptional = isOptional
+    }
   }
 
   /// `Type.init` or `function`, for a call or a reference. `.init` means the `implied` metatype's.
-  static func callee(_ expression: ExprSyntax, spell: TypeSpelling, implied: ExprSyntax?) -> String? {
+  static func callee(_ expression: ExprSyntax, spell: TypeSpelling, implied: ExprSyntax?) -> String?
+  {
     if let access = expression.as(MemberAccessExprSyntax.self), access.base == nil {
       return implied.map { "\(spell.metatype($0)).\(access.declName.baseName.text)" }
     }
@@ -102,30 +132,36 @@ struct WiringCollector {
 
   mutating func read(_ variable: VariableDeclSyntax, in scope: Scope) {
     guard let attribute = variable.attributes.injected else { return }
-    let type = variable.bindings.first?.typeAnnotation.map { Surroundings(variable).spelling($0.type) }
+    let type = variable.bindings.first?.typeAnnotation.map {
+      Surroundings(variable).spelling($0.type)
+    }
     readInjected(
       attribute.arguments?.as(LabeledExprListSyntax.self) ?? [], type: type, at: attribute,
       isQualified: attribute.attributeName.is(MemberTypeSyntax.self), in: scope)
   }
 
   private mutating func readInjected(
-    _ arguments: LabeledExprListSyntax, type: String?, at node: some SyntaxProtocol, isQualified: Bool, in scope: Scope
+    _ arguments: LabeledExprListSyntax, type: String?, at node: some SyntaxProtocol,
+    isQualified: Bool, in scope: Scope
   ) {
     guard arguments.labels.allSatisfy(["_", "name", "from", "eager"].contains) else { return }
     let target: Reference
     if let first = arguments.unlabeledFirst {
       guard let path = first.as(KeyPathExprSyntax.self),
-        let name = path.components.first?.component.as(KeyPathPropertyComponentSyntax.self)?.declName.baseName.plainText
+        let name = path.components.first?.component.as(KeyPathPropertyComponentSyntax.self)?
+          .declName.baseName.plainText
       else { return }
       let root = path.root.map { TypeSpelling()($0).lastComponent }
-      target = root == nil ? .keyPath(name) : root == "InjectedValues" ? .value(name) : .factory(name)
+      target =
+        root == nil ? .keyPath(name) : root == "InjectedValues" ? .value(name) : .factory(name)
     } else if let type {
       target = .type(type, name: arguments.name)
     } else {
       return
     }
     let isEager = arguments[label: "eager"]?.trimmedDescription == "true"
-    let receiver = arguments[label: "from"].map { ReceiverLookup(owner: scope.owner).receiver($0) } ?? .current
+    let receiver =
+      arguments[label: "from"].map { ReceiverLookup(owner: scope.owner).receiver($0) } ?? .current
     addNeed(target, on: receiver, at: node, in: scope) { need in
       need.isEager = need.isEager && isEager
       (need.isPropertyWrapper, need.isQualified) = (true, isQualified)
@@ -133,16 +169,24 @@ struct WiringCollector {
   }
 
   mutating func read(_ access: MemberAccessExprSyntax, in scope: Scope) {
-    readValue(.value(access.declName.baseName.plainText), of: access.base, at: ExprSyntax(access), in: scope)
+    readValue(
+      .value(access.declName.baseName.plainText), of: access.base, at: ExprSyntax(access), in: scope
+    )
   }
 
   mutating func read(_ call: SubscriptCallExprSyntax, in scope: Scope) {
     guard let key = call.arguments.unlabeledFirst, key.access?.name == "self" else { return }
-    readValue(.key(Surroundings(call).spelling.metatype(key)), of: call.calledExpression, at: ExprSyntax(call), in: scope)
+    readValue(
+      .key(Surroundings(call).spelling.metatype(key)), of: call.calledExpression,
+      at: ExprSyntax(call), in: scope)
   }
 
-  private mutating func readValue(_ target: Reference, of values: ExprSyntax?, at node: ExprSyntax, in scope: Scope) {
-    guard let receiver = values.flatMap({ ReceiverLookup(owner: scope.owner).valuesReceiver($0) }), receiver.mayBeContainer else { return }
+  private mutating func readValue(
+    _ target: Reference, of values: ExprSyntax?, at node: ExprSyntax, in scope: Scope
+  ) {
+    guard let receiver = values.flatMap({ ReceiverLookup(owner: scope.owner).valuesReceiver($0) }),
+      receiver.mayBeContainer
+    else { return }
     let operands = node.parent?.as(ExprListSyntax.self).map(Array.init) ?? []
     if operands.count >= 3, operands[0] == node, operands[1].is(AssignmentExprSyntax.self) {
       addRegistration(target, on: receiver, at: node, value: operands[2], in: scope)
@@ -153,24 +197,32 @@ struct WiringCollector {
 
   // MARK: Recording
 
-  private func site(_ node: some SyntaxProtocol, _ around: Surroundings, on receiver: Receiver, in scope: Scope) -> Site {
+  private func site(
+    _ node: some SyntaxProtocol, _ around: Surroundings, on receiver: Receiver, in scope: Scope
+  ) -> Site {
     Site(
       position: lines.position(of: node), owner: scope.owner, member: scope.member,
-      receiver: receiver == .current ? ReceiverLookup(owner: scope.owner).current(at: node) : receiver,
+      receiver: receiver == .current
+        ? ReceiverLookup(owner: scope.owner).current(at: node) : receiver,
       branches: around.branches, isDebugOnly: around.isDebugOnly)
   }
 
   @discardableResult
   private mutating func addRegistration(
-    _ target: Reference, on receiver: Receiver, at node: some SyntaxProtocol, value: ExprSyntax?, in scope: Scope
+    _ target: Reference, on receiver: Receiver, at node: some SyntaxProtocol, value: ExprSyntax?,
+    in scope: Scope
   ) -> Site? {
     let around = Surroundings(node)
     guard !around.isForTestsOrPreviews else { return nil }
     let site = site(node, around, on: receiver, in: scope)
     registrations.append(
       RegistrationFact(
-        target: target, site: site, offset: node.position.utf8Offset, implementation: value.flatMap(around.spelling.made),
-        isForwarded: value?.isGivenValue == true, isInstance: node.as(FunctionCallExprSyntax.self).map { $0.arguments[label: "instance"] != nil } ?? true))
+        target: target, site: site, offset: node.position.utf8Offset,
+        implementation: value.flatMap(around.spelling.made),
+        isForwarded: value?.isGivenValue == true,
+        isInstance: node.as(FunctionCallExprSyntax.self).map {
+          $0.arguments[label: "instance"] != nil
+        } ?? true))
     return site
   }
 
@@ -210,7 +262,9 @@ extension ExprSyntax {
   /// A parameter or a stored property, or something taken from one.
   fileprivate var isGivenValue: Bool {
     var root = bare
-    while let inner = root.as(FunctionCallExprSyntax.self)?.calledExpression ?? root.access?.base { root = inner.bare }
+    while let inner = root.as(FunctionCallExprSyntax.self)?.calledExpression ?? root.access?.base {
+      root = inner.bare
+    }
     guard let name = root.identifier, !name.isCapitalized else { return false }
     return switch ReceiverLookup.binding(of: name, seenFrom: root) {
     case .parameter(let type): !["Container", "DIContainer"].contains(type?.trimmedDescription)

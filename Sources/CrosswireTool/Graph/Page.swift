@@ -4,7 +4,9 @@ import Foundation
 enum Page {
   static func html(_ picture: Picture, title: String) throws -> String {
     let data = try JSON.text(picture).replacingOccurrences(of: "<", with: "\\u003c")
-    let heading = title.unicodeScalars.map { "&<>\"".unicodeScalars.contains($0) ? "&#\($0.value);" : String($0) }.joined()
+    let heading = title.unicodeScalars.map {
+      "&<>\"".unicodeScalars.contains($0) ? "&#\($0.value);" : String($0)
+    }.joined()
     let layouts = try [false, true].map { try picture.svg(withTests: $0, withTransitive: false) }
     return """
       <!doctype html>

@@ -5,16 +5,28 @@ extension Picture {
     let modules = addModules(of: analysis, focus: focus)
     let index = Dictionary(uniqueKeysWithValues: zip(modules, modules.indices))
     let edgeRules = [LayerViolation.id, ForbiddenImport.id, FeatureIsolation.id]
-    let findings = Dictionary(grouping: analysis.findings().filter { edgeRules.contains($0.rule) || $0.severity == .error }) { "\($0.file):\($0.line)" }
-    let below = Dictionary(uniqueKeysWithValues: modules.map { ($0, project.uses.reachable(from: project.uses[$0])) })
+    let findings = Dictionary(
+      grouping: analysis.findings().filter { edgeRules.contains($0.rule) || $0.severity == .error }
+    ) { "\($0.file):\($0.line)" }
+    let below = Dictionary(
+      uniqueKeysWithValues: modules.map { ($0, project.uses.reachable(from: project.uses[$0])) })
     for (from, module) in modules.enumerated() {
       for target in project.uses[module] {
         guard let to = index[target] else { continue }
         let isInCycle = below[target]?.contains(module) == true
-        let broken = project.imports(of: module).filter { $0.module === target }.flatMap { findings[project.text(of: $0.location)] ?? [] }
-        let isTransitive = project.uses[module].contains { $0 !== target && below[$0]?.contains(target) == true && below[target]?.contains($0) != true && below[$0]?.contains(module) != true }
+        let broken = project.imports(of: module).filter { $0.module === target }.flatMap {
+          findings[project.text(of: $0.location)] ?? []
+        }
+        let isTransitive = project.uses[module].contains {
+          $0 !== target && below[$0]?.contains(target) == true
+            && below[target]?.contains($0) != true && below[$0]?.contains(module) != true
+        }
         let violations = broken.map { "\($0.message) [\($0.rule)]" }.uniqued { $0 }
-        edges.append(Edge(from: from, to: to, isTransitive: isTransitive, violations: violations.isEmpty && isInCycle ? ["part of a cycle [\(ModuleCycle.id)]"] : violations))
+        edges.append(
+          Edge(
+            from: from, to: to, isTransitive: isTransitive,
+            violations: violations.isEmpty && isInCycle
+              ? ["part of a cycle [\(ModuleCycle.id)]"] : violations))
       }
     }
   }
@@ -22,17 +34,28 @@ extension Picture {
   /// Each dependency between the modules that need it and those that provide it.
   init(wiringOf analysis: Analysis, focus: Module?) {
     let modules = addModules(of: analysis, focus: nil)
-    let concerned = focus.flatMap(modules.firstIndex).map { Set(nodes[$0].provides + nodes[$0].needs) }
-    let names = Set(nodes.flatMap { $0.provides + $0.needs }).filter { concerned?.contains($0) ?? true }.sorted()
+    let concerned = focus.flatMap(modules.firstIndex).map {
+      Set(nodes[$0].provides + nodes[$0].needs)
+    }
+    let names = Set(nodes.flatMap { $0.provides + $0.needs }).filter {
+      concerned?.contains($0) ?? true
+    }.sorted()
     nodes = nodes.filter { node in (node.provides + node.needs).contains(where: names.contains) }
-    let unwired = Dictionary(grouping: analysis.findings().filter { $0.severity == .error && [Unwired.id, ModuleNeverLoaded.id].contains($0.rule) }, by: \.module)
+    let unwired = Dictionary(
+      grouping: analysis.findings().filter {
+        $0.severity == .error && [Unwired.id, ModuleNeverLoaded.id].contains($0.rule)
+      }, by: \.module)
     let users = nodes
     for name in names {
       let at = nodes.count
       nodes.append(Node(name: name, kind: "dependency"))
       for (index, user) in users.enumerated() {
-        let faults = (unwired[user.name] ?? []).filter { name == $0.subject || name.hasPrefix($0.subject + " named") }.map { "\($0.message) [\($0.rule)]" }
-        if user.needs.contains(name) { edges.append(Edge(from: index, to: at, violations: faults.uniqued { $0 })) }
+        let faults = (unwired[user.name] ?? []).filter {
+          name == $0.subject || name.hasPrefix($0.subject + " named")
+        }.map { "\($0.message) [\($0.rule)]" }
+        if user.needs.contains(name) {
+          edges.append(Edge(from: index, to: at, violations: faults.uniqued { $0 }))
+        }
         if user.provides.contains(name) { edges.append(Edge(from: at, to: index)) }
       }
     }
@@ -41,7 +64,9 @@ extension Picture {
   private mutating func addModules(of analysis: Analysis, focus: Module?) -> [Module] {
     let project = analysis.project
     let users = project.uses.reversed
-    let related = focus.map { project.uses.reachable(from: [$0]).union(users.reachable(from: [$0])) }
+    let related = focus.map {
+      project.uses.reachable(from: [$0]).union(users.reachable(from: [$0]))
+    }
     let modules = project.modules.filter { related?.contains($0) ?? true }
     var provides: [Module: Set<String>] = [:]
     var needs: [Module: Set<String>] = [:]
@@ -49,19 +74,30 @@ extension Picture {
       let registered = Set(wiring.providers.filter { !$0.file.module.isTest }.map(\.dependency))
       func name(_ dependency: Dependency) -> String {
         let slot = wiring.slots[dependency]
-        let follows = slot?.followed.map { wiring.symbols.isProtocol(slot?.valueType ?? "") && (slot?.isPromise == true || registered.contains($0)) } == true
+        let follows =
+          slot?.followed.map {
+            wiring.symbols.isProtocol(slot?.valueType ?? "")
+              && (slot?.isPromise == true || registered.contains($0))
+          } == true
         return (follows ? slot?.followed ?? dependency : dependency).quoted.filter { $0 != "'" }
       }
-      for provider in wiring.providers where provider.target != .uncertain && !provider.dependency.isUncertain {
+      for provider in wiring.providers
+      where provider.target != .uncertain && !provider.dependency.isUncertain {
         provides[provider.file.module, default: []].insert(name(provider.dependency))
       }
-      for slot in wiring.slots.values where !slot.isPromise && !slot.isOptionalPromise { provides[slot.module, default: []].insert(name(slot.dependency)) }
-      for need in wiring.needs { needs[need.file.module, default: []].insert(name(need.dependency)) }
+      for slot in wiring.slots.values where !slot.isPromise && !slot.isOptionalPromise {
+        provides[slot.module, default: []].insert(name(slot.dependency))
+      }
+      for need in wiring.needs {
+        needs[need.file.module, default: []].insert(name(need.dependency))
+      }
     }
     nodes = modules.map { module in
       Node(
-        name: module.name, kind: module.target.kind.rawValue, layer: project.layer(of: module)?.name, package: module.package?.name,
-        provides: provides[module]?.sorted() ?? [], needs: needs[module]?.sorted() ?? [], rebuilds: users.reachable(from: [module]).count - 1)
+        name: module.name, kind: module.target.kind.rawValue,
+        layer: project.layer(of: module)?.name, package: module.package?.name,
+        provides: provides[module]?.sorted() ?? [], needs: needs[module]?.sorted() ?? [],
+        rebuilds: users.reachable(from: [module]).count - 1)
     }
     return modules
   }

@@ -10,23 +10,35 @@ extension Configuration {
         if rows[rows.count - 1].count + item.count > 88 { rows.append("") }
         rows[rows.count - 1] += " " + item
       }
-      return "[\n" + rows.map { margin + " " + $0 }.joined(separator: "\n").dropLast() + "\n\(margin)]"
+      return "[\n" + rows.map { margin + " " + $0 }.joined(separator: "\n").dropLast()
+        + "\n\(margin)]"
     }
     func block(_ key: String, _ brackets: String, _ items: [String]) -> [String] {
-      items.isEmpty ? [] : ["  \(key.quoted): \(brackets.prefix(1))\n\(items.map { "    " + $0 }.joined(separator: ",\n"))\n  \(brackets.suffix(1))"]
+      items.isEmpty
+        ? []
+        : [
+          "  \(key.quoted): \(brackets.prefix(1))\n\(items.map { "    " + $0 }.joined(separator: ",\n"))\n  \(brackets.suffix(1))"
+        ]
     }
     let layers = (layers ?? []).map { layer in
       let fields = [
-        "\"name\": \(layer.name.quoted)", "\"modules\": \(list(layer.modules))", layer.mayImport.map { "\"mayImport\": \(list($0))" },
-        layer.forbid.map { "\"forbid\": \(list($0))" }, layer.independent.map { "\"independent\": \($0)" },
+        "\"name\": \(layer.name.quoted)", "\"modules\": \(list(layer.modules))",
+        layer.mayImport.map { "\"mayImport\": \(list($0))" },
+        layer.forbid.map { "\"forbid\": \(list($0))" },
+        layer.independent.map { "\"independent\": \($0)" },
       ]
       return "{\n\(fields.compactMap { $0.map { "      " + $0 } }.joined(separator: ",\n"))\n    }"
     }
-    let children = (children ?? [:]).sorted { $0.key < $1.key }.map { "\($0.key.quoted): \(list($0.value, indent: 4))" }
-    let apps = (apps ?? []).map { "{\"name\": \($0.name.quoted), \"sources\": \(list($0.sources, indent: 4))}" }
+    let children = (children ?? [:]).sorted { $0.key < $1.key }.map {
+      "\($0.key.quoted): \(list($0.value, indent: 4))"
+    }
+    let apps = (apps ?? []).map {
+      "{\"name\": \($0.name.quoted), \"sources\": \(list($0.sources, indent: 4))}"
+    }
     let rules = (rules ?? [:]).sorted(by: <).map { "\($0.key.quoted): \($0.value.quoted)" }
     let sections =
-      ["  \"version\": \(Self.currentVersion)"] + block("layers", "[]", layers) + block("children", "{}", children) + block("apps", "[]", apps)
+      ["  \"version\": \(Self.currentVersion)"] + block("layers", "[]", layers)
+      + block("children", "{}", children) + block("apps", "[]", apps)
       + block("rules", "{}", rules)
     return "{\n\(sections.joined(separator: ",\n"))\n}\n"
   }

@@ -27,7 +27,8 @@ struct Configuration: Codable, Sendable {
 
   /// The layer that names the module exactly, else the first with a pattern for it.
   func layer(of name: String) -> Layer? {
-    layers?.first { $0.modules.contains(name) } ?? layers?.first { $0.modules.contains(where: name.matches) }
+    layers?.first { $0.modules.contains(name) }
+      ?? layers?.first { $0.modules.contains(where: name.matches) }
   }
 
   func isChild(_ child: String, of parent: String) -> Bool {
@@ -64,7 +65,9 @@ extension Configuration {
       let container = try decoder.container(keyedBy: AnyKey.self)
       names = container.allKeys.map(\.stringValue).sorted()
       nested = Dictionary(
-        uniqueKeysWithValues: container.allKeys.map { ($0.stringValue, (try? container.decode([Keys].self, forKey: $0)) ?? []) })
+        uniqueKeysWithValues: container.allKeys.map {
+          ($0.stringValue, (try? container.decode([Keys].self, forKey: $0)) ?? [])
+        })
     }
   }
 
@@ -73,17 +76,30 @@ extension Configuration {
     guard Files.exists(path) else { return Configuration() }
     let text = try Files.text(path)
     if text.allSatisfy(\.isWhitespace) { return Configuration() }
-    func require(_ word: String, after context: [String], isA kind: String, among known: [String]) throws {
+    func require(_ word: String, after context: [String], isA kind: String, among known: [String])
+      throws
+    {
       guard !known.contains(word) else { return }
       let hint = word.suggestion(among: known)
       let place = JSON.place(of: context + [word], in: text, at: path)
-      throw ToolError("\(place): unknown \(kind) '\(word)'\(hint.isEmpty ? "; expected one of \(known.asList)" : hint)")
+      throw ToolError(
+        "\(place): unknown \(kind) '\(word)'\(hint.isEmpty ? "; expected one of \(known.asList)" : hint)"
+      )
     }
     let keys = try JSON.read(Keys.self, at: path)
-    let topLevel = ["version", "layers", "children", "apps", "exclude", "rules", "reducerLineLimit"]
-    for key in keys.names where key != "$schema" { try require(key, after: [], isA: "key", among: topLevel) }
-    for (list, known) in [("layers", ["name", "modules", "mayImport", "forbid", "independent"]), ("apps", ["name", "sources"])] {
-      for key in keys.nested[list]?.flatMap(\.names) ?? [] { try require(key, after: [list], isA: "key", among: known) }
+    let topLevel = [
+      "version", "layers", "children", "apps", "exclude", "rules", "reducerLineLimit",
+    ]
+    for key in keys.names where key != "$schema" {
+      try require(key, after: [], isA: "key", among: topLevel)
+    }
+    for (list, known) in [
+      ("layers", ["name", "modules", "mayImport", "forbid", "independent"]),
+      ("apps", ["name", "sources"]),
+    ] {
+      for key in keys.nested[list]?.flatMap(\.names) ?? [] {
+        try require(key, after: [list], isA: "key", among: known)
+      }
     }
     let configuration = try JSON.read(Configuration.self, at: path)
     guard configuration.version ?? currentVersion <= currentVersion else {
@@ -91,17 +107,24 @@ extension Configuration {
     }
     for (rule, level) in (configuration.rules ?? [:]).sorted(by: <) {
       try require(rule, after: ["rules"], isA: "rule", among: Rules.all.map { $0.id })
-      try require(level, after: ["rules", rule], isA: "level", among: ["error", "warning", "note", "off"])
+      try require(
+        level, after: ["rules", rule], isA: "level", among: ["error", "warning", "note", "off"])
     }
     let layers = configuration.layers ?? []
     for layer in layers {
       for other in layer.mayImport ?? [] where !layers.contains(where: { $0.name.matches(other) }) {
-        try require(other, after: [layer.name, "mayImport"], isA: "layer", among: layers.map(\.name))
+        try require(
+          other, after: [layer.name, "mayImport"], isA: "layer", among: layers.map(\.name))
       }
     }
-    for (list, names) in [("layers", layers.map(\.name)), ("apps", (configuration.apps ?? []).map(\.name))] {
-      guard let twice = names.first(where: { name in names.count { $0 == name } > 1 }) else { continue }
-      throw ToolError("\(JSON.place(of: [list, twice], in: text, at: path)): two \(list) are named '\(twice)'")
+    for (list, names) in [
+      ("layers", layers.map(\.name)), ("apps", (configuration.apps ?? []).map(\.name)),
+    ] {
+      guard let twice = names.first(where: { name in names.count { $0 == name } > 1 }) else {
+        continue
+      }
+      throw ToolError(
+        "\(JSON.place(of: [list, twice], in: text, at: path)): two \(list) are named '\(twice)'")
     }
     return configuration
   }

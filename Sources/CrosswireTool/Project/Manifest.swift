@@ -1,7 +1,9 @@
 /// A package as its manifest declares it. The build plugin writes the same form from SwiftPM's graph.
 struct Manifest: Codable, Sendable {
   struct Target: Codable, Sendable {
-    enum Kind: String, Codable { case regular, executable, test, macro, plugin, binary, system, app }
+    enum Kind: String, Codable {
+      case regular, executable, test, macro, plugin, binary, system, app
+    }
 
     let name: String
     let kind: Kind
@@ -15,10 +17,10 @@ struct Manifest: Codable, Sendable {
 
   struct Dependency: Codable, Sendable {
     enum Kind: String, Codable {
- case target, product, byName
- /// A product that is known to hold no wiring.
- case unrelated
- }
+      case target, product, byName
+      /// A product that is known to hold no wiring.
+      case unrelated
+    }
 
     let kind: Kind
     let name: String
@@ -46,5 +48,7 @@ struct Manifest: Codable, Sendable {
   var file: String { folder / "Package.swift" }
 
   /// The library's own sources are not an app's wiring.
-  var isCrosswire: Bool { products.contains { $0.name == "Crosswire" } && targets.contains { $0.name == "CCrosswire" } }
+  var isCrosswire: Bool {
+    products.contains { $0.name == "Crosswire" } && targets.contains { $0.name == "CCrosswire" }
+  }
 }

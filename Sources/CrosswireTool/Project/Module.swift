@@ -44,7 +44,8 @@ final class Module: @unchecked Sendable {
   func declaration(of dependency: String = "") -> Location {
     let positions = manifestFacts?.targets[name]
     return Location(
-      path: package?.file ?? folder / Configuration.fileName, position: positions?[dependency] ?? positions?[""] ?? .start,
+      path: package?.file ?? folder / Configuration.fileName,
+      position: positions?[dependency] ?? positions?[""] ?? .start,
       ignoredRules: manifestFacts?.ignoredRules ?? [:])
   }
 }
@@ -67,10 +68,14 @@ final class SourceFile: @unchecked Sendable {
     self.path = path
     self.module = module
     self.facts = facts ?? FileFacts()
-    flaw = facts == nil ? "could not be read" : facts?.syntaxError.map { "does not parse (line \($0.line))" }
+    flaw =
+      facts == nil
+      ? "could not be read" : facts?.syntaxError.map { "does not parse (line \($0.line))" }
   }
 
-  func location(_ position: Position) -> Location { Location(path: path, position: position, ignoredRules: facts.ignoredRules) }
+  func location(_ position: Position) -> Location {
+    Location(path: path, position: position, ignoredRules: facts.ignoredRules)
+  }
 }
 
 struct Location {

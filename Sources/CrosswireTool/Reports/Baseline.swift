@@ -9,8 +9,11 @@ struct Baseline: Codable {
     let file: String?
 
     init(_ finding: Finding) {
-      let isAboutModule = [UndeclaredImport.id, UnusedDependency.id, ModuleCycle.id].contains(finding.rule)
-      (rule, module, subject, file) = (finding.rule, finding.module, finding.subject, isAboutModule ? nil : finding.file)
+      let isAboutModule = [UndeclaredImport.id, UnusedDependency.id, ModuleCycle.id].contains(
+        finding.rule)
+      (rule, module, subject, file) = (
+        finding.rule, finding.module, finding.subject, isAboutModule ? nil : finding.file
+      )
     }
 
     var description: String { "'\(subject)' in \(file ?? "'\(module)'") [\(rule)]" }
@@ -24,7 +27,9 @@ struct Baseline: Codable {
 
   init(_ findings: [Finding]) {
     self.findings = findings.filter { $0.severity != .note }.map(Entry.init).sorted {
-      ($0.rule, $0.module, $0.subject, $0.file ?? "") < ($1.rule, $1.module, $1.subject, $1.file ?? "")
+      ($0.rule, $0.module, $0.subject, $0.file ?? "") < (
+        $1.rule, $1.module, $1.subject, $1.file ?? ""
+      )
     }
   }
 

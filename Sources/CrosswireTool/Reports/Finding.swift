@@ -11,6 +11,8 @@ struct Finding: Codable, Hashable, Comparable {
   let notes: [String]
 
   static func < (one: Finding, other: Finding) -> Bool {
-    (one.file, one.line, one.column, one.rule, one.message, one.module) < (other.file, other.line, other.column, other.rule, other.message, other.module)
+    (one.file, one.line, one.column, one.rule, one.message, one.module) < (
+      other.file, other.line, other.column, other.rule, other.message, other.module
+    )
   }
 }

@@ -9,15 +9,19 @@ final class Analysis {
     self.onlyApp = onlyApp
   }
 
-  private lazy var usesLibrary: Bool = project.allModules.contains { project.imports(of: $0).contains { $0.fact.module == "Crosswire" } }
+  private lazy var usesLibrary: Bool = project.allModules.contains {
+    project.imports(of: $0).contains { $0.fact.module == "Crosswire" }
+  }
 
   /// Nil if the project does not use the library.
   private(set) lazy var wiring: Wiring? = usesLibrary ? Wiring(project) : nil
 
   private(set) lazy var apps: [AppWiring] =
     wiring.map { wiring in
-      project.modules.filter { module in onlyApp.map { module.name == $0 && module.isApp } ?? module.isApp }
-        .filter(wiring.symbols.wiredModules.contains).map { AppWiring($0, wiring) }
+      project.modules.filter { module in
+        onlyApp.map { module.name == $0 && module.isApp } ?? module.isApp
+      }
+      .filter(wiring.symbols.wiredModules.contains).map { AppWiring($0, wiring) }
     } ?? []
 
   private(set) lazy var implementations: [Implementation] = wiring.map(Implementation.all) ?? []
@@ -26,9 +30,12 @@ final class Analysis {
   func findings() -> [Finding] {
     Rules.all.flatMap { rule -> [Finding] in
       guard let severity = project.configuration.severity(of: rule) else { return [] }
-      return rule.check(self).filter { $0.location.ignoredRules[$0.location.position.line]?.contains(rule.id) != true }.map {
+      return rule.check(self).filter {
+        $0.location.ignoredRules[$0.location.position.line]?.contains(rule.id) != true
+      }.map {
         Finding(
-          rule: rule.id, severity: min(severity, $0.atMost), module: $0.module.name, subject: $0.subject,
+          rule: rule.id, severity: min(severity, $0.atMost), module: $0.module.name,
+          subject: $0.subject,
           file: $0.location.path.relative(to: project.root), line: $0.location.position.line,
           column: $0.location.position.column, message: $0.message, notes: $0.notes)
       }

@@ -17,7 +17,9 @@ struct Explanation {
 enum Severity: String, Codable, Comparable {
   case note, warning, error
 
-  static func < (one: Severity, other: Severity) -> Bool { one != other && (one == .note || other == .error) }
+  static func < (one: Severity, other: Severity) -> Bool {
+    one != other && (one == .note || other == .error)
+  }
 }
 
 struct Violation {
@@ -32,9 +34,12 @@ struct Violation {
 
 enum Rules {
   static let all: [any Rule.Type] = [
-    Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, UnwiredOptional.self, DuplicateRegistration.self,
-    LateBootstrap.self, AmbiguousKey.self, UndeclaredImport.self, UnusedDependency.self, ModuleCycle.self,
-    LayerViolation.self, ForbiddenImport.self, FeatureIsolation.self, ExposedImplementation.self, BoundaryBypass.self,
+    Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, UnwiredOptional.self,
+    DuplicateRegistration.self,
+    LateBootstrap.self, AmbiguousKey.self, UndeclaredImport.self, UnusedDependency.self,
+    ModuleCycle.self,
+    LayerViolation.self, ForbiddenImport.self, FeatureIsolation.self, ExposedImplementation.self,
+    BoundaryBypass.self,
     ForeignBundle.self, OversizedReducer.self, FileNaming.self, ProductPerModule.self,
   ]
 }

@@ -13,7 +13,9 @@ struct Change {
   init(root: String) { self.root = root }
 
   mutating func create(_ path: String, _ text: String) throws {
-    guard files[path] == nil, !Files.exists(root / path) else { throw ToolError("\(root / path): exists already; nothing was changed") }
+    guard files[path] == nil, !Files.exists(root / path) else {
+      throw ToolError("\(root / path): exists already; nothing was changed")
+    }
     files[path] = File(original: nil, text: text.isEmpty ? text : text + "\n")
   }
 
@@ -34,14 +36,17 @@ struct Change {
   }
 
   private mutating func edit(_ path: String, _ transform: (String) throws -> String) throws {
-    var file = try files[path] ?? File(original: Files.read(root / path), text: Files.text(root / path))
+    var file =
+      try files[path] ?? File(original: Files.read(root / path), text: Files.text(root / path))
     file.text = try transform(file.text)
     files[path] = file
   }
 
   private var sorted: [(key: String, value: File)] { files.sorted { $0.key < $1.key } }
 
-  var summary: [String] { sorted.map { "\($0.value.original == nil ? "created" : "changed") \($0.key)" } }
+  var summary: [String] {
+    sorted.map { "\($0.value.original == nil ? "created" : "changed") \($0.key)" }
+  }
 
   /// The lines that each file loses and gains.
   var preview: [String] {
@@ -53,13 +58,18 @@ struct Change {
         case .insert(let offset, let line, _): (offset * 2 + 1, "+\(line)")
         }
       }
-      return ["\(file.original == nil ? "would create" : "would change") \(path)"] + lines.sorted { $0.0 < $1.0 }.map { "  " + $0.1 }
+      return ["\(file.original == nil ? "would create" : "would change") \(path)"]
+        + lines.sorted { $0.0 < $1.0 }.map { "  " + $0.1 }
     }
   }
 
   /// Writes every file and runs `verify`. If anything throws, the project is put back as it was.
   func apply(verify: () throws -> Void = {}) throws {
-    let newest = files.keys.compactMap { path in sequence(first: root / path) { $0.parentFolder }.prefix { !Files.exists($0) }.reduce(nil) { $1 } }
+    let newest = files.keys.compactMap { path in
+      sequence(first: root / path) { $0.parentFolder }.prefix { !Files.exists($0) }.reduce(nil) {
+        $1
+      }
+    }
     var written: [(path: String, original: Data)] = []
     do {
       for (path, file) in sorted {

@@ -1,8 +1,16 @@
 /// What both styles share.
 enum CommonTemplates {
-  static func manifest(name: String, platforms: String, products: [String], packages: [String], constants: [String], targets: [String]) -> String {
-    func list(_ items: [String]) -> String { items.map { "\($0),".lines.map { "    \($0)" }.joined(separator: "\n") }.joined(separator: "\n") }
-    let libraries = ["AppCore", "DesignSystem", "Models", "Services"].map { ".library(name: \"\($0)\", targets: [\"\($0)\"])" }
+  static func manifest(
+    name: String, platforms: String, products: [String], packages: [String], constants: [String],
+    targets: [String]
+  ) -> String {
+    func list(_ items: [String]) -> String {
+      items.map { "\($0),".lines.map { "    \($0)" }.joined(separator: "\n") }.joined(
+        separator: "\n")
+    }
+    let libraries = ["AppCore", "DesignSystem", "Models", "Services"].map {
+      ".library(name: \"\($0)\", targets: [\"\($0)\"])"
+    }
     return """
       // swift-tools-version: 6.2
       import PackageDescription
@@ -33,9 +41,14 @@ enum CommonTemplates {
         .init(name: "models", modules: ["Models"], mayImport: [], forbid: forbidden),
         .init(name: "services", modules: ["Services"], mayImport: ["models"], forbid: forbidden),
         .init(name: "shared", modules: [], mayImport: ["design", "models", "services"]),
-        .init(name: "features", modules: ["*Feature"], mayImport: ["design", "models", "services", "shared"], independent: true),
+        .init(
+          name: "features", modules: ["*Feature"],
+          mayImport: ["design", "models", "services", "shared"], independent: true),
         .init(name: "app", modules: composition),
-      ], apps: apps, rules: ["undeclared-import": "error", "file-naming": "warning", "product-per-module": "warning"])
+      ], apps: apps,
+      rules: [
+        "undeclared-import": "error", "file-naming": "warning", "product-per-module": "warning",
+      ])
   }
 
   static let model: String = """

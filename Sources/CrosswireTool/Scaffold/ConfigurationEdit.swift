@@ -22,23 +22,40 @@ struct ConfigurationEdit {
   var result: String { edit.result }
 
   mutating func add(_ module: String, toLayer name: String) {
-    let layer = child("layers", of: root)?.children.first { child("name", of: $0).map(string) == name }
-    if let modules = layer.flatMap({ child("modules", of: $0) }) { append(module.quoted, to: modules) }
+    let layer = child("layers", of: root)?.children.first {
+      child("name", of: $0).map(string) == name
+    }
+    if let modules = layer.flatMap({ child("modules", of: $0) }) {
+      append(module.quoted, to: modules)
+    }
   }
 
   mutating func add(child module: String, of parent: String) {
     let entry = "\(parent.quoted): [\(module.quoted)]"
-    guard let children = child("children", of: root) else { return append("\"children\": {\n  \(entry)\n}", to: root) }
-    if let list = child(parent, of: children) { append(module.quoted, to: list) } else { append(entry, to: children) }
+    guard let children = child("children", of: root) else {
+      return append("\"children\": {\n  \(entry)\n}", to: root)
+    }
+    if let list = child(parent, of: children) {
+      append(module.quoted, to: list)
+    } else {
+      append(entry, to: children)
+    }
   }
 
-  private func child(_ key: String, of value: Value) -> Value? { value.children.first { $0.key == key } }
+  private func child(_ key: String, of value: Value) -> Value? {
+    value.children.first { $0.key == key }
+  }
 
-  private func string(_ value: Value) -> String { String(decoding: bytes[value.range].filter { $0 != 34 && $0 != 39 }, as: UTF8.self) }
+  private func string(_ value: Value) -> String {
+    String(decoding: bytes[value.range].filter { $0 != 34 && $0 != 39 }, as: UTF8.self)
+  }
 
   private mutating func append(_ element: String, to value: Value) {
     let inside = value.range.lowerBound + 1..<value.range.upperBound - 1
-    edit.append(element, to: .init(inside: inside, last: value.children.last?.range, hasTrailingComma: value.hasTrailingComma))
+    edit.append(
+      element,
+      to: .init(
+        inside: inside, last: value.children.last?.range, hasTrailingComma: value.hasTrailingComma))
   }
 
   private mutating func value() -> Value {
@@ -77,7 +94,10 @@ struct ConfigurationEdit {
       if bytes[offset...].starts(with: "//".utf8) {
         offset = bytes[offset...].firstIndex(of: 10) ?? bytes.count
       } else if bytes[offset...].starts(with: "/*".utf8) {
-        offset = bytes.indices[(offset + 2)...].first { bytes[$0...].starts(with: "*/".utf8) }.map { $0 + 2 } ?? bytes.count
+        offset =
+          bytes.indices[(offset + 2)...].first { bytes[$0...].starts(with: "*/".utf8) }.map {
+            $0 + 2
+          } ?? bytes.count
       } else if bytes[offset] <= 32 || bytes[offset] > 127 {
         offset += 1
       } else {

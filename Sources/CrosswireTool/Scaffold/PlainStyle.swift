@@ -4,17 +4,22 @@ struct PlainStyle: Style {
     let package = library.name.swiftLiteral
     return [
       "Package.swift": CommonTemplates.manifest(
-        name: name, platforms: ".iOS(.v17), .macOS(.v14)", products: [".executable(name: \(name.quoted), targets: [\(name.quoted)])"],
+        name: name, platforms: ".iOS(.v17), .macOS(.v14)",
+        products: [".executable(name: \(name.quoted), targets: [\(name.quoted)])"],
         packages: [library.entry],
         constants: [
           "let crosswire = Target.Dependency.product(name: \"Crosswire\", package: \(package))",
           "let crosswireTesting = Target.Dependency.product(name: \"CrosswireTesting\", package: \(package))",
         ],
         targets: [
-          Scaffold.target("executableTarget", name, ["\"AppCore\"", "\"Services\"", "crosswire"], extra: "plugins: [.plugin(name: \"CrosswireCheck\", package: \(package))]"),
-          Scaffold.target("target", "AppCore", ["\"DesignSystem\""]), Scaffold.target("target", "Services", ["\"Models\"", "crosswire"]),
+          Scaffold.target(
+            "executableTarget", name, ["\"AppCore\"", "\"Services\"", "crosswire"],
+            extra: "plugins: [.plugin(name: \"CrosswireCheck\", package: \(package))]"),
+          Scaffold.target("target", "AppCore", ["\"DesignSystem\""]),
+          Scaffold.target("target", "Services", ["\"Models\"", "crosswire"]),
         ]),
-      Configuration.fileName: String(CommonTemplates.configuration(composition: ["AppCore", name], apps: nil).text.dropLast()),
+      Configuration.fileName: String(
+        CommonTemplates.configuration(composition: ["AppCore", name], apps: nil).text.dropLast()),
       "Sources/\(name)/main.swift": """
       import AppCore
       import Crosswire
@@ -79,7 +84,9 @@ struct PlainStyle: Style {
 
   func packages(of feature: Scaffold.Feature) -> [String] { feature.isStub ? [] : ["crosswire"] }
 
-  func testPackages(of feature: Scaffold.Feature) -> [String] { feature.isStub ? [] : ["crosswire", "crosswireTesting"] }
+  func testPackages(of feature: Scaffold.Feature) -> [String] {
+    feature.isStub ? [] : ["crosswire", "crosswireTesting"]
+  }
 
   func files(of feature: Scaffold.Feature) -> [String: String] {
     let (name, module) = (feature.name, feature.module)
@@ -98,7 +105,9 @@ struct PlainStyle: Style {
         }
       }
       """
-    let (viewPath, testPath) = ("Sources/\(module)/\(name)View.swift", "Tests/\(module)Tests/\(module)Tests.swift")
+    let (viewPath, testPath) = (
+      "Sources/\(module)/\(name)View.swift", "Tests/\(module)Tests/\(module)Tests.swift"
+    )
     guard !feature.isStub else {
       let test = """
         import \(module)
@@ -142,7 +151,9 @@ struct PlainStyle: Style {
   }
 
   func attach(_ feature: Scaffold.Feature, to parent: String, in change: inout Change) throws {
-    try change.editSwift("Sources/\(parent)/\(parent == "AppCore" ? "App" : parent.dropping("Feature"))View.swift") { view in
+    try change.editSwift(
+      "Sources/\(parent)/\(parent == "AppCore" ? "App" : parent.dropping("Feature"))View.swift"
+    ) { view in
       view.addImport(feature.module)
       try view.addToArray("children", "\(feature.name)View()")
     }
@@ -195,9 +206,11 @@ struct PlainStyle: Style {
 
   func addAccessor(for domain: String, to services: inout SwiftEdit) throws {
     let client = domain + "Client"
-    try services.addToBody(of: "registerServices", "container.register(\(domain)Database.self) { \(domain)Database() }")
+    try services.addToBody(
+      of: "registerServices", "container.register(\(domain)Database.self) { \(domain)Database() }")
     try services.addToBody(
       of: "InjectedValues",
-      "public var \(client.asProperty): \(client) {\n  get { self[\(client).self] }\n  set { self[\(client).self] = newValue }\n}")
+      "public var \(client.asProperty): \(client) {\n  get { self[\(client).self] }\n  set { self[\(client).self] = newValue }\n}"
+    )
   }
 }

@@ -20,21 +20,37 @@ struct Scaffold {
   mutating func add(_ feature: Feature) throws {
     for (path, text) in style.files(of: feature) { try change.create(path, text) }
     let local = feature.isStub ? ["DesignSystem"] : ["DesignSystem", "Models", "Services"]
-    try addTarget(feature.module, dependencies: local.map(\.quoted) + style.packages(of: feature), hasResources: feature.hasResources)
-    let tested = ([feature.module] + (feature.isStub ? [] : ["Models", "Services"])).map(\.quoted) + style.testPackages(of: feature)
-    try change.editSwift("Package.swift") { try $0.addToPackage("targets", Self.target("testTarget", feature.module + "Tests", tested)) }
+    try addTarget(
+      feature.module, dependencies: local.map(\.quoted) + style.packages(of: feature),
+      hasResources: feature.hasResources)
+    let tested =
+      ([feature.module] + (feature.isStub ? [] : ["Models", "Services"])).map(\.quoted)
+      + style.testPackages(of: feature)
+    try change.editSwift("Package.swift") {
+      try $0.addToPackage("targets", Self.target("testTarget", feature.module + "Tests", tested))
+    }
 
-    if feature.isShared { try change.editConfiguration { $0.add(feature.module, toLayer: "shared") } }
+    if feature.isShared {
+      try change.editConfiguration { $0.add(feature.module, toLayer: "shared") }
+    }
     for parent in feature.parents.isEmpty && !feature.isShared ? ["AppCore"] : feature.parents {
-      try change.editSwift("Package.swift") { try $0.addDependency(feature.module.quoted, to: parent) }
+      try change.editSwift("Package.swift") {
+        try $0.addDependency(feature.module.quoted, to: parent)
+      }
       try style.attach(feature, to: parent, in: &change)
-      if parent != "AppCore", !feature.isShared { try change.editConfiguration { $0.add(child: feature.module, of: parent) } }
+      if parent != "AppCore", !feature.isShared {
+        try change.editConfiguration { $0.add(child: feature.module, of: parent) }
+      }
     }
   }
 
   mutating func addClient(_ domain: String) throws {
-    for (path, text) in style.files(ofClient: domain) { try change.create("Sources/Services/" + path, text) }
-    try change.editSwift("Sources/Services/Services.swift") { [style] in try style.addAccessor(for: domain, to: &$0) }
+    for (path, text) in style.files(ofClient: domain) {
+      try change.create("Sources/Services/" + path, text)
+    }
+    try change.editSwift("Sources/Services/Services.swift") { [style] in
+      try style.addAccessor(for: domain, to: &$0)
+    }
   }
 
   mutating func addModule(_ name: String, hasResources: Bool) throws {
@@ -42,7 +58,8 @@ struct Scaffold {
     try addTarget(name, dependencies: [], hasResources: hasResources)
   }
 
-  private mutating func addTarget(_ name: String, dependencies: [String], hasResources: Bool) throws {
+  private mutating func addTarget(_ name: String, dependencies: [String], hasResources: Bool) throws
+  {
     if hasResources {
       try change.create("Sources/\(name)/Resources/About.txt", name)
       try change.create(
@@ -57,25 +74,40 @@ struct Scaffold {
         """)
     }
     try change.editSwift("Package.swift") { manifest in
-      try manifest.addToPackage("products", ".library(name: \(name.quoted), targets: [\(name.quoted)])")
-      try manifest.addToPackage("targets", Self.target("target", name, dependencies, extra: hasResources ? "resources: [.process(\"Resources\")]" : nil))
+      try manifest.addToPackage(
+        "products", ".library(name: \(name.quoted), targets: [\(name.quoted)])")
+      try manifest.addToPackage(
+        "targets",
+        Self.target(
+          "target", name, dependencies,
+          extra: hasResources ? "resources: [.process(\"Resources\")]" : nil))
     }
   }
 
-  static func target(_ kind: String, _ name: String, _ dependencies: [String], extra: String? = nil) -> String {
+  static func target(_ kind: String, _ name: String, _ dependencies: [String], extra: String? = nil)
+    -> String
+  {
     let list = dependencies.isEmpty ? "[]" : "[\n\(dependencies.map { "    \($0),\n" }.joined())  ]"
     let arguments = ["name: \(name.quoted)", "dependencies: \(list)"] + (extra.map { [$0] } ?? [])
-    return dependencies.isEmpty && extra == nil ? ".\(kind)(\(arguments.joined(separator: ", ")))" : ".\(kind)(\n  \(arguments.joined(separator: ",\n  "))\n)"
+    return dependencies.isEmpty && extra == nil
+      ? ".\(kind)(\(arguments.joined(separator: ", ")))"
+      : ".\(kind)(\n  \(arguments.joined(separator: ",\n  "))\n)"
   }
 
   /// Refuses what would not compile as a module's or a type's name.
   static func validate(_ name: String, taken: [String]) throws {
-    guard name.first?.isUppercase == true, name.count <= 100, name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }) else {
-      throw ToolError("'\(name)' is not a valid name: use ASCII letters and digits, starting with a capital, as in 'Settings'")
+    guard name.first?.isUppercase == true, name.count <= 100,
+      name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") })
+    else {
+      throw ToolError(
+        "'\(name)' is not a valid name: use ASCII letters and digits, starting with a capital, as in 'Settings'"
+      )
     }
     let reserved = [
-      "Swift", "Foundation", "Dispatch", "Glibc", "Darwin", "Testing", "XCTest", "SwiftUI", "UIKit", "AppKit", "Combine", "Observation",
-      "Crosswire", "CrosswireEvents", "CrosswireTesting", "CrosswireTool", "CrosswireCheck", "CrosswireCommand", "CCrosswire",
+      "Swift", "Foundation", "Dispatch", "Glibc", "Darwin", "Testing", "XCTest", "SwiftUI", "UIKit",
+      "AppKit", "Combine", "Observation",
+      "Crosswire", "CrosswireEvents", "CrosswireTesting", "CrosswireTool", "CrosswireCheck",
+      "CrosswireCommand", "CCrosswire",
       "ComposableArchitecture", "Dependencies", "Any", "Self", "Type", "Protocol",
     ]
     // Without regard to case, as most file systems on macOS have it.
@@ -104,6 +136,7 @@ extension String {
     let capitals = prefix(while: \.isUppercase).count
     let lowered = capitals == count ? count : Swift.max(1, capitals - 1)
     let name = prefix(lowered).lowercased() + dropFirst(lowered)
-    return ManifestSyntax("let \(name) = 0; enum E { case \(name) }").tree.hasError ? "`\(name)`" : name
+    return ManifestSyntax("let \(name) = 0; enum E { case \(name) }").tree.hasError
+      ? "`\(name)`" : name
   }
 }

@@ -10,7 +10,9 @@ struct SwiftEdit {
     self.path = path
     syntax = ManifestSyntax(text)
     edit = TextEdit(text)
-    guard !syntax.tree.hasError else { throw ToolError("\(path): does not parse, so it cannot be edited safely; nothing was changed") }
+    guard !syntax.tree.hasError else {
+      throw ToolError("\(path): does not parse, so it cannot be edited safely; nothing was changed")
+    }
   }
 
   var result: String { edit.result }
@@ -18,7 +20,9 @@ struct SwiftEdit {
   mutating func addImport(_ module: String) {
     let imports = syntax.tree.statements.compactMap { $0.item.as(ImportDeclSyntax.self) }
     guard !imports.contains(where: { $0.path.trimmedDescription == module }) else { return }
-    if let next = imports.first(where: { $0.path.trimmedDescription > module }) { return edit.insertLines("import \(module)", above: next.start) }
+    if let next = imports.first(where: { $0.path.trimmedDescription > module }) {
+      return edit.insertLines("import \(module)", above: next.start)
+    }
     guard let last = imports.last else { return edit.insert("import \(module)\n\n", at: 0) }
     edit.insert("\nimport \(module)", at: last.endPosition.utf8Offset)
   }
@@ -26,28 +30,41 @@ struct SwiftEdit {
   /// Appends to an argument of `Package(…)`.
   mutating func addToPackage(_ label: String, _ element: String) throws {
     let packages = syntax.calls.filter { $0.calleeName == "Package" }
-    try append(element, to: packages.count == 1 ? packages[0].arguments[label: label] : nil, "one 'Package' with a literal list of \(label)")
+    try append(
+      element, to: packages.count == 1 ? packages[0].arguments[label: label] : nil,
+      "one 'Package' with a literal list of \(label)")
   }
 
   mutating func addDependency(_ element: String, to target: String) throws {
     let calls = syntax.targets.filter { $0.name == target }
-    try append(element, to: calls.count == 1 ? calls[0].call.arguments[label: "dependencies"] : nil, "one target '\(target)' with a literal list of dependencies")
+    try append(
+      element, to: calls.count == 1 ? calls[0].call.arguments[label: "dependencies"] : nil,
+      "one target '\(target)' with a literal list of dependencies")
   }
 
   /// Appends to the array that a property returns or starts as.
   mutating func addToArray(_ property: String, _ element: String) throws {
-    let binding = declarations(named: property).lazy.compactMap { $0.parent?.as(PatternBindingSyntax.self) }.first
-    try append(element, to: binding?.getter?.result ?? binding?.initializer?.value, "a property '\(property)' that is a literal array")
+    let binding = declarations(named: property).lazy.compactMap {
+      $0.parent?.as(PatternBindingSyntax.self)
+    }.first
+    try append(
+      element, to: binding?.getter?.result ?? binding?.initializer?.value,
+      "a property '\(property)' that is a literal array")
   }
 
   /// Adds to the first type, extension or function of this name.
   mutating func addToBody(of name: String, _ lines: String) throws {
     for node in declarations(named: name) {
-      if let members = (node.asProtocol((any DeclGroupSyntax).self) ?? node.parent?.as(ExtensionDeclSyntax.self))?.memberBlock {
-        return edit.appendLines(lines, before: members.rightBrace.start, alignedWith: members.members.last?.start)
+      if let members =
+        (node.asProtocol((any DeclGroupSyntax).self) ?? node.parent?.as(ExtensionDeclSyntax.self))?
+        .memberBlock
+      {
+        return edit.appendLines(
+          lines, before: members.rightBrace.start, alignedWith: members.members.last?.start)
       }
       if let body = node.as(FunctionDeclSyntax.self)?.body {
-        return edit.appendLines(lines, before: body.rightBrace.start, alignedWith: body.statements.last?.start)
+        return edit.appendLines(
+          lines, before: body.rightBrace.start, alignedWith: body.statements.last?.start)
       }
     }
     throw missing("'\(name)'")
@@ -55,13 +72,17 @@ struct SwiftEdit {
 
   /// Adds at the end of the trailing closure of the first call of this name.
   mutating func addToClosure(of callee: String, _ lines: String) throws {
-    guard let closure = syntax.calls.first(where: { $0.calleeName == callee })?.trailingClosure else { throw missing("'\(callee) { }'") }
-    edit.appendLines(lines, before: closure.rightBrace.start, alignedWith: closure.statements.last?.start)
+    guard let closure = syntax.calls.first(where: { $0.calleeName == callee })?.trailingClosure
+    else { throw missing("'\(callee) { }'") }
+    edit.appendLines(
+      lines, before: closure.rightBrace.start, alignedWith: closure.statements.last?.start)
   }
 
   /// Adds a reducer to `body`, above the feature's own `Reduce`.
   mutating func addToReducerBody(_ lines: String) throws {
-    let body = declarations(named: "body").lazy.compactMap { $0.parent?.as(PatternBindingSyntax.self)?.getter }.first
+    let body = declarations(named: "body").lazy.compactMap {
+      $0.parent?.as(PatternBindingSyntax.self)?.getter
+    }.first
     guard let last = body?.last else { throw missing("a reducer's 'body'") }
     edit.insertLines(lines, above: last.start)
   }
@@ -70,18 +91,23 @@ struct SwiftEdit {
     syntax.tree.tokens(viewMode: .sourceAccurate).filter { $0.text == name }.compactMap(\.parent)
   }
 
-  private mutating func append(_ element: String, to expression: ExprSyntax?, _ description: String) throws {
+  private mutating func append(_ element: String, to expression: ExprSyntax?, _ description: String)
+    throws
+  {
     guard let array = expression?.as(ArrayExprSyntax.self) else { throw missing(description) }
     let last = array.elements.last
     edit.append(
       element,
       to: TextEdit.List(
-        inside: array.leftSquare.endPositionBeforeTrailingTrivia.utf8Offset..<array.rightSquare.start,
-        last: last.map { $0.start..<$0.expression.endPositionBeforeTrailingTrivia.utf8Offset }, hasTrailingComma: last?.trailingComma != nil))
+        inside: array.leftSquare.endPositionBeforeTrailingTrivia
+          .utf8Offset..<array.rightSquare.start,
+        last: last.map { $0.start..<$0.expression.endPositionBeforeTrailingTrivia.utf8Offset },
+        hasTrailingComma: last?.trailingComma != nil))
   }
 
   private func missing(_ what: String) -> ToolError {
-    ToolError("\(path): cannot be edited safely, since it does not have \(what); nothing was changed")
+    ToolError(
+      "\(path): cannot be edited safely, since it does not have \(what); nothing was changed")
   }
 }
 

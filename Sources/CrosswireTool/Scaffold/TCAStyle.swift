@@ -4,21 +4,34 @@ struct TCAStyle: Style {
     func product(_ constant: String, _ name: String, _ package: String) -> String {
       "let \(constant) = Target.Dependency.product(\n  name: \"\(name)\", package: \"\(package)\")"
     }
-    let versions = [("swift-composable-architecture", "1.25.0"), ("swift-dependencies", "1.4.0"), ("swift-navigation", "2.7.0")]
+    let versions = [
+      ("swift-composable-architecture", "1.25.0"), ("swift-dependencies", "1.4.0"),
+      ("swift-navigation", "2.7.0"),
+    ]
     let app = Configuration.App(name: name, sources: ["App"])
     return [
       "Package.swift": CommonTemplates.manifest(
         name: name, platforms: ".iOS(.v17), .macOS(.v14)", products: [],
-        packages: [library.entry] + versions.map { ".package(url: \"https://github.com/pointfreeco/\($0)\", from: \"\($1)\")" },
+        packages: [library.entry]
+          + versions.map {
+            ".package(url: \"https://github.com/pointfreeco/\($0)\", from: \"\($1)\")"
+          },
         constants: [
-          product("tca", "ComposableArchitecture", "swift-composable-architecture"), product("dependencies", "Dependencies", "swift-dependencies"),
-          product("dependenciesMacros", "DependenciesMacros", "swift-dependencies"), product("navigation", "SwiftUINavigation", "swift-navigation"),
+          product("tca", "ComposableArchitecture", "swift-composable-architecture"),
+          product("dependencies", "Dependencies", "swift-dependencies"),
+          product("dependenciesMacros", "DependenciesMacros", "swift-dependencies"),
+          product("navigation", "SwiftUINavigation", "swift-navigation"),
         ],
         targets: [
-          Scaffold.target("target", "AppCore", ["\"DesignSystem\"", "tca", "navigation"], extra: "plugins: [.plugin(name: \"CrosswireCheck\", package: \(library.name.swiftLiteral))]"),
-          Scaffold.target("target", "Services", ["\"Models\"", "dependencies", "dependenciesMacros"]),
+          Scaffold.target(
+            "target", "AppCore", ["\"DesignSystem\"", "tca", "navigation"],
+            extra:
+              "plugins: [.plugin(name: \"CrosswireCheck\", package: \(library.name.swiftLiteral))]"),
+          Scaffold.target(
+            "target", "Services", ["\"Models\"", "dependencies", "dependenciesMacros"]),
         ]),
-      Configuration.fileName: String(CommonTemplates.configuration(composition: ["AppCore", name], apps: [app]).text.dropLast()),
+      Configuration.fileName: String(
+        CommonTemplates.configuration(composition: ["AppCore", name], apps: [app]).text.dropLast()),
       "App/Main.swift": """
       // Add this file to an iOS app target in Xcode, and link the AppCore library.
       import AppCore
@@ -96,7 +109,8 @@ struct TCAStyle: Style {
 
   func files(of feature: Scaffold.Feature) -> [String: String] {
     let (name, module) = (feature.name, feature.module)
-    let content = feature.isStub ? "Text(\"Coming soon\")" : "ForEach(store.items) { Text($0.title) }"
+    let content =
+      feature.isStub ? "Text(\"Coming soon\")" : "ForEach(store.items) { Text($0.title) }"
     let view = """
       import ComposableArchitecture
       import DesignSystem
@@ -166,7 +180,9 @@ struct TCAStyle: Style {
         await store.send(.appeared)
         await store.receive(\\.itemsLoaded) { $0.items = items }
       """
-    let imports = (["ComposableArchitecture", module, "Testing"] + (feature.isStub ? [] : ["Models", "Services"])).sorted()
+    let imports =
+      (["ComposableArchitecture", module, "Testing"]
+      + (feature.isStub ? [] : ["Models", "Services"])).sorted()
     return [
       "Sources/\(module)/\(name)View.swift": view,
       "Sources/\(module)/\(name)Reducer.swift": feature.isStub ? Self.emptyReducer(name) : reducer,
@@ -178,8 +194,12 @@ struct TCAStyle: Style {
   func attach(_ feature: Scaffold.Feature, to parent: String, in change: inout Change) throws {
     let stem = "Sources/\(parent)/\(parent == "AppCore" ? "App" : parent.dropping("Feature"))"
     // The templates' own names must not be declared twice.
-    let property = ["items", "appeared"].contains(feature.property) ? feature.module.asProperty : feature.property
-    let (reducer, scope) = (feature.name + "Reducer", "state: \\.\(property), action: \\.\(property)")
+    let property =
+      ["items", "appeared"].contains(feature.property)
+      ? feature.module.asProperty : feature.property
+    let (reducer, scope) = (
+      feature.name + "Reducer", "state: \\.\(property), action: \\.\(property)"
+    )
     try change.editSwift(stem + "Reducer.swift") { file in
       file.addImport(feature.module)
       try file.addToBody(of: "State", "public var \(property): \(reducer).State = .init()")
@@ -244,6 +264,7 @@ struct TCAStyle: Style {
     let client = domain + "Client"
     try services.addToBody(
       of: "DependencyValues",
-      "public var \(client.asProperty): \(client) {\n  get { self[\(client).self] }\n  set { self[\(client).self] = newValue }\n}")
+      "public var \(client.asProperty): \(client) {\n  get { self[\(client).self] }\n  set { self[\(client).self] = newValue }\n}"
+    )
   }
 }

@@ -18,8 +18,11 @@ struct TextEdit {
   var result: String {
     let newline = bytes.contains(13) ? "\r\n" : "\n"
     var result = bytes
-    for (_, insertion) in insertions.enumerated().sorted(by: { ($0.element.offset, $0.offset) > ($1.element.offset, $1.offset) }) {
-      result.insert(contentsOf: insertion.text.lines.joined(separator: newline).utf8, at: insertion.offset)
+    for (_, insertion) in insertions.enumerated().sorted(by: {
+      ($0.element.offset, $0.offset) > ($1.element.offset, $1.offset)
+    }) {
+      result.insert(
+        contentsOf: insertion.text.lines.joined(separator: newline).utf8, at: insertion.offset)
     }
     return String(decoding: result, as: UTF8.self)
   }
@@ -27,12 +30,18 @@ struct TextEdit {
   mutating func insert(_ text: String, at offset: Int) { insertions.append((offset, text)) }
 
   mutating func append(_ element: String, to list: List) {
-    let isOneLine = !bytes[list.inside.lowerBound..<(list.last?.lowerBound ?? list.inside.upperBound)].contains(10)
+    let isOneLine = !bytes[
+      list.inside.lowerBound..<(list.last?.lowerBound ?? list.inside.upperBound)
+    ].contains(10)
     if isOneLine, !element.contains("\n") {
-      return insert(list.last == nil ? element : ", " + element, at: list.last?.upperBound ?? list.inside.lowerBound)
+      return insert(
+        list.last == nil ? element : ", " + element,
+        at: list.last?.upperBound ?? list.inside.lowerBound)
     }
     if let last = list.last, !list.hasTrailingComma { insert(",", at: last.upperBound) }
-    appendLines(element + (list.hasTrailingComma ? "," : ""), before: list.inside.upperBound, alignedWith: isOneLine ? nil : list.last?.lowerBound)
+    appendLines(
+      element + (list.hasTrailingComma ? "," : ""), before: list.inside.upperBound,
+      alignedWith: isOneLine ? nil : list.last?.lowerBound)
   }
 
   /// Adds lines at the end of a block, after any comment there.
@@ -45,10 +54,13 @@ struct TextEdit {
 
   /// Adds lines above the one that `offset` is on.
   mutating func insertLines(_ text: String, above offset: Int) {
-    insert(text.lines.map { indentation(at: offset) + $0 + "\n" }.joined(), at: lineStart(at: offset))
+    insert(
+      text.lines.map { indentation(at: offset) + $0 + "\n" }.joined(), at: lineStart(at: offset))
   }
 
-  private func lineStart(at offset: Int) -> Int { bytes[..<offset].lastIndex(of: 10).map { $0 + 1 } ?? 0 }
+  private func lineStart(at offset: Int) -> Int {
+    bytes[..<offset].lastIndex(of: 10).map { $0 + 1 } ?? 0
+  }
 
   private func indentation(at offset: Int) -> String {
     String(decoding: bytes[lineStart(at: offset)...].prefix { $0 == 32 || $0 == 9 }, as: UTF8.self)

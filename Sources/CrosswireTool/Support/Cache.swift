@@ -4,7 +4,8 @@ import Foundation
 /// Each has a checksum, so a damaged one is computed again. A folder that cannot be written only
 /// costs time.
 struct Cache: Sendable {
-  private static let toolStamp: UInt64 = hash(Data(Files.stamp(Bundle.main.executablePath ?? "").utf8), seed: 0)
+  private static let toolStamp: UInt64 = hash(
+    Data(Files.stamp(Bundle.main.executablePath ?? "").utf8), seed: 0)
 
   private let folder: String
 
@@ -13,7 +14,9 @@ struct Cache: Sendable {
     try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
   }
 
-  static func key(for input: Data) -> String { String(hash(input, seed: toolStamp), radix: 36) + "-\(input.count)" }
+  static func key(for input: Data) -> String {
+    String(hash(input, seed: toolStamp), radix: 36) + "-\(input.count)"
+  }
 
   func value<Value: Codable>(for key: String, compute: () throws -> Value) rethrows -> Value {
     let file = URL(filePath: folder / key, directoryHint: .notDirectory)
@@ -24,7 +27,9 @@ struct Cache: Sendable {
       return value
     }
     let value = try compute()
-    if let encoded = try? JSONEncoder().encode(value) { try? (Self.checksum(encoded, key) + encoded).write(to: file) }
+    if let encoded = try? JSONEncoder().encode(value) {
+      try? (Self.checksum(encoded, key) + encoded).write(to: file)
+    }
     return value
   }
 
@@ -32,7 +37,9 @@ struct Cache: Sendable {
   func prune(keeping keys: Set<String>) {
     let stored = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
     guard stored.count > 2 * keys.count + 100 else { return }
-    for key in stored where !keys.contains(key) { try? FileManager.default.removeItem(atPath: folder / key) }
+    for key in stored where !keys.contains(key) {
+      try? FileManager.default.removeItem(atPath: folder / key)
+    }
   }
 
   private static func checksum(_ data: Data, _ key: String) -> Data {

@@ -8,7 +8,9 @@ struct DirectedGraph<Node: Hashable & Comparable> {
 
   var reversed: DirectedGraph {
     var result: [Node: [Node]] = [:]
-    for (node, targets) in edges { for target in targets { result[target, default: []].append(node) } }
+    for (node, targets) in edges {
+      for target in targets { result[target, default: []].append(node) }
+    }
     return DirectedGraph(result)
   }
 
@@ -33,7 +35,9 @@ struct DirectedGraph<Node: Hashable & Comparable> {
     return sequence(first: end) { predecessors[$0] == $0 ? nil : predecessors[$0] }.reversed()
   }
 
-  func shortestPath(from start: Node, to end: Node) -> [Node]? { Self.path(to: end, in: predecessors(from: [start])) }
+  func shortestPath(from start: Node, to end: Node) -> [Node]? {
+    Self.path(to: end, in: predecessors(from: [start]))
+  }
 
   /// The shortest way from `node` back to it, with `node` at both ends.
   func shortestCycle(through node: Node) -> [Node]? {
@@ -80,7 +84,8 @@ struct DirectedGraph<Node: Hashable & Comparable> {
   var heights: [Node: Int] {
     var heights: [Node: Int] = [:]
     for component in components {
-      let height = component.flatMap { self[$0] }.compactMap { heights[$0] }.max().map { $0 + 1 } ?? 0
+      let height =
+        component.flatMap { self[$0] }.compactMap { heights[$0] }.max().map { $0 + 1 } ?? 0
       for node in component { heights[node] = height }
     }
     return heights

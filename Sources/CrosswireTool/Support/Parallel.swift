@@ -2,7 +2,9 @@ import Foundation
 
 extension Array where Element: Sendable {
   /// Maps on all cores, on threads with room for the deepest syntax tree that the tool accepts.
-  func parallelMap<Result: Sendable>(_ transform: @escaping @Sendable (Element) -> Result) -> [Result] {
+  func parallelMap<Result: Sendable>(_ transform: @escaping @Sendable (Element) -> Result)
+    -> [Result]
+  {
     let work = Work<Result>(count: count)
     let group = DispatchGroup()
     for _ in 0..<Swift.min(count, ProcessInfo.processInfo.activeProcessorCount) {

@@ -7,30 +7,42 @@ extension String {
   }
 
   /// Absolute, with `.`, `..` and symbolic links resolved.
-  var canonicalPath: String { URL(filePath: self).standardizedFileURL.resolvingSymlinksInPath().path }
+  var canonicalPath: String {
+    URL(filePath: self).standardizedFileURL.resolvingSymlinksInPath().path
+  }
 
   /// With `.` and `..` resolved as written.
   var normalizedPath: String { URL(filePath: self).standardized.path }
 
-  var fileName: String { utf8.lastIndex(of: UInt8(ascii: "/")).map { String(self[index(after: $0)...]) } ?? self }
-
-  var parentFolder: String {
-    utf8.lastIndex(of: UInt8(ascii: "/")).map { $0 == startIndex ? "/" : String(self[..<$0]) } ?? "."
+  var fileName: String {
+    utf8.lastIndex(of: UInt8(ascii: "/")).map { String(self[index(after: $0)...]) } ?? self
   }
 
-  var fileExtension: String { fileName.contains(".") ? String(split(separator: ".").last ?? "") : "" }
+  var parentFolder: String {
+    utf8.lastIndex(of: UInt8(ascii: "/")).map { $0 == startIndex ? "/" : String(self[..<$0]) }
+      ?? "."
+  }
 
-  func isInside(_ folder: String) -> Bool { self == folder || utf8.starts(with: (folder / "").utf8) }
+  var fileExtension: String {
+    fileName.contains(".") ? String(split(separator: ".").last ?? "") : ""
+  }
+
+  func isInside(_ folder: String) -> Bool {
+    self == folder || utf8.starts(with: (folder / "").utf8)
+  }
 
   func relative(to folder: String) -> String {
     if self == folder { return "." }
-    if isInside(folder) { return String(self[utf8.index(startIndex, offsetBy: (folder / "").utf8.count)...]) }
+    if isInside(folder) {
+      return String(self[utf8.index(startIndex, offsetBy: (folder / "").utf8.count)...])
+    }
     return "../" + relative(to: folder.parentFolder)
   }
 
   /// Whether this matches a pattern in which `*` stands for any text.
   func matches(_ pattern: String) -> Bool {
-    pattern.utf8.contains(UInt8(ascii: "*")) ? fnmatch(pattern, self, FNM_NOESCAPE) == 0 : self == pattern
+    pattern.utf8.contains(UInt8(ascii: "*"))
+      ? fnmatch(pattern, self, FNM_NOESCAPE) == 0 : self == pattern
   }
 }
 
@@ -39,7 +51,8 @@ enum Files {
 
   static func isFolder(_ path: String) -> Bool {
     var isFolder: ObjCBool = false
-    return FileManager.default.fileExists(atPath: path, isDirectory: &isFolder) && isFolder.boolValue
+    return FileManager.default.fileExists(atPath: path, isDirectory: &isFolder)
+      && isFolder.boolValue
   }
 
   /// The visible entries of a folder, sorted.
@@ -49,7 +62,9 @@ enum Files {
   }
 
   /// The files and folders at or below `path`. Links are followed, except into a loop.
-  static func walk(_ path: String, skipping isSkipped: (String) -> Bool = { _ in false }) -> [String] {
+  static func walk(_ path: String, skipping isSkipped: (String) -> Bool = { _ in false })
+    -> [String]
+  {
     func visit(_ path: String, ancestors: [String]) -> [String] {
       if isSkipped(path) { return [] }
       guard !path.hasSuffix(".swift"), isFolder(path) else { return [path] }
@@ -71,11 +86,14 @@ enum Files {
     return text
   }
 
-  static func notText(_ path: String) -> ToolError { ToolError("\(path): is not UTF-8 text; save it as UTF-8") }
+  static func notText(_ path: String) -> ToolError {
+    ToolError("\(path): is not UTF-8 text; save it as UTF-8")
+  }
 
   static func write(_ data: Data, to path: String) throws {
     do {
-      try FileManager.default.createDirectory(atPath: path.parentFolder, withIntermediateDirectories: true)
+      try FileManager.default.createDirectory(
+        atPath: path.parentFolder, withIntermediateDirectories: true)
       try data.write(to: URL(filePath: path.canonicalPath), options: .atomic)
     } catch {
       throw ToolError("\(path): cannot be written: \(error.localizedDescription)")

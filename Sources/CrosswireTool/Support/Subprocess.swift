@@ -8,16 +8,22 @@ enum Subprocess {
   }
 
   static func find(_ program: String) -> String? {
-    (ProcessInfo.processInfo.environment["PATH"] ?? "").split(separator: ":").map { String($0) / program }
-      .first(where: FileManager.default.isExecutableFile)
+    (ProcessInfo.processInfo.environment["PATH"] ?? "").split(separator: ":").map {
+      String($0) / program
+    }
+    .first(where: FileManager.default.isExecutableFile)
   }
 
   /// Runs a program in a scratch folder, which `arguments` is told of. The streams are files there,
   /// so that no pipe can fill up.
-  static func run(_ program: String, input: String = "", arguments: (_ scratch: String) -> [String]) throws -> Output {
+  static func run(_ program: String, input: String = "", arguments: (_ scratch: String) -> [String])
+    throws -> Output
+  {
     let scratch = NSTemporaryDirectory() / "crosswire-\(UUID().uuidString)"
     defer { try? FileManager.default.removeItem(atPath: scratch) }
-    for (name, text) in [("in", input), ("out", ""), ("error", "")] { try Files.write(text, to: scratch / name) }
+    for (name, text) in [("in", input), ("out", ""), ("error", "")] {
+      try Files.write(text, to: scratch / name)
+    }
     let process = Process()
     process.executableURL = URL(filePath: program)
     process.arguments = arguments(scratch)

@@ -14,7 +14,10 @@ extension String {
     for (index, character) in lowercased().prefix(200).enumerated() {
       var next = [index + 1]
       for column in target.indices {
-        next.append(Swift.min(row[column + 1] + 1, next[column] + 1, row[column] + (character == target[column] ? 0 : 1)))
+        next.append(
+          Swift.min(
+            row[column + 1] + 1, next[column] + 1,
+            row[column] + (character == target[column] ? 0 : 1)))
       }
       row = next
     }
@@ -23,7 +26,9 @@ extension String {
 
   var isCapitalized: Bool { drop { $0 == "_" }.first?.isUppercase == true }
 
-  var lastComponent: String { utf8.lastIndex(of: UInt8(ascii: ".")).map { String(self[index(after: $0)...]) } ?? self }
+  var lastComponent: String {
+    utf8.lastIndex(of: UInt8(ascii: ".")).map { String(self[index(after: $0)...]) } ?? self
+  }
 
   /// As a Swift or JSON string literal.
   var quoted: String { (try? JSON.text(self)) ?? debugDescription }
@@ -70,7 +75,9 @@ enum JSON {
   /// `path:line`, with the line where the last of these keys or values appears after the others.
   static func place(of words: [String], in text: String, at path: String) -> String {
     var index = text.startIndex
-    for word in words { index = text.range(of: word.quoted, range: index..<text.endIndex)?.upperBound ?? index }
+    for word in words {
+      index = text.range(of: word.quoted, range: index..<text.endIndex)?.upperBound ?? index
+    }
     return "\(path):\(String(text[..<index]).lines.count)"
   }
 
@@ -79,15 +86,22 @@ enum JSON {
       Self.place(of: keys.filter { $0.intValue == nil }.map(\.stringValue), in: text, at: path)
     }
     switch error {
-    case .keyNotFound(let key, let context): return "\(place(context.codingPath)): '\(key.stringValue)' is missing"
+    case .keyNotFound(let key, let context):
+      return "\(place(context.codingPath)): '\(key.stringValue)' is missing"
     case .typeMismatch(_, let context), .valueNotFound(_, let context):
-      let key = context.codingPath.last { $0.intValue == nil }.map { "'\($0.stringValue)'" } ?? "the file"
+      let key =
+        context.codingPath.last { $0.intValue == nil }.map { "'\($0.stringValue)'" } ?? "the file"
       return "\(place(context.codingPath)): \(key) has the wrong form. \(context.debugDescription)"
     case .dataCorrupted(let context):
-      guard let cause = (context.underlyingError as NSError?)?.userInfo[NSDebugDescriptionErrorKey] as? String else {
+      guard
+        let cause = (context.underlyingError as NSError?)?.userInfo[NSDebugDescriptionErrorKey]
+          as? String
+      else {
         return "\(place(context.codingPath)): \(context.debugDescription)"
       }
-      let line = cause.range(of: "line ").flatMap { Int(cause[$0.upperBound...].prefix(while: \.isNumber)) }
+      let line = cause.range(of: "line ").flatMap {
+        Int(cause[$0.upperBound...].prefix(while: \.isNumber))
+      }
       return "\(path):\(line ?? text.lines.count): is not valid JSON. \(cause)"
     @unknown default: return "\(path): \(error)"
     }

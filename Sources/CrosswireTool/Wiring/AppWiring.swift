@@ -20,7 +20,9 @@ final class AppWiring {
   private let providersByDependency: [Dependency: [Provider]]
   private let included: Set<Target>
 
-  private(set) lazy var reachability = Reachability(files: files.filter { wiring.symbols.wiredModules.contains($0.module) }, symbols: wiring.symbols)
+  private(set) lazy var reachability = Reachability(
+    files: files.filter { wiring.symbols.wiredModules.contains($0.module) }, symbols: wiring.symbols
+  )
 
   var project: Project { wiring.symbols.project }
 
@@ -48,36 +50,56 @@ final class AppWiring {
     var index = 0
     while index < counted.count {
       let dependency = counted[index].dependency
-      if let inner = inDefaults.removeValue(forKey: dependency), !providers(of: dependency).contains(where: isInApp) { counted += inner }
+      if let inner = inDefaults.removeValue(forKey: dependency),
+        !providers(of: dependency).contains(where: isInApp)
+      {
+        counted += inner
+      }
       index += 1
     }
     return counted
   }()
 
   private lazy var slotsBySource: [String: Slot] = Dictionary(
-    wiring.slots.values.compactMap { slot in slot.defaultSource.map { ("\($0.file.path) \($0.index)", slot) } }
+    wiring.slots.values.compactMap { slot in
+      slot.defaultSource.map { ("\($0.file.path) \($0.index)", slot) }
+    }
   ) { first, _ in first }
 
-  func slot(defaultedBy member: Symbols.Member?) -> Slot? { member.flatMap { slotsBySource["\($0.file.path) \($0.index)"] } }
+  func slot(defaultedBy member: Symbols.Member?) -> Slot? {
+    member.flatMap { slotsBySource["\($0.file.path) \($0.index)"] }
+  }
 
   /// Its own registrations, and those that it falls back on.
-  func providers(of dependency: Dependency) -> [Provider] { candidates(for: dependency).flatMap { providersByDependency[$0] ?? [] } }
+  func providers(of dependency: Dependency) -> [Provider] {
+    candidates(for: dependency).flatMap { providersByDependency[$0] ?? [] }
+  }
 
-  func ownProviders(of dependency: Dependency) -> [Provider] { providersByDependency[dependency] ?? [] }
+  func ownProviders(of dependency: Dependency) -> [Provider] {
+    providersByDependency[dependency] ?? []
+  }
 
   private func candidates(for dependency: Dependency) -> [Dependency] {
-    if case .type(let type, let name) = dependency, let wrapped = type.wrappedType { return [dependency, .type(wrapped, name: name)] }
+    if case .type(let type, let name) = dependency, let wrapped = type.wrappedType {
+      return [dependency, .type(wrapped, name: name)]
+    }
     return [dependency] + (wiring.slots[dependency]?.followed.map { [$0] } ?? [])
   }
 
-  func isInApp(_ provider: Provider) -> Bool { provider.target == .app || included.contains(provider.target) && provider.target != .uncertain }
+  func isInApp(_ provider: Provider) -> Bool {
+    provider.target == .app || included.contains(provider.target) && provider.target != .uncertain
+  }
 
-  func isReferred(_ provider: Provider) -> Bool { reachability.isReferred(provider.fact.site, in: provider.file) }
+  func isReferred(_ provider: Provider) -> Bool {
+    reachability.isReferred(provider.fact.site, in: provider.file)
+  }
 
   /// The needs that fail unless something is registered.
   private(set) lazy var verdicts: [(need: Need, verdict: Verdict)] = needs.compactMap { need in
     if case .collection = need.dependency { return nil }
-    guard !need.isOptional, need.dependency.typeAndName != nil || wiring.slots[need.dependency]?.isPromise == true else { return nil }
+    guard !need.isOptional,
+      need.dependency.typeAndName != nil || wiring.slots[need.dependency]?.isPromise == true
+    else { return nil }
     return (need, verdict(on: need))
   }
 
@@ -87,14 +109,21 @@ final class AppWiring {
     let visible = all.filter { isInApp($0) || $0.target == need.target }
     let live = visible.filter(isReferred)
     if let first = live.first {
-      return need.fact.site.isDebugOnly || live.contains { !$0.fact.site.isDebugOnly } || doubt(about: need, others: []) != nil ? .wired : .debugOnly(first)
+      return need.fact.site.isDebugOnly || live.contains { !$0.fact.site.isDebugOnly }
+        || doubt(about: need, others: []) != nil ? .wired : .debugOnly(first)
     }
-    if let reason = doubt(about: need, others: all.filter { !isInApp($0) && $0.target != need.target }) { return .undecided(reason) }
+    if let reason = doubt(
+      about: need, others: all.filter { !isInApp($0) && $0.target != need.target })
+    {
+      return .undecided(reason)
+    }
     return visible.first.map(Verdict.neverLoaded) ?? .unwired
   }
 
   private lazy var uncertainProviders: [Provider] = providers.filter { provider in
-    guard let (type, name) = provider.dependency.typeAndName else { return provider.dependency.isUncertain }
+    guard let (type, name) = provider.dependency.typeAndName else {
+      return provider.dependency.isUncertain
+    }
     return type.isUncertain || name != .none || !type.contains("<")
   }
 
@@ -104,17 +133,25 @@ final class AppWiring {
     if let other = others.first {
       let place = project.text(of: other.location)
       return switch other.target {
-      case .uncertain: "\(place) may register it, but it is not clear that the receiver there is a container"
+      case .uncertain:
+        "\(place) may register it, but it is not clear that the receiver there is a container"
       case .root: "it is registered only in another root, at \(place)"
       default: "it is registered only in an override or a child container, at \(place)"
       }
     }
     let wanted = candidates(for: need.dependency)
-    if let other = uncertainProviders.first(where: { provider in !wanted.contains(provider.dependency) && wanted.contains(where: provider.dependency.mayBe) }) {
-      return "\(project.text(of: other.location)) may register it, but its type or name there cannot be worked out"
+    if let other = uncertainProviders.first(where: { provider in
+      !wanted.contains(provider.dependency) && wanted.contains(where: provider.dependency.mayBe)
+    }) {
+      return
+        "\(project.text(of: other.location)) may register it, but its type or name there cannot be worked out"
     }
-    if let file = flawedFile { return "\(file.path.relative(to: project.root)) \(file.flaw ?? ""), and may register it" }
-    return unreadPackage(thatMayRegister: need.dependency).map { "it may be registered by '\($0)', whose source was not read" }
+    if let file = flawedFile {
+      return "\(file.path.relative(to: project.root)) \(file.flaw ?? ""), and may register it"
+    }
+    return unreadPackage(thatMayRegister: need.dependency).map {
+      "it may be registered by '\($0)', whose source was not read"
+    }
   }
 
   /// A package that was not read can see the project's own types only if it depends on the project.
@@ -122,12 +159,20 @@ final class AppWiring {
     let isOwn = dependency.typeAndName.map { $0.type.contains(":") } ?? true
     for module in modules.sorted() {
       let unreadLocal = module.package?.dependencies.contains { dependency in
-        dependency.path.map { path in !project.manifests.contains { $0.folder == path } && !Files.exists(path / "Sources/CCrosswire") } ?? false
+        dependency.path.map { path in
+          !project.manifests.contains { $0.folder == path }
+            && !Files.exists(path / "Sources/CCrosswire")
+        } ?? false
       }
-      for declared in module.dependencies where declared.modules.isEmpty && declared.declared.kind != .unrelated && !declared.declared.name.hasPrefix("Crosswire") {
+      for declared in module.dependencies
+      where declared.modules.isEmpty && declared.declared.kind != .unrelated
+        && !declared.declared.name.hasPrefix("Crosswire")
+      {
         if !isOwn || unreadLocal == true { return declared.declared.name }
       }
-      if module.target.kind == .app, !project.problems.isEmpty { return "a package that did not load" }
+      if module.target.kind == .app, !project.problems.isEmpty {
+        return "a package that did not load"
+      }
     }
     return nil
   }
@@ -135,12 +180,14 @@ final class AppWiring {
   /// For example `Shop -> Orders -> Checkout.ledger`.
   func path(to need: Need) -> String {
     let modules = DirectedGraph.path(to: need.file.module, in: predecessors) ?? []
-    let place = [need.fact.site.owner, need.member?.fact.name ?? ""].filter { !$0.isEmpty }.joined(separator: ".")
+    let place = [need.fact.site.owner, need.member?.fact.name ?? ""].filter { !$0.isEmpty }.joined(
+      separator: ".")
     return (modules.map(\.name) + (place.isEmpty ? [] : [place])).asPath
   }
 
   /// What users know a need by: a promise that follows a protocol goes by that protocol.
   func shown(_ dependency: Dependency) -> Dependency {
-    wiring.slots[dependency].flatMap { wiring.symbols.isProtocol($0.valueType) ? $0.followed : nil } ?? dependency
+    wiring.slots[dependency].flatMap { wiring.symbols.isProtocol($0.valueType) ? $0.followed : nil }
+      ?? dependency
   }
 }

@@ -14,7 +14,9 @@ enum Dependency: Hashable, Comparable {
     case computed(String)
 
     init(_ source: String?) {
-      self = source.map { $0.hasPrefix("\"") && !$0.contains("\\(") ? .literal($0) : .computed($0) } ?? .none
+      self =
+        source.map { $0.hasPrefix("\"") && !$0.contains("\\(") ? .literal($0) : .computed($0) }
+        ?? .none
     }
 
     var source: String? {
@@ -61,7 +63,10 @@ enum Dependency: Hashable, Comparable {
     case (.type(let type, let name), .type(let other, let otherName)),
       (.parameterized(let type, let name), .parameterized(let other, let otherName)):
       let head = type.withoutGenericArguments
-      let isAlike = head.isUncertain || head == other.withoutGenericArguments && (type.isUncertain || head == type || head == other)
+      let isAlike =
+        head.isUncertain
+        || head == other.withoutGenericArguments
+          && (type.isUncertain || head == type || head == other)
       return (type == other || isAlike) && name.mayEqual(otherName)
     case (.key(let key), .key): return key.isUncertain || self == needed
     default: return self == needed

@@ -37,17 +37,25 @@ final class Reachability {
     }
   }
 
-  func isReferred(_ site: Site, in file: SourceFile) -> Bool { unit(site.member, in: file).map(referred.contains) ?? true }
+  func isReferred(_ site: Site, in file: SourceFile) -> Bool {
+    unit(site.member, in: file).map(referred.contains) ?? true
+  }
 
   /// Whether some chain of references leads to it through no `if`, `switch` or `#if`.
-  func isAlwaysReferred(_ site: Site, in file: SourceFile) -> Bool { unit(site.member, in: file).map(alwaysReferred.contains) ?? true }
+  func isAlwaysReferred(_ site: Site, in file: SourceFile) -> Bool {
+    unit(site.member, in: file).map(alwaysReferred.contains) ?? true
+  }
 
   /// Whether one of the names leads to a member that `matches`, through a few calls at most.
-  func leads(from names: [String], to matches: (MemberFact) -> Bool, among files: [SourceFile]) -> Bool {
+  func leads(from names: [String], to matches: (MemberFact) -> Bool, among files: [SourceFile])
+    -> Bool
+  {
     var reached = Set(names.flatMap { targets(of: $0[...]) })
     for _ in 0..<2 { reached.formUnion(reached.flatMap { units[$0].references.flatMap(targets) }) }
     return files.contains { file in
-      file.facts.members.indices.contains { matches(file.facts.members[$0]) && unit($0, in: file).map(reached.contains) == true }
+      file.facts.members.indices.contains {
+        matches(file.facts.members[$0]) && unit($0, in: file).map(reached.contains) == true
+      }
     }
   }
 
@@ -67,10 +75,16 @@ final class Reachability {
     let id = symbols.owner(of: member)
     let supertypes = symbols.supertypes(of: id)
     let declared = symbols.declaration(id)?.fact.kind
-    let harmless: Set = ["Sendable", "Equatable", "Hashable", "AnyObject", "Container", "DIContainer", "AutoRegistering", "DependencyModule"]
+    let harmless: Set = [
+      "Sendable", "Equatable", "Hashable", "AnyObject", "Container", "DIContainer",
+      "AutoRegistering", "DependencyModule",
+    ]
     return Kind(
-      id: id, isModule: supertypes.contains("DependencyModule") && declared != .protocol, isInherited: declared != .struct && declared != .enum,
-      hasForeignSupertype: supertypes.subtracting(harmless).contains { symbols.declaration($0) == nil },
+      id: id, isModule: supertypes.contains("DependencyModule") && declared != .protocol,
+      isInherited: declared != .struct && declared != .enum,
+      hasForeignSupertype: supertypes.subtracting(harmless).contains {
+        symbols.declaration($0) == nil
+      },
       protocols: supertypes.filter { symbols.declaration($0) != nil })
   }
 
@@ -83,12 +97,20 @@ final class Reachability {
       units[index].references += references
       return index
     }
-    var unit = Unit(references: references, isRoot: fact.kind != .function || fact.traits.contains(.isCalledIndirectly))
+    var unit = Unit(
+      references: references,
+      isRoot: fact.kind != .function || fact.traits.contains(.isCalledIndirectly))
     if !unit.isRoot {
-      let isWitness = kind.hasForeignSupertype || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty }
-      unit.isRoot = isWitness || ["main", "autoRegister", "callAsFunction"].contains(fact.name) || fact.name.first?.isLetter != true && fact.name.first != "_"
+      let isWitness =
+        kind.hasForeignSupertype
+        || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty }
+      unit.isRoot =
+        isWitness || ["main", "autoRegister", "callAsFunction"].contains(fact.name)
+        || fact.name.first?.isLetter != true && fact.name.first != "_"
       let isByTypeOnly = fact.traits.contains(.isStatic) && !kind.isInherited
-      unit.names = [fact.name, isByTypeOnly ? "\(type).\(fact.name)" : "." + fact.name] + (isByTypeOnly ? ["*." + fact.name] : [])
+      unit.names =
+        [fact.name, isByTypeOnly ? "\(type).\(fact.name)" : "." + fact.name]
+        + (isByTypeOnly ? ["*." + fact.name] : [])
     }
     units.append(unit)
     return units.count - 1
@@ -97,12 +119,16 @@ final class Reachability {
   private func targets(of reference: Substring) -> [Int] {
     let name = reference.utf8.first == UInt8(ascii: "?") ? reference.dropFirst() : reference
     let exact = unitsByName[name] ?? []
-    guard let dot = name.utf8.firstIndex(of: UInt8(ascii: ".")), dot != name.startIndex else { return exact }
+    guard let dot = name.utf8.firstIndex(of: UInt8(ascii: ".")), dot != name.startIndex else {
+      return exact
+    }
     let (type, member) = (name[..<dot], name[dot...])
-    return exact + (unitsByName[member] ?? []) + (type == "Self" || aliases.contains(type) ? unitsByName["*" + member] ?? [] : [])
+    return exact + (unitsByName[member] ?? [])
+      + (type == "Self" || aliases.contains(type) ? unitsByName["*" + member] ?? [] : [])
   }
 
-  private lazy var aliases: Set<Substring> = Set(symbols.declarations.filter { $0.fact.kind == .alias }.map { $0.fact.path.lastComponent[...] })
+  private lazy var aliases: Set<Substring> = Set(
+    symbols.declarations.filter { $0.fact.kind == .alias }.map { $0.fact.path.lastComponent[...] })
 
   private func spread(throughConditions: Bool) -> Set<Int> {
     var pending = units.indices.filter { units[$0].isRoot }
@@ -110,14 +136,20 @@ final class Reachability {
     var followed: Set<Substring> = []
     while let index = pending.popLast() {
       for reference in units[index].references
-      where (throughConditions || reference.utf8.first != UInt8(ascii: "?")) && followed.insert(reference).inserted {
+      where (throughConditions || reference.utf8.first != UInt8(ascii: "?"))
+        && followed.insert(reference).inserted
+      {
         pending += targets(of: reference).filter { reached.insert($0).inserted }
       }
     }
     return reached
   }
 
-  private func unit(_ member: Int?, in file: SourceFile) -> Int? { member.flatMap { unitOfMember[ObjectIdentifier(file)]?[$0] } }
+  private func unit(_ member: Int?, in file: SourceFile) -> Int? {
+    member.flatMap { unitOfMember[ObjectIdentifier(file)]?[$0] }
+  }
 
-  private static func split(_ packed: String) -> [Substring] { packed.utf8.split(separator: UInt8(ascii: "\n")).map(Substring.init) }
+  private static func split(_ packed: String) -> [Substring] {
+    packed.utf8.split(separator: UInt8(ascii: "\n")).map(Substring.init)
+  }
 }

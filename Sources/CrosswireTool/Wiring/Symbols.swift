@@ -7,7 +7,9 @@ final class Symbols {
 
     /// Unique in the project.
     var id: String {
-      let scope = fact.traits.contains(.isPrivate) && fact.owner.isEmpty ? "@\(file.path.hashValue.magnitude)" : ""
+      let scope =
+        fact.traits.contains(.isPrivate) && fact.owner.isEmpty
+        ? "@\(file.path.hashValue.magnitude)" : ""
       return "\(file.module.index)\(scope):\(fact.path)"
     }
 
@@ -40,7 +42,10 @@ final class Symbols {
 
   init(_ project: Project) {
     self.project = project
-    let direct = project.allModules.filter { project.imports(of: $0).contains { $0.fact.module == "Crosswire" } && $0.package?.isCrosswire != true }
+    let direct = project.allModules.filter {
+      project.imports(of: $0).contains { $0.fact.module == "Crosswire" }
+        && $0.package?.isCrosswire != true
+    }
     wiredModules = project.imported.reversed.reachable(from: direct)
     for file in project.allModules.flatMap(\.files) {
       for fact in file.facts.types {
@@ -54,39 +59,56 @@ final class Symbols {
       }
       guard wiredModules.contains(file.module) || !direct.isEmpty else { continue }
       for (index, member) in file.facts.members.enumerated() {
-        membersByName[member.kind == .initializer ? member.owner.lastComponent + ".init" : member.name, default: []].append(Member(file: file, index: index))
+        membersByName[
+          member.kind == .initializer ? member.owner.lastComponent + ".init" : member.name,
+          default: []
+        ].append(Member(file: file, index: index))
       }
     }
   }
 
-  var declarations: [Declaration] { project.allModules.flatMap(\.files).flatMap { file in file.facts.types.filter { $0.kind != .extension }.map { Declaration(file: file, fact: $0) } } }
+  var declarations: [Declaration] {
+    project.allModules.flatMap(\.files).flatMap { file in
+      file.facts.types.filter { $0.kind != .extension }.map { Declaration(file: file, fact: $0) }
+    }
+  }
 
-  private lazy var conformersByProtocol: [String: [Declaration]] = declarations.filter { [.struct, .class, .actor, .enum].contains($0.fact.kind) }
-    .reduce(into: [:]) { result, type in for supertype in supertypes(of: type.id) { result[supertype, default: []].append(type) } }
+  private lazy var conformersByProtocol: [String: [Declaration]] = declarations.filter {
+    [.struct, .class, .actor, .enum].contains($0.fact.kind)
+  }
+  .reduce(into: [:]) { result, type in
+    for supertype in supertypes(of: type.id) { result[supertype, default: []].append(type) }
+  }
 
   func conformers(to id: String) -> [Declaration] { conformersByProtocol[id] ?? [] }
 
   func declaration(_ id: String) -> Declaration? { byID[id.withoutGenericArguments] }
 
   func isProtocol(_ id: String) -> Bool {
-    id.splitOutsideBrackets(at: "&").contains { declaration($0).map { $0.fact.kind == .protocol } ?? ($0 == "EventBus") }
+    id.splitOutsideBrackets(at: "&").contains {
+      declaration($0).map { $0.fact.kind == .protocol } ?? ($0 == "EventBus")
+    }
   }
 
   func members(named name: String) -> [Member] { membersByName[name] ?? [] }
 
   func members(named name: String, of type: String) -> [Member] {
-    let key = name == "init" ? Self.display(type).withoutGenericArguments.lastComponent + ".init" : name
+    let key =
+      name == "init" ? Self.display(type).withoutGenericArguments.lastComponent + ".init" : name
     return members(named: key).filter { owner(of: $0) == type.withoutGenericArguments }
   }
 
   func owner(of member: Member) -> String {
-    member.fact.owner.isEmpty ? "" : self.type(member.fact.owner, in: Context(file: member.file, owner: ""))
+    member.fact.owner.isEmpty
+      ? "" : self.type(member.fact.owner, in: Context(file: member.file, owner: ""))
   }
 
   /// As a user would write it.
   static func display(_ id: String) -> String {
     let pieces = id.split(separator: ":", omittingEmptySubsequences: false)
-    let text = (pieces.dropLast().map { String($0.reversed().drop { $0.isNumber || $0 == "@" }.reversed()) } + pieces.suffix(1).map(String.init)).joined()
+    let text =
+      (pieces.dropLast().map { String($0.reversed().drop { $0.isNumber || $0 == "@" }.reversed()) }
+      + pieces.suffix(1).map(String.init)).joined()
     return text.wrappedType.map { $0 + "?" } ?? text
   }
 
@@ -104,11 +126,16 @@ final class Symbols {
     guard depth < 20, name == text || text.hasSuffix(">") else { return TypeSpelling.unknown }
     let arguments = text.genericArguments.map { type($0, in: context, depth: depth) }
     let suffix = arguments.isEmpty ? "" : "<\(arguments.joined(separator: ","))>"
-    guard let found = lookUp(name, in: context, depth: depth) else { return external(name, in: context) + suffix }
+    guard let found = lookUp(name, in: context, depth: depth) else {
+      return external(name, in: context) + suffix
+    }
     switch found.fact.kind {
     case .placeholder: return TypeSpelling.unknown
     case .alias where found.fact.genericParameters != nil: return TypeSpelling.unknown
-    case .alias: return type(found.fact.inherited[0], in: Context(file: found.file, owner: found.fact.owner), depth: depth + 1) + suffix
+    case .alias:
+      return type(
+        found.fact.inherited[0], in: Context(file: found.file, owner: found.fact.owner),
+        depth: depth + 1) + suffix
     case .protocol where name == "Self": return TypeSpelling.unknown
     default: return found.id + suffix
     }
@@ -116,26 +143,40 @@ final class Symbols {
 
   private func external(_ name: String, in context: Context) -> String {
     let parts = name.split(separator: ".").map(String.init)
-    let isQualified = parts.count > 1 && (parts[0] == "Swift" || context.file.facts.imports.contains { $0.module == parts[0] })
+    let isQualified =
+      parts.count > 1
+      && (parts[0] == "Swift" || context.file.facts.imports.contains { $0.module == parts[0] })
     // In an extension of a type from elsewhere, these may be its generic parameters.
-    let isParameter = ["Self", "Element", "Wrapped", "Key", "Value", "Output", "Success"].contains(parts.first) && !context.owner.isEmpty
-    return isParameter ? TypeSpelling.unknown : parts.dropFirst(isQualified ? 1 : 0).joined(separator: ".")
+    let isParameter =
+      ["Self", "Element", "Wrapped", "Key", "Value", "Output", "Success"].contains(parts.first)
+      && !context.owner.isEmpty
+    return isParameter
+      ? TypeSpelling.unknown : parts.dropFirst(isQualified ? 1 : 0).joined(separator: ".")
   }
 
   func lookUp(_ name: String, in context: Context, depth: Int = 0) -> Declaration? {
     var parts = name.split(separator: ".").map(String.init)
     guard !parts.isEmpty, depth < 20 else { return nil }
-    if parts[0] == "Self" { parts = context.owner.split(separator: ".").map(String.init) + parts.dropFirst() }
+    if parts[0] == "Self" {
+      parts = context.owner.split(separator: ".").map(String.init) + parts.dropFirst()
+    }
     var scope = context.owner.split(separator: ".").map(String.init)
     while true {
-      if let found = visible((scope + parts).joined(separator: "."), from: context.file) { return found }
+      if let found = visible((scope + parts).joined(separator: "."), from: context.file) {
+        return found
+      }
       guard scope.popLast() != nil else { break }
     }
     guard parts.count > 1 else { return nil }
     let rest = parts.dropFirst().joined(separator: ".")
-    if let found = byPath[rest]?.first(where: { $0.file.module.importName == parts[0] }) { return found }
-    guard let alias = lookUp(parts[0], in: context, depth: depth + 1), alias.fact.kind == .alias else { return nil }
-    return lookUp("\(alias.fact.inherited[0]).\(rest)", in: Context(file: alias.file, owner: alias.fact.owner), depth: depth + 1)
+    if let found = byPath[rest]?.first(where: { $0.file.module.importName == parts[0] }) {
+      return found
+    }
+    guard let alias = lookUp(parts[0], in: context, depth: depth + 1), alias.fact.kind == .alias
+    else { return nil }
+    return lookUp(
+      "\(alias.fact.inherited[0]).\(rest)", in: Context(file: alias.file, owner: alias.fact.owner),
+      depth: depth + 1)
   }
 
   private func visible(_ path: String, from file: SourceFile) -> Declaration? {
@@ -159,7 +200,9 @@ final class Symbols {
   /// Whether a file imports the module of this name, itself or through a re-export.
   func file(_ file: SourceFile, sees name: String) -> Bool {
     file.facts.imports.contains { $0.module == name }
-      || modules(seenBy: file).contains { project.imports(of: $0).contains { $0.fact.isExported && $0.fact.module == name } }
+      || modules(seenBy: file).contains {
+        project.imports(of: $0).contains { $0.fact.isExported && $0.fact.module == name }
+      }
   }
 
   /// Everything that a type inherits from or conforms to, at any depth.
@@ -168,10 +211,16 @@ final class Symbols {
     var pending = [id]
     while let next = pending.popLast() {
       let extended = extensions[Self.display(next).withoutGenericArguments.lastComponent]?.filter {
-        !$0.fact.inherited.isEmpty && type($0.fact.path, in: Context(file: $0.file, owner: "")) == next.withoutGenericArguments
+        !$0.fact.inherited.isEmpty
+          && type($0.fact.path, in: Context(file: $0.file, owner: ""))
+            == next.withoutGenericArguments
       }
-      for clause in [declaration(next)].compactMap({ $0 }) + (extended ?? []) where clause.fact.kind != .alias {
-        let inherited = clause.fact.inherited.flatMap { type($0, in: Context(file: clause.file, owner: clause.fact.owner)).splitOutsideBrackets(at: "&") }
+      for clause in [declaration(next)].compactMap({ $0 }) + (extended ?? [])
+      where clause.fact.kind != .alias {
+        let inherited = clause.fact.inherited.flatMap {
+          type($0, in: Context(file: clause.file, owner: clause.fact.owner)).splitOutsideBrackets(
+            at: "&")
+        }
         pending += inherited.filter { found.insert($0).inserted }
       }
     }

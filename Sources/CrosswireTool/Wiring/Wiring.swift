@@ -9,25 +9,41 @@ final class Wiring {
 
   init(_ project: Project) {
     symbols = Symbols(project)
-    for file in project.allModules.filter(symbols.wiredModules.contains).flatMap(\.files) where file.module.package?.isCrosswire != true {
-      for index in file.facts.members.indices where file.facts.members[index].factoryValueType != nil {
+    for file in project.allModules.filter(symbols.wiredModules.contains).flatMap(\.files)
+    where file.module.package?.isCrosswire != true {
+      for index in file.facts.members.indices
+      where file.facts.members[index].factoryValueType != nil {
         _ = factory(Symbols.Member(file: file, index: index))
       }
       for fact in file.facts.registrations {
         let context = Symbols.Context(file: file, owner: fact.site.owner)
         guard let target = target(fact.site.receiver, in: context) else { continue }
-        providers += dependencies(fact.target, in: context).map { Provider(dependency: $0.dependency, target: target, file: file, fact: fact) }
-      }
-      for fact in file.facts.needs where !fact.isPropertyWrapper || fact.isQualified || isOurInjected(in: file) {
-        let context = Symbols.Context(file: file, owner: fact.site.owner)
-        guard isWorthResolving(fact.target), let target = target(fact.site.receiver, in: context), target != .uncertain else { continue }
-        for (dependency, isLenient) in dependencies(fact.target, in: context) where !dependency.isUncertain {
-          // An optional context asks for the wrapped type, unless the optional itself is registered.
-          let isOptional = fact.isOptional || (isLenient || fact.isPropertyWrapper) && dependency.typeAndName?.type.wrappedType != nil
-          needs.append(Need(dependency: dependency, target: target, file: file, fact: fact, isOptional: isOptional))
+        providers += dependencies(fact.target, in: context).map {
+          Provider(dependency: $0.dependency, target: target, file: file, fact: fact)
         }
       }
-      included[file.module, default: []] += file.facts.included.compactMap { target($0, in: Symbols.Context(file: file, owner: "")) }
+      for fact in file.facts.needs
+      where !fact.isPropertyWrapper || fact.isQualified || isOurInjected(in: file) {
+        let context = Symbols.Context(file: file, owner: fact.site.owner)
+        guard isWorthResolving(fact.target), let target = target(fact.site.receiver, in: context),
+          target != .uncertain
+        else { continue }
+        for (dependency, isLenient) in dependencies(fact.target, in: context)
+        where !dependency.isUncertain {
+          // An optional context asks for the wrapped type, unless the optional itself is registered.
+          let isOptional =
+            fact.isOptional
+            || (isLenient || fact.isPropertyWrapper)
+              && dependency.typeAndName?.type.wrappedType != nil
+          needs.append(
+            Need(
+              dependency: dependency, target: target, file: file, fact: fact, isOptional: isOptional
+            ))
+        }
+      }
+      included[file.module, default: []] += file.facts.included.compactMap {
+        target($0, in: Symbols.Context(file: file, owner: ""))
+      }
     }
   }
 
@@ -38,7 +54,8 @@ final class Wiring {
 
   private func isOurInjected(in file: SourceFile) -> Bool {
     let peers: Set = ["Factory", "FactoryKit", "Resolver", "WeaveDI"]
-    return symbols.file(file, sees: "Crosswire") && symbols.lookUp("Injected", in: Symbols.Context(file: file, owner: "")) == nil
+    return symbols.file(file, sees: "Crosswire")
+      && symbols.lookUp("Injected", in: Symbols.Context(file: file, owner: "")) == nil
       && !file.facts.imports.contains { peers.contains($0.module) }
   }
 
@@ -47,17 +64,26 @@ final class Wiring {
   /// Nil if the receiver is not one of ours.
   private func target(_ receiver: Receiver, in context: Symbols.Context) -> Target? {
     switch receiver {
-    case .current: return target(ofType: "Container", in: context) ?? (symbols.file(context.file, sees: "Crosswire") ? .app : nil)
+    case .current:
+      return target(ofType: "Container", in: context)
+        ?? (symbols.file(context.file, sees: "Crosswire") ? .app : nil)
     case .child(let name): return .child(name)
     case .root(let name): return target(ofType: "Container", in: context).map { _ in .root(name) }
     case .unknown: return .uncertain
-    case .typed(let type): return type == TypeSpelling.unknown ? .uncertain : target(ofType: type, in: context)
+    case .typed(let type):
+      return type == TypeSpelling.unknown ? .uncertain : target(ofType: type, in: context)
     case .member(let name, let owner):
       let all = symbols.members(named: name).filter { $0.fact.kind != .initializer }
       let ownerID = owner.map { symbols.type($0, in: context) }
       let own = all.filter { symbols.owner(of: $0) == ownerID }
-      let candidates = own.isEmpty ? all.filter { $0.file.module === context.file.module || $0.fact.traits.contains(.isPublic) } : own
-      if own.isEmpty, let owner, name == "shared" || name == "default" { return target(ofType: owner, in: context).map { _ in .app } }
+      let candidates =
+        own.isEmpty
+        ? all.filter {
+          $0.file.module === context.file.module || $0.fact.traits.contains(.isPublic)
+        } : own
+      if own.isEmpty, let owner, name == "shared" || name == "default" {
+        return target(ofType: owner, in: context).map { _ in .app }
+      }
       let targets = candidates.map { member -> Target? in
         if let container = member.fact.container { return target(container, in: member.context) }
         return member.fact.type.map { target(ofType: $0, in: member.context) } ?? .uncertain
@@ -69,28 +95,47 @@ final class Wiring {
   private func target(ofType text: String, in context: Symbols.Context) -> Target? {
     let whole = symbols.type(text, in: context)
     let type = whole.wrappedType ?? whole
-    let isPeers = context.file.facts.imports.contains { ["Factory", "FactoryKit", "Swinject"].contains($0.module) }
-    if ["DIContainer", "DIResolver"].contains(type) || type == "Container" && (!isPeers || text.hasPrefix("Crosswire.")) { return .app }
+    let isPeers = context.file.facts.imports.contains {
+      ["Factory", "FactoryKit", "Swinject"].contains($0.module)
+    }
+    if ["DIContainer", "DIResolver"].contains(type)
+      || type == "Container" && (!isPeers || text.hasPrefix("Crosswire."))
+    {
+      return .app
+    }
     guard symbols.declaration(type)?.fact.kind == .class, !isPeers else { return nil }
-    return symbols.supertypes(of: type).isDisjoint(with: ["Container", "DIContainer"]) ? nil : .root(type)
+    return symbols.supertypes(of: type).isDisjoint(with: ["Container", "DIContainer"])
+      ? nil : .root(type)
   }
 
   // MARK: Dependencies
 
   /// `isLenient`: an optional one may be absent.
-  private func dependencies(_ reference: Reference, in context: Symbols.Context) -> [(dependency: Dependency, isLenient: Bool)] {
-    func one(_ dependency: Dependency?) -> [(Dependency, Bool)] { dependency.map { [($0, false)] } ?? [] }
+  private func dependencies(_ reference: Reference, in context: Symbols.Context) -> [(
+    dependency: Dependency, isLenient: Bool
+  )] {
+    func one(_ dependency: Dependency?) -> [(Dependency, Bool)] {
+      dependency.map { [($0, false)] } ?? []
+    }
     switch reference {
-    case .type(let type, let name): return one(.type(symbols.type(type, in: context), name: .init(name)))
-    case .parameterized(let type, let name): return one(.parameterized(symbols.type(type, in: context), name: .init(name)))
+    case .type(let type, let name):
+      return one(.type(symbols.type(type, in: context), name: .init(name)))
+    case .parameterized(let type, let name):
+      return one(.parameterized(symbols.type(type, in: context), name: .init(name)))
     case .collection(let type): return one(.collection(symbols.type(type, in: context)))
     case .key(let key): return one(self.key(symbols.type(key, in: context)))
     case .value(let name): return one(value(name, in: context))
     case .factory(let name): return one(factory(name, in: context))
-    case .keyPath(let name): return one(accessor(name, in: context) == nil ? factory(name, in: context) : value(name, in: context))
+    case .keyPath(let name):
+      return one(
+        accessor(name, in: context) == nil ? factory(name, in: context) : value(name, in: context))
     case .property(let property, let name):
-      let member = symbols.members(named: property, of: symbols.type(context.owner, in: context)).first { $0.fact.kind == .property }
-      return one(member.flatMap { member in member.fact.type.map { .type(symbols.type($0, in: member.context), name: .init(name)) } })
+      let member = symbols.members(named: property, of: symbols.type(context.owner, in: context))
+        .first { $0.fact.kind == .property }
+      return one(
+        member.flatMap { member in
+          member.fact.type.map { .type(symbols.type($0, in: member.context), name: .init(name)) }
+        })
     case .parameter(let callee, let labels, let index, let name):
       let types = parameterTypes(of: callee, labels: labels, in: context)
       guard let index else { return types.map { (.type($0, name: .none), true) } }
@@ -99,15 +144,25 @@ final class Wiring {
   }
 
   /// The types that these labels stand for, if only one declaration fits.
-  private func parameterTypes(of callee: String, labels: [String]?, in context: Symbols.Context) -> [String] {
+  private func parameterTypes(of callee: String, labels: [String]?, in context: Symbols.Context)
+    -> [String]
+  {
     let name = callee.lastComponent
-    let owner = callee.contains(".") ? symbols.type(String(callee.dropLast(name.count + 1)), in: context) : ""
+    let owner =
+      callee.contains(".") ? symbols.type(String(callee.dropLast(name.count + 1)), in: context) : ""
     let functions = symbols.members(named: name, of: owner).filter { $0.fact.kind != .property }
-    var signatures = functions.map { member in (member.fact.parameters ?? []).map { ($0.label, symbols.type($0.type, in: member.context)) } }
-    if name == "init", let type = symbols.declaration(owner), type.fact.kind == .struct, functions.allSatisfy({ $0.fact.traits.contains(.isInExtension) }) {
-      let stored = type.file.facts.members.filter { $0.owner == type.fact.path && $0.traits.contains(.isMemberwise) }
+    var signatures = functions.map { member in
+      (member.fact.parameters ?? []).map { ($0.label, symbols.type($0.type, in: member.context)) }
+    }
+    if name == "init", let type = symbols.declaration(owner), type.fact.kind == .struct,
+      functions.allSatisfy({ $0.fact.traits.contains(.isInExtension) })
+    {
+      let stored = type.file.facts.members.filter {
+        $0.owner == type.fact.path && $0.traits.contains(.isMemberwise)
+      }
       let inside = Symbols.Context(file: type.file, owner: type.fact.path)
-      signatures.append(stored.map { ($0.name, symbols.type($0.type ?? TypeSpelling.unknown, in: inside)) })
+      signatures.append(
+        stored.map { ($0.name, symbols.type($0.type ?? TypeSpelling.unknown, in: inside)) })
     }
     let fitting = signatures.compactMap { signature -> [String]? in
       guard let labels else { return signature.map(\.1) }
@@ -124,57 +179,89 @@ final class Wiring {
   private func nearest(_ members: [Symbols.Member], to file: SourceFile) -> Symbols.Member? {
     let shared = members.filter { !$0.fact.traits.contains(.isPrivate) }
     return members.first { $0.file === file } ?? shared.first { $0.file.module === file.module }
-      ?? shared.first { $0.fact.traits.contains(.isPublic) && symbols.modules(seenBy: file).contains($0.file.module) }
-      ?? shared.first { symbols.project.uses.reachable(from: [file.module]).contains($0.file.module) }
+      ?? shared.first {
+        $0.fact.traits.contains(.isPublic) && symbols.modules(seenBy: file).contains($0.file.module)
+      }
+      ?? shared.first {
+        symbols.project.uses.reachable(from: [file.module]).contains($0.file.module)
+      }
   }
 
   private func accessor(_ name: String, in context: Symbols.Context) -> Symbols.Member? {
-    nearest(symbols.members(named: name).filter { $0.fact.owner.lastComponent == "InjectedValues" }, to: context.file)
+    nearest(
+      symbols.members(named: name).filter { $0.fact.owner.lastComponent == "InjectedValues" },
+      to: context.file)
   }
 
   private func value(_ name: String, in context: Symbols.Context) -> Dependency? {
     guard let member = accessor(name, in: context), let key = member.fact.key else { return nil }
-    return self.key(symbols.type(key, in: member.context), valueType: member.fact.type.map { symbols.type($0, in: member.context) })
+    return self.key(
+      symbols.type(key, in: member.context),
+      valueType: member.fact.type.map { symbols.type($0, in: member.context) })
   }
 
   private func key(_ id: String, valueType known: String? = nil) -> Dependency {
     let dependency = Dependency.key(id)
-    guard slots[dependency]?.valueType.isUncertain ?? true, let declaration = symbols.declaration(id) else { return dependency }
+    guard slots[dependency]?.valueType.isUncertain ?? true,
+      let declaration = symbols.declaration(id)
+    else { return dependency }
     let inside = Symbols.Context(file: declaration.file, owner: declaration.fact.path)
-    let defaults = ["liveValue", "testValue", "previewValue"].flatMap { symbols.members(named: $0, of: id) }
-    let written = symbols.lookUp(declaration.fact.path + ".Value", in: inside).map { _ in symbols.type("Value", in: inside) }
-    let valueType = written ?? known ?? defaults.lazy.compactMap { member in member.fact.type.map { self.symbols.type($0, in: member.context) } }.first
+    let defaults = ["liveValue", "testValue", "previewValue"].flatMap {
+      symbols.members(named: $0, of: id)
+    }
+    let written = symbols.lookUp(declaration.fact.path + ".Value", in: inside).map { _ in
+      symbols.type("Value", in: inside)
+    }
+    let valueType =
+      written ?? known
+      ?? defaults.lazy.compactMap { member in
+        member.fact.type.map { self.symbols.type($0, in: member.context) }
+      }.first
     let protocols = symbols.supertypes(of: id)
     let isPromise = protocols.contains("PromisedKey") && !protocols.contains("InjectedKey")
     slots[dependency] = Slot(
-      dependency: dependency, valueType: valueType ?? TypeSpelling.unknown, location: declaration.location, module: declaration.file.module,
-      isPromise: isPromise, isOptionalPromise: false, defaultSource: defaults.first { $0.fact.name == "liveValue" },
+      dependency: dependency, valueType: valueType ?? TypeSpelling.unknown,
+      location: declaration.location, module: declaration.file.module,
+      isPromise: isPromise, isOptionalPromise: false,
+      defaultSource: defaults.first { $0.fact.name == "liveValue" },
       followed: valueType.flatMap(followed))
     return dependency
   }
 
   private func factory(_ name: String, in context: Symbols.Context) -> Dependency? {
-    nearest(symbols.members(named: name).filter { $0.fact.factoryValueType != nil }, to: context.file).flatMap(factory)
+    nearest(
+      symbols.members(named: name).filter { $0.fact.factoryValueType != nil }, to: context.file
+    ).flatMap(factory)
   }
 
   private func factory(_ member: Symbols.Member) -> Dependency? {
-    guard let text = member.fact.factoryValueType, target(ofType: member.fact.owner, in: member.context) != nil else { return nil }
+    guard let text = member.fact.factoryValueType,
+      target(ofType: member.fact.owner, in: member.context) != nil
+    else { return nil }
     let dependency = Dependency.factory(member.file.module, member.fact.name)
     guard slots[dependency] == nil else { return dependency }
     let type = symbols.type(text, in: member.context)
     let isPromised = member.fact.traits.contains(.isPromise)
     let isPromise = isPromised && type.wrappedType == nil
     slots[dependency] = Slot(
-      dependency: dependency, valueType: type, location: member.location, module: member.file.module, isPromise: isPromise,
-      isOptionalPromise: !isPromise && (isPromised || member.fact.traits.contains(.defaultsToNil)), defaultSource: member,
-      followed: isPromise && member.fact.type?.contains("ParameterFactory<") != true ? followed(type) : nil)
+      dependency: dependency, valueType: type, location: member.location,
+      module: member.file.module, isPromise: isPromise,
+      isOptionalPromise: !isPromise && (isPromised || member.fact.traits.contains(.defaultsToNil)),
+      defaultSource: member,
+      followed: isPromise && member.fact.type?.contains("ParameterFactory<") != true
+        ? followed(type) : nil)
     return dependency
   }
 
   /// A type from outside the project may be a protocol, so it counts as one unless it is well known.
   private func followed(_ type: String) -> Dependency? {
-    let concrete: Set = ["String", "Int", "Double", "Bool", "URL", "Date", "Data", "UUID", "Array", "Dictionary", "Set", "Optional"]
-    let isForeign = symbols.declaration(type) == nil && !concrete.contains(type.withoutGenericArguments) && !type.isUncertain
+    let concrete: Set = [
+      "String", "Int", "Double", "Bool", "URL", "Date", "Data", "UUID", "Array", "Dictionary",
+      "Set", "Optional",
+    ]
+    let isForeign =
+      symbols.declaration(type) == nil && !concrete.contains(type.withoutGenericArguments)
+      && !type.isUncertain
     return symbols.isProtocol(type) || isForeign ? .type(type, name: .none) : nil
   }
 }

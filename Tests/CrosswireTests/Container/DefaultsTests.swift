@@ -139,7 +139,11 @@ extension Container {
     }
     let other = Container()
     other.values.city = "Bern"
-    let tasks = withInjectedValues { $0.city = "Rome" } operation: { [other, .shared].map { $0.values[Key.self] } }
+    let tasks = withInjectedValues {
+      $0.city = "Rome"
+    } operation: {
+      [other, .shared].map { $0.values[Key.self] }
+    }
     #expect(await [tasks[0].value, tasks[1].value] == ["Bern", "Oslo"])
   }
 }

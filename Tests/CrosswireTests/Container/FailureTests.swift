@@ -150,11 +150,15 @@ private struct Deep<Level>: InjectedKey {
 
   @Test func aChainThatWouldOverflowTheStackIsRefusedSooner() {
     for level in 0..<200 {
-      container.register(Int.self, name: "\(level)") { try $0.tryResolve(Int.self, name: "\(level + 1)") }
+      container.register(Int.self, name: "\(level)") {
+        try $0.tryResolve(Int.self, name: "\(level + 1)")
+      }
       for _ in 0..<40 { container.decorate(Int.self, name: "\(level)") { $0 } }
     }
     let code = onAnotherThread(stackSize: smallStack) { () -> ResolutionError.Code? in
-      do { _ = try container.tryResolve(Int.self, name: "0") } catch { return (error as? ResolutionError)?.code }
+      do { _ = try container.tryResolve(Int.self, name: "0") } catch {
+        return (error as? ResolutionError)?.code
+      }
       return nil
     }
     #expect(code == .tooDeep)

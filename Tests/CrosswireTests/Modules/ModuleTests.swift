@@ -241,7 +241,11 @@ private struct Ping: Event {}
 
     root.register(Script.self, instance: script)
     root.register(Int.self, instance: 0)
-    root.register(Bool.self, lifetime: .singleton) { $0.resolve(Int.self) == 0 } teardown: { [script] _ in script.log.add("closed") }
+    root.register(Bool.self, lifetime: .singleton) {
+      $0.resolve(Int.self) == 0
+    } teardown: { [script] _ in
+      script.log.add("closed")
+    }
     _ = root.resolve(Bool.self)
     script.on("start Base") { $0.register(Int.self, instance: 1) }
     script.on("start Left") {
@@ -272,7 +276,9 @@ private struct Ping: Event {}
       entered.fire()
       await release.wait()
       return Token()
-    } teardown: { [script] _ in script.log.add("closed") }
+    } teardown: { [script] _ in
+      script.log.add("closed")
+    }
     async let token = root.resolveAsync(Token.self)
     await entered.wait()
     let limit = TimeLimit(seconds: 1) { _ in

@@ -12,56 +12,91 @@ import Testing
       .executableTarget(name: "App", dependencies: ["HomeFeature"]),
       .testTarget(name: "Home-Tests", dependencies: ["HomeFeature"]), .testTarget(name: "ModelsTests", dependencies: ["Models"])
       """),
-    "Sources/Models/M.swift": "", "Sources/WebClient/W.swift": "import Crosswire\nimport Models\npublic func wire(c: Container) { c.register(Int.self) { 1 } }",
+    "Sources/Models/M.swift": "",
+    "Sources/WebClient/W.swift":
+      "import Crosswire\nimport Models\npublic func wire(c: Container) { c.register(Int.self) { 1 } }",
     "Sources/CartFeature/C.swift": "import Models\nimport SwiftUI",
-    "Sources/HomeFeature/H.swift": "import CartFeature\nimport WebClient\nimport Crosswire\nstruct H { @Injected var n: Int }",
-    "Sources/App/main.swift": "import HomeFeature\nimport WebClient\nwire(c: .shared)", "Tests/Home-Tests/T.swift": "import HomeFeature", "Tests/ModelsTests/T.swift": "import Models",
+    "Sources/HomeFeature/H.swift":
+      "import CartFeature\nimport WebClient\nimport Crosswire\nstruct H { @Injected var n: Int }",
+    "Sources/App/main.swift": "import HomeFeature\nimport WebClient\nwire(c: .shared)",
+    "Tests/Home-Tests/T.swift": "import HomeFeature", "Tests/ModelsTests/T.swift": "import Models",
   ]
 
   @Test func badArgumentsAreNamed() throws {
     let folder = try Folder()
-    let runs = [folder.run("chek"), folder.run("check", "--formt"), folder.run("check", "--format", "xml"), folder.run("why", "A"), folder.run("explain", "unwierd")]
+    let runs = [
+      folder.run("chek"), folder.run("check", "--formt"), folder.run("check", "--format", "xml"),
+      folder.run("why", "A"), folder.run("explain", "unwierd"),
+    ]
     #expect(
-      runs.map(\.errors) == [
-        "unknown command 'chek'; did you mean 'check'? (see --help)", "unknown option '--formt'; did you mean '--format'?",
-        "--format is one of 'text', 'json', 'sarif', 'github', not 'xml'", "an argument is missing; usage: swift-crosswire why A B",
-        "unknown rule 'unwierd'; did you mean 'unwired'?",
-      ].map { "error: \($0)\n" })
+      runs.map(\.errors)
+        == [
+          "unknown command 'chek'; did you mean 'check'? (see --help)",
+          "unknown option '--formt'; did you mean '--format'?",
+          "--format is one of 'text', 'json', 'sarif', 'github', not 'xml'",
+          "an argument is missing; usage: swift-crosswire why A B",
+          "unknown rule 'unwierd'; did you mean 'unwired'?",
+        ].map { "error: \($0)\n" })
     #expect((runs + [folder.run("check")]).allSatisfy { $0.status == 2 && $0.output == "" })
-    #expect(folder.run("check").errors.contains("there is no Package.swift") && folder.run("graph", "--help").output.contains("--focus MODULE"))
+    #expect(
+      folder.run("check").errors.contains("there is no Package.swift")
+        && folder.run("graph", "--help").output.contains("--focus MODULE"))
   }
 
   @Test func theManualsRulesAreThoseOfExplain() throws {
     let folder = try Folder()
-    #expect(try folder.run("explain", "--markdown").output == Files.text(repository / "docs/rules.md"), "Run: swift-crosswire explain --markdown > docs/rules.md")
+    #expect(
+      try folder.run("explain", "--markdown").output == Files.text(repository / "docs/rules.md"),
+      "Run: swift-crosswire explain --markdown > docs/rules.md")
     #expect(folder.run("explain", "unwired").output.hasPrefix("unwired (default: error)\n"))
   }
 
   @Test func machineFormatsKeepTextAsText() throws {
-    let finding = Finding(rule: "unwired", severity: .note, module: "M", subject: "S", file: "a b,c.swift", line: 2, column: 3, message: "50%\n::x", notes: ["n"])
-    #expect(try ReportFormat.github.render([finding]) == "::notice file=a b%2Cc.swift,line=2,col=3,title=unwired::50%25%0A::x%0An\n")
-    let json = try JSONSerialization.jsonObject(with: Data(ReportFormat.json.render([finding]).utf8)) as? [String: Any]
-    #expect((json?["findings"] as? [[String: Any]])?.first?.keys.sorted() == ["column", "file", "line", "message", "module", "notes", "rule", "severity", "subject"])
+    let finding = Finding(
+      rule: "unwired", severity: .note, module: "M", subject: "S", file: "a b,c.swift", line: 2,
+      column: 3, message: "50%\n::x", notes: ["n"])
+    #expect(
+      try ReportFormat.github.render([finding])
+        == "::notice file=a b%2Cc.swift,line=2,col=3,title=unwired::50%25%0A::x%0An\n")
+    let json =
+      try JSONSerialization.jsonObject(with: Data(ReportFormat.json.render([finding]).utf8))
+      as? [String: Any]
+    #expect(
+      (json?["findings"] as? [[String: Any]])?.first?.keys.sorted() == [
+        "column", "file", "line", "message", "module", "notes", "rule", "severity", "subject",
+      ])
     #expect(try ReportFormat.sarif.render([finding]).contains(#""uri" : "a%20b,c.swift""#))
-    #expect(try ReportFormat.text.render(Array(repeating: finding, count: 10)).hasSuffix("10 findings:\n  10 unwired\n"))
+    #expect(
+      try ReportFormat.text.render(Array(repeating: finding, count: 10)).hasSuffix(
+        "10 findings:\n  10 unwired\n"))
   }
 
   @Test func aBaselineHidesOldFindingsWhereverTheyMove() throws {
     let folder = try Folder(Self.files)
-    #expect(folder.run("check", "--write-baseline").output == "Recorded 1 finding in .crosswire-baseline.json.\n")
+    #expect(
+      folder.run("check", "--write-baseline").output
+        == "Recorded 1 finding in .crosswire-baseline.json.\n")
     try folder.write(["Sources/App/A.swift": "\n\nimport WebClient"])
     #expect(folder.run("check", "--strict").status == 0)
-    try folder.write(["Sources/App/A.swift": "import Models", "Sources/App/main.swift": "import HomeFeature\nimport Crosswire\nContainer.shared.register(Int.self) { 1 }"])
+    try folder.write([
+      "Sources/App/A.swift": "import Models",
+      "Sources/App/main.swift":
+        "import HomeFeature\nimport Crosswire\nContainer.shared.register(Int.self) { 1 }",
+    ])
     #expect(try folder.findings() == ["undeclared-import App Models"])
-    #expect(folder.run("check").output.contains("gone from the baseline: 'WebClient' in 'App' [undeclared-import]\n"))
+    #expect(
+      folder.run("check").output.contains(
+        "gone from the baseline: 'WebClient' in 'App' [undeclared-import]\n"))
   }
 
   /// Files as version 1 wrote them must keep opening.
   @Test func version1OfTheStoredFormats() throws {
     let folder = try Folder(Self.files)
     try folder.write([
-      ".crosswire-baseline.json": #"{"findings": [{"module": "App", "rule": "undeclared-import", "subject": "WebClient"}, {"file": "Sources/CartFeature/C.swift", "module": "CartFeature", "rule": "forbidden-import", "subject": "SwiftUI"}], "version": 1}"#,
-      ".crosswire.json": #"{"version": 1, "layers": [{"name": "f", "modules": ["*Feature"], "mayImport": [], "forbid": ["SwiftUI"], "independent": true}], "children": {"HomeFeature": ["CartFeature"]}, "apps": [], "exclude": [], "rules": {}, "reducerLineLimit": 1}"#,
+      ".crosswire-baseline.json":
+        #"{"findings": [{"module": "App", "rule": "undeclared-import", "subject": "WebClient"}, {"file": "Sources/CartFeature/C.swift", "module": "CartFeature", "rule": "forbidden-import", "subject": "SwiftUI"}], "version": 1}"#,
+      ".crosswire.json":
+        #"{"version": 1, "layers": [{"name": "f", "modules": ["*Feature"], "mayImport": [], "forbid": ["SwiftUI"], "independent": true}], "children": {"HomeFeature": ["CartFeature"]}, "apps": [], "exclude": [], "rules": {}, "reducerLineLimit": 1}"#,
     ])
     let run = folder.run("check", "--strict")
     #expect(run.status == 0 && run.output + run.errors == "")
@@ -79,20 +114,36 @@ import Testing
           Sources/WebClient/W.swift:2: import Models
 
         """)
-    #expect(folder.run("why", "App", "SwiftUI").output.hasPrefix("App -> HomeFeature -> CartFeature -> SwiftUI\n"))
-    #expect(folder.run("why", "Models", "App").output == "'Models' does not import 'App', directly or through others.\n")
-    #expect(folder.run("affected", "Sources/CartFeature/Gone.swift").output == "Modules (3):\n  App\n  CartFeature\n  HomeFeature\nTests (1):\n  Home-Tests\n")
-    #expect(folder.run("affected", "Package.swift", "--format", "filter").output == "^(Home_Tests|ModelsTests)\\.\n")
+    #expect(
+      folder.run("why", "App", "SwiftUI").output.hasPrefix(
+        "App -> HomeFeature -> CartFeature -> SwiftUI\n"))
+    #expect(
+      folder.run("why", "Models", "App").output
+        == "'Models' does not import 'App', directly or through others.\n")
+    #expect(
+      folder.run("affected", "Sources/CartFeature/Gone.swift").output
+        == "Modules (3):\n  App\n  CartFeature\n  HomeFeature\nTests (1):\n  Home-Tests\n")
+    #expect(
+      folder.run("affected", "Package.swift", "--format", "filter").output
+        == "^(Home_Tests|ModelsTests)\\.\n")
 
     #expect(folder.run("init").output.contains("To tighten:") && folder.run("init").status == 2)
     let proposed = try Configuration.load(in: folder.path)
-    #expect(proposed.layers?.map(\.modules) == [["Models"], ["WebClient"], ["CartFeature", "HomeFeature"], ["App"]])
-    #expect(try proposed.children == ["HomeFeature": ["CartFeature"]] && folder.findings() == ["undeclared-import App WebClient"])
+    #expect(
+      proposed.layers?.map(\.modules) == [
+        ["Models"], ["WebClient"], ["CartFeature", "HomeFeature"], ["App"],
+      ])
+    #expect(
+      try proposed.children == ["HomeFeature": ["CartFeature"]]
+        && folder.findings() == ["undeclared-import App WebClient"])
   }
 
   @Test func graphs() throws {
     let folder = try Folder(Self.files)
-    try folder.write([".crosswire.json": #"{"layers": [{"name": "a\"<b>&amp;\\N", "modules": ["*Feature"], "independent": true}]}"#])
+    try folder.write([
+      ".crosswire.json":
+        #"{"layers": [{"name": "a\"<b>&amp;\\N", "modules": ["*Feature"], "independent": true}]}"#
+    ])
     #expect(
       folder.run("graph", "--format", "mermaid", "--focus", "CartFeature").output == """
         flowchart LR
@@ -109,10 +160,13 @@ import Testing
 
         """)
     let dot = folder.run("graph").output
-    #expect(dot.contains(#"label="a\"<b>&amp;amp;\\N""#) && !dot.contains("Tests") && !dot.contains("n0 -> n6"))
+    #expect(
+      dot.contains(#"label="a\"<b>&amp;amp;\\N""#) && !dot.contains("Tests")
+        && !dot.contains("n0 -> n6"))
     #expect(folder.run("graph", "--transitive").output.contains("n0 -> n6"))
     #expect(
-      folder.run("graph", "--wiring", "--format", "mermaid").output.hasSuffix("  n0 --> n2\n  n2 --> n1\n"))
+      folder.run("graph", "--wiring", "--format", "mermaid").output.hasSuffix(
+        "  n0 --> n2\n  n2 --> n1\n"))
   }
 
   @Test func splitPlansOrderCutsAndManifest() throws {

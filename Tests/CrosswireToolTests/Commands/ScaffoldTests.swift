@@ -10,15 +10,21 @@ import Testing
     let runs = [
       folder.run("new", "Demo", "--style", style, "--crosswire", repository),
       folder.run("add", "feature", "Default", "--parent", "Home", "--resources", in: "Demo"),
-      folder.run("add", "feature", "Badge", "--shared", "--stub", "--parent", "Home,DefaultFeature", in: "Demo"),
-      folder.run("add", "client", "URLWeather", in: "Demo"), folder.run("add", "module", "Money", "--layer", "models", in: "Demo"),
+      folder.run(
+        "add", "feature", "Badge", "--shared", "--stub", "--parent", "Home,DefaultFeature",
+        in: "Demo"),
+      folder.run("add", "client", "URLWeather", in: "Demo"),
+      folder.run("add", "module", "Money", "--layer", "models", in: "Demo"),
     ]
     #expect(runs.map(\.errors) == ["", "", "", "", ""])
     let check = folder.run("check", "--strict", in: "Demo")
     #expect(check.status == 0 && check.output + check.errors == "")
     let configuration = try Configuration.load(in: folder.path / "Demo")
-    #expect(["BadgeFeature", "Money"].map { configuration.layer(of: $0)?.name } == ["shared", "models"])
-    #expect(try configuration.children == ["HomeFeature": ["DefaultFeature"]] && folder.text("Demo/Sources/Services/Services.swift").contains("var urlWeatherClient"))
+    #expect(
+      ["BadgeFeature", "Money"].map { configuration.layer(of: $0)?.name } == ["shared", "models"])
+    #expect(
+      try configuration.children == ["HomeFeature": ["DefaultFeature"]]
+        && folder.text("Demo/Sources/Services/Services.swift").contains("var urlWeatherClient"))
   }
 
   @Test func whatIsRefusedOrOnlyShownChangesNothing() throws {
@@ -27,19 +33,27 @@ import Testing
     try folder.write(["Demo/Sources/HomeFeature/HomeView.swift": "struct HomeView {}"])
     let before = try folder.snapshot()
     let runs = [
-      folder.run("new", "Demo"), folder.run("add", "feature", "Home", in: "Demo"), folder.run("add", "feature", "a\")", in: "Demo"),
-      folder.run("add", "client", "Items", in: "Demo"), folder.run("add", "module", "Swift", "--layer", "models", in: "Demo"),
-      folder.run("add", "feature", "Cart", "--parent", "Hom", in: "Demo"), folder.run("add", "feature", "Cart", "--parent", "Home", in: "Demo"),
+      folder.run("new", "Demo"), folder.run("add", "feature", "Home", in: "Demo"),
+      folder.run("add", "feature", "a\")", in: "Demo"),
+      folder.run("add", "client", "Items", in: "Demo"),
+      folder.run("add", "module", "Swift", "--layer", "models", in: "Demo"),
+      folder.run("add", "feature", "Cart", "--parent", "Hom", in: "Demo"),
+      folder.run("add", "feature", "Cart", "--parent", "Home", in: "Demo"),
     ]
     #expect(
-      runs.map(\.errors) == [
-        "Demo: exists already; nothing was changed", "the name 'HomeFeature' is taken; nothing was changed",
-        "'a\")' is not a valid name: use ASCII letters and digits, starting with a capital, as in 'Settings'",
-        "the name 'ItemsClient' is taken; nothing was changed", "the name 'Swift' is taken; nothing was changed",
-        "there is no feature 'Hom'; did you mean 'HomeFeature'?",
-        "Demo/Sources/HomeFeature/HomeView.swift: cannot be edited safely, since it does not have a property 'children' that is a literal array; nothing was changed",
-      ].map { "error: \($0)\n" })
-    #expect(folder.run("add", "feature", "Cart", "--dry-run", in: "Demo").output.contains("would change Sources/AppCore/AppView.swift\n  +import CartFeature\n"))
+      runs.map(\.errors)
+        == [
+          "Demo: exists already; nothing was changed",
+          "the name 'HomeFeature' is taken; nothing was changed",
+          "'a\")' is not a valid name: use ASCII letters and digits, starting with a capital, as in 'Settings'",
+          "the name 'ItemsClient' is taken; nothing was changed",
+          "the name 'Swift' is taken; nothing was changed",
+          "there is no feature 'Hom'; did you mean 'HomeFeature'?",
+          "Demo/Sources/HomeFeature/HomeView.swift: cannot be edited safely, since it does not have a property 'children' that is a literal array; nothing was changed",
+        ].map { "error: \($0)\n" })
+    #expect(
+      folder.run("add", "feature", "Cart", "--dry-run", in: "Demo").output.contains(
+        "would change Sources/AppCore/AppView.swift\n  +import CartFeature\n"))
     #expect(try folder.snapshot() == before)
   }
 
@@ -48,19 +62,34 @@ import Testing
     var change = Change(root: folder.path)
     try change.create("New/Deep/File.swift", "")
     try change.editSwift("Old.swift") { $0.addImport("X") }
-    #expect(throws: ToolError("no; nothing was changed")) { try change.apply { throw ToolError("no") } }
-    #expect(try Files.entries(of: folder.path).map(\.fileName) == ["Old.swift"] && folder.text("Old.swift") == "let a = 1\n")
+    #expect(throws: ToolError("no; nothing was changed")) {
+      try change.apply { throw ToolError("no") }
+    }
+    #expect(
+      try Files.entries(of: folder.path).map(\.fileName) == ["Old.swift"]
+        && folder.text("Old.swift") == "let a = 1\n")
   }
 
   @Test(arguments: ["\n", "\r\n"]) func commentsAndFormattingSurvive(newline: String) throws {
     func saved(_ text: String) -> String { text.replacingOccurrences(of: "\n", with: newline) }
     func package(products: String, more: String, comma: String) -> String {
-      saved("// swift-tools-version: 6.0\nimport PackageDescription\nlet package = Package(name: \"P\", products: [\(products)], targets: [\n\t.target(name: \"A\")\(comma) // the first\n\t/* more */\(more)\n])\n")
+      saved(
+        "// swift-tools-version: 6.0\nimport PackageDescription\nlet package = Package(name: \"P\", products: [\(products)], targets: [\n\t.target(name: \"A\")\(comma) // the first\n\t/* more */\(more)\n])\n"
+      )
     }
-    func configuration(_ added: String) -> String { saved("{ /* ] */ layers: [ // \"one\"\n {'name': 'core', modules: [\"A\"\(added),],},\n]}") }
-    let folder = try Folder(["Package.swift": package(products: "", more: "", comma: ""), ".crosswire.json": configuration(""), "Sources/A/A.swift": ""])
+    func configuration(_ added: String) -> String {
+      saved("{ /* ] */ layers: [ // \"one\"\n {'name': 'core', modules: [\"A\"\(added),],},\n]}")
+    }
+    let folder = try Folder([
+      "Package.swift": package(products: "", more: "", comma: ""),
+      ".crosswire.json": configuration(""), "Sources/A/A.swift": "",
+    ])
     #expect(folder.run("add", "module", "B", "--layer", "core").status == 0)
-    #expect(try folder.text("Package.swift") == package(products: ".library(name: \"B\", targets: [\"B\"])", more: "\n\t.target(name: \"B\", dependencies: [])", comma: ","))
+    #expect(
+      try folder.text("Package.swift")
+        == package(
+          products: ".library(name: \"B\", targets: [\"B\"])",
+          more: "\n\t.target(name: \"B\", dependencies: [])", comma: ","))
     #expect(try folder.text(".crosswire.json") == configuration(", \"B\""))
   }
 }

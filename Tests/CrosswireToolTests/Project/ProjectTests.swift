@@ -16,17 +16,30 @@ import Testing
         .testTarget(name: "OnlyTests")
         """),
       "Sources/Base/B.swift": "", "Sources/my-lib/L.swift": "", "Sources/tool/main.swift": "",
-      "Sources/system-zlib/module.modulemap": "// module wrong\nmodule zlib [system] {}", "Sources/Zipper/Z.swift": "import zlib",
-      "Code/C.swift": "import my_lib\n// import Base\n/* import Base */ let text = \"\"\"\nimport Base\n\"\"\"", "Code/Old/O.swift": "import Base",
-      "Mixed/Yes.swift": "", "Mixed/No.swift": "import Base", "Elsewhere/Real.swift": "#if os(iOS)\nimport Base\n#endif",
+      "Sources/system-zlib/module.modulemap": "// module wrong\nmodule zlib [system] {}",
+      "Sources/Zipper/Z.swift": "import zlib",
+      "Code/C.swift":
+        "import my_lib\n// import Base\n/* import Base */ let text = \"\"\"\nimport Base\n\"\"\"",
+      "Code/Old/O.swift": "import Base",
+      "Mixed/Yes.swift": "", "Mixed/No.swift": "import Base",
+      "Elsewhere/Real.swift": "#if os(iOS)\nimport Base\n#endif",
       "Sources/Linked/Empty.swift": "", "Tests/T.swift": "@testable import Base",
       "Fixtures/One/Package.swift": "broken(", "Samples/Two/Package.swift": "Package(broken",
     ])
-    try FileManager.default.createSymbolicLink(atPath: folder.path / "Sources/Linked/Link.swift", withDestinationPath: "../../Elsewhere/Real.swift")
-    try FileManager.default.createSymbolicLink(atPath: folder.path / "Sources/Linked/Loop", withDestinationPath: ".")
+    try FileManager.default.createSymbolicLink(
+      atPath: folder.path / "Sources/Linked/Link.swift",
+      withDestinationPath: "../../Elsewhere/Real.swift")
+    try FileManager.default.createSymbolicLink(
+      atPath: folder.path / "Sources/Linked/Loop", withDestinationPath: ".")
     let before = try folder.snapshot()
-    #expect(try folder.findings() == ["undeclared-import Linked Base", "undeclared-import Zipper system-zlib", "undeclared-import OnlyTests Base"])
-    #expect(folder.run("check").errors == "warning: ../Absent: a manifest depends on this package, which is not there\n")
+    #expect(
+      try folder.findings() == [
+        "undeclared-import Linked Base", "undeclared-import Zipper system-zlib",
+        "undeclared-import OnlyTests Base",
+      ])
+    #expect(
+      folder.run("check").errors
+        == "warning: ../Absent: a manifest depends on this package, which is not there\n")
     #expect(try folder.snapshot() == before)
   }
 
@@ -34,48 +47,77 @@ import Testing
     let names = (1...12).map { "T\($0)" }
     let folder = try Folder([
       "Package.swift": "// swift-tools-version: 6.0\n", "App/Package.swift": manifest(""),
-      "Modules/Kit/Package.swift": manifest(products: ".library(name: \"Kit\", targets: \(names))", names.map { ".target(name: \"\($0)\")," }.joined()),
-      "Modules/User/Package.swift": manifest(dependencies: #".package(path: "../Kit")"#, #".target(name: "Uses", dependencies: ["Kit"]), .target(name: "Idle", dependencies: ["Kit"])"#),
+      "Modules/Kit/Package.swift": manifest(
+        products: ".library(name: \"Kit\", targets: \(names))",
+        names.map { ".target(name: \"\($0)\")," }.joined()),
+      "Modules/User/Package.swift": manifest(
+        dependencies: #".package(path: "../Kit")"#,
+        #".target(name: "Uses", dependencies: ["Kit"]), .target(name: "Idle", dependencies: ["Kit"])"#
+      ),
       "Modules/User/Sources/Uses/U.swift": "import T7", "Modules/User/Sources/Idle/I.swift": "",
       "Modules/Old/Package.swift": manifest(".gone()"),
     ])
     #expect(try folder.findings() == ["unused-dependency Idle Kit"])
     let run = folder.run("check")
-    #expect(run.status == 2 && run.errors.hasPrefix("error: Modules/Old/Package.swift: the manifest does not load: ") && run.errors.contains("gone"))
+    #expect(
+      run.status == 2
+        && run.errors.hasPrefix("error: Modules/Old/Package.swift: the manifest does not load: ")
+        && run.errors.contains("gone"))
   }
 
   @Test func xcodeAppsShareFilesAndAreJudgedApart() throws {
     let folder = try Folder([
       "Package.swift": manifest(#".target(name: "Tools")"#), "Shop.xcodeproj/project.pbxproj": "",
       "Packages/Core/Package.swift": manifest(#".target(name: "Core")"#),
-      "Packages/Core/Sources/Core/C.swift": "import Crosswire\nlet x = Container.shared.resolve(Int.self)",
-      "Shared/Common.swift": "import Core", "Phone/Main.swift": "import Crosswire\n@main struct M { init() { Container.shared.register(Int.self) { 1 } } }",
+      "Packages/Core/Sources/Core/C.swift":
+        "import Crosswire\nlet x = Container.shared.resolve(Int.self)",
+      "Shared/Common.swift": "import Core",
+      "Phone/Main.swift":
+        "import Crosswire\n@main struct M { init() { Container.shared.register(Int.self) { 1 } } }",
       "Widget/Main.swift": "@main struct W {}",
     ])
     #expect(folder.run("init").output.contains("  app Phone: Phone\n  app Widget: Widget\n"))
-    try folder.write([".crosswire.json": #"{"apps": [{"name": "iOS", "sources": ["Phone", "Shared"]}, {"name": "Widget", "sources": ["Widget/Main.swift", "Sh*/**/*.swift"]}]}"#])
-    #expect(folder.run("check").output.lines[0] == "Packages/Core/Sources/Core/C.swift:2:9: error: nothing in the app 'Widget' registers 'Int' [unwired]")
+    try folder.write([
+      ".crosswire.json":
+        #"{"apps": [{"name": "iOS", "sources": ["Phone", "Shared"]}, {"name": "Widget", "sources": ["Widget/Main.swift", "Sh*/**/*.swift"]}]}"#
+    ])
+    #expect(
+      folder.run("check").output.lines[0]
+        == "Packages/Core/Sources/Core/C.swift:2:9: error: nothing in the app 'Widget' registers 'Int' [unwired]"
+    )
     #expect(try folder.findings().count == 1)
   }
 
   private static let twoModules = [
-    "Package.swift": manifest(#".target(name: "A"), .target(name: "B")"#), "Sources/A/A.swift": "import B\n\nimport B // x\n", "Sources/B/B.swift": "",
+    "Package.swift": manifest(#".target(name: "A"), .target(name: "B")"#),
+    "Sources/A/A.swift": "import B\n\nimport B // x\n", "Sources/B/B.swift": "",
     ".crosswire.json": "{\n  // level\n  \"rules\": {\"undeclared-import\": \"error\"}\n}\n",
   ]
 
   @Test func lineEndingsByteOrderMarksAndAccentsChangeNothing() throws {
-    let saved = Self.twoModules.map { name, text in (name, (name == "Package.swift" ? "" : "\u{FEFF}") + text.replacingOccurrences(of: "\n", with: "\r\n")) }
-    let (clean, odd) = (try Folder(Self.twoModules).run("check"), try Folder(Dictionary(uniqueKeysWithValues: saved), named: "mon projé [1]").run("check"))
+    let saved = Self.twoModules.map { name, text in
+      (
+        name,
+        (name == "Package.swift" ? "" : "\u{FEFF}")
+          + text.replacingOccurrences(of: "\n", with: "\r\n")
+      )
+    }
+    let (clean, odd) = (
+      try Folder(Self.twoModules).run("check"),
+      try Folder(Dictionary(uniqueKeysWithValues: saved), named: "mon projé [1]").run("check")
+    )
     #expect(clean.status == 1 && odd.status == 1 && odd.output == clean.output && odd.errors == "")
   }
 
   @Test func aFileThatCannotBeReadIsNamedAndTheRestIsChecked() throws {
     let folder = try Folder(Self.twoModules)
     try folder.write([
-      "Sources/B/Big.swift": String(repeating: " ", count: FactsReader.sizeLimit + 1), "Sources/B/Deep.swift": "let x = " + String(repeating: "(", count: 100_000),
+      "Sources/B/Big.swift": String(repeating: " ", count: FactsReader.sizeLimit + 1),
+      "Sources/B/Deep.swift": "let x = " + String(repeating: "(", count: 100_000),
       "Sources/B/Long.swift": "let x = a" + String(repeating: ".b", count: 100_000),
     ])
-    try Files.write(try #require("let é = 1".data(using: .utf16)), to: folder.path / "Sources/B/Wide.swift")
+    try Files.write(
+      try #require("let é = 1".data(using: .utf16)), to: folder.path / "Sources/B/Wide.swift")
     let run = folder.run("check")
     let hint = "; list it under \"exclude\" in .crosswire.json"
     #expect(
@@ -92,23 +134,39 @@ import Testing
   @Test func aStaleOrDamagedCacheChangesNoResult() throws {
     let folder = try Folder(Self.twoModules)
     let first = folder.run("check").output
-    for (index, path) in Files.walk(folder.path / ".build/crosswire").filter({ !Files.isFolder($0) }).enumerated() {
+    for (index, path) in Files.walk(folder.path / ".build/crosswire").filter({ !Files.isFolder($0) }
+    ).enumerated() {
       let stored = try Files.read(path)
-      try Files.write(index % 2 == 0 ? Data(stored.map { $0 == UInt8(ascii: "B") ? UInt8(ascii: "C") : $0 }) : stored.prefix(20), to: path)
+      try Files.write(
+        index % 2 == 0
+          ? Data(stored.map { $0 == UInt8(ascii: "B") ? UInt8(ascii: "C") : $0 })
+          : stored.prefix(20), to: path)
     }
     #expect(folder.run("check").output == first && !first.isEmpty)
     let source = folder.path / "Sources/A/A.swift"
     let date = try FileManager.default.attributesOfItem(atPath: source)[.modificationDate]
-    try folder.write(["Sources/A/A.swift": folder.text("Sources/A/A.swift").replacingOccurrences(of: "B", with: "Z")])
-    try FileManager.default.setAttributes([.modificationDate: try #require(date)], ofItemAtPath: source)
+    try folder.write([
+      "Sources/A/A.swift": folder.text("Sources/A/A.swift").replacingOccurrences(of: "B", with: "Z")
+    ])
+    try FileManager.default.setAttributes(
+      [.modificationDate: try #require(date)], ofItemAtPath: source)
     #expect(folder.run("check").output == "")
   }
 
   @Test(arguments: [
     ("{\n\"layer\": []}", ".crosswire.json:2: unknown key 'layer'; did you mean 'layers'?"),
-    ("{\"layers\": [\n{\"name\": \"a\", \"modules\": [],\n\"mayimport\": []}]}", ".crosswire.json:3: unknown key 'mayimport'; did you mean 'mayImport'?"),
-    ("{\"layers\": [\n{\"name\": \"core\", \"modules\": [], \"mayImport\": [\"cor\"]}]}", ".crosswire.json:2: unknown layer 'cor'; did you mean 'core'?"),
-    ("{\"rules\":\n{\"unwire\": \"off\"}}", ".crosswire.json:2: unknown rule 'unwire'; did you mean 'unwired'?"),
+    (
+      "{\"layers\": [\n{\"name\": \"a\", \"modules\": [],\n\"mayimport\": []}]}",
+      ".crosswire.json:3: unknown key 'mayimport'; did you mean 'mayImport'?"
+    ),
+    (
+      "{\"layers\": [\n{\"name\": \"core\", \"modules\": [], \"mayImport\": [\"cor\"]}]}",
+      ".crosswire.json:2: unknown layer 'cor'; did you mean 'core'?"
+    ),
+    (
+      "{\"rules\":\n{\"unwire\": \"off\"}}",
+      ".crosswire.json:2: unknown rule 'unwire'; did you mean 'unwired'?"
+    ),
     ("{\"rules\": {\"unwired\": \"warn\"}}", ".crosswire.json:1: unknown level 'warn'"),
     ("{\n\"exclude\": \"x\"}", ".crosswire.json:2: 'exclude' has the wrong form."),
     ("{\n\"layers\": [{\"name\": \"a\"}]}", ".crosswire.json:2: 'modules' is missing"),
@@ -122,8 +180,13 @@ import Testing
 
   @Test func aPatternThatMatchesNothingIsReported() throws {
     let folder = try Folder(Self.twoModules)
-    try folder.write([".crosswire.json": #"{"layers": [{"name": "x", "modules": ["A", "*Gone"]}], "exclude": ["Sources/A/*.swift"]}"#])
+    try folder.write([
+      ".crosswire.json":
+        #"{"layers": [{"name": "x", "modules": ["A", "*Gone"]}], "exclude": ["Sources/A/*.swift"]}"#
+    ])
     let run = folder.run("check")
-    #expect(run.status == 0 && run.output == "" && run.errors == "warning: .crosswire.json: '*Gone' matches no module\n")
+    #expect(
+      run.status == 0 && run.output == ""
+        && run.errors == "warning: .crosswire.json: '*Gone' matches no module\n")
   }
 }

@@ -6,12 +6,17 @@ import Testing
   @Test func layersForbiddenImportsAndSiblings() throws {
     try expectMarked(
       [
-        "Models": "import SwiftUI // ! error forbidden-import SwiftUI\nimport Glue // ! error layer-violation WebClient",
-        "Values": "import Styles // ! error forbidden-import SwiftUI", "Styles": "@_exported import SwiftUI",
-        "Glue": "import WebClient", "WebClient": "", "Services": "@_exported import WebClient\nimport Values",
+        "Models":
+          "import SwiftUI // ! error forbidden-import SwiftUI\nimport Glue // ! error layer-violation WebClient",
+        "Values": "import Styles // ! error forbidden-import SwiftUI",
+        "Styles": "@_exported import SwiftUI",
+        "Glue": "import WebClient", "WebClient": "",
+        "Services": "@_exported import WebClient\nimport Values",
         "Views": "import Services // ! error layer-violation WebClient",
-        "HomeFeature": "import DetailFeature\nimport CartFeature // ! error feature-isolation CartFeature\nimport Services",
-        "DetailFeature": "", "CartFeature": "import Views // ! error layer-violation Views", "CartFeatureTests": "import HomeFeature",
+        "HomeFeature":
+          "import DetailFeature\nimport CartFeature // ! error feature-isolation CartFeature\nimport Services",
+        "DetailFeature": "", "CartFeature": "import Views // ! error layer-violation Views",
+        "CartFeatureTests": "import HomeFeature",
       ],
       configuration: """
         { // comments and trailing commas
@@ -42,10 +47,16 @@ import Testing
 
   @Test func undeclaredAndUnusedGiveTheExactMend() throws {
     let folder = try Folder([
-      "Core/Package.swift": manifest(products: #".library(name: "Kit", targets: ["Kit"]), .library(name: "Data", targets: ["Models"])"#, #".target(name: "Kit", dependencies: ["Models"]), .target(name: "Models")"#),
+      "Core/Package.swift": manifest(
+        products:
+          #".library(name: "Kit", targets: ["Kit"]), .library(name: "Data", targets: ["Models"])"#,
+        #".target(name: "Kit", dependencies: ["Models"]), .target(name: "Models")"#),
       "Core/Sources/Kit/K.swift": "import Models", "Core/Sources/Models/M.swift": "",
-      "Home/Package.swift": manifest(dependencies: #".package(path: "../Core")"#, #".target(name: "Home", dependencies: [.product(name: "Kit", package: "Core")])"#),
-      "Home/Sources/Home/A.swift": "import struct Models.User", "Home/Sources/Home/B.swift": "import Models",
+      "Home/Package.swift": manifest(
+        dependencies: #".package(path: "../Core")"#,
+        #".target(name: "Home", dependencies: [.product(name: "Kit", package: "Core")])"#),
+      "Home/Sources/Home/A.swift": "import struct Models.User",
+      "Home/Sources/Home/B.swift": "import Models",
     ])
     #expect(
       folder.run("check").output == """
@@ -61,26 +72,37 @@ import Testing
 
   @Test func foreignBundle() throws {
     let folder = try Folder([
-      "Package.swift": manifest(#".target(name: "None"), .target(name: "Own", resources: [.process("R")]), .target(name: "Art")"#),
+      "Package.swift": manifest(
+        #".target(name: "None"), .target(name: "Own", resources: [.process("R")]), .target(name: "Art")"#
+      ),
       "Sources/None/N.swift": "let a = Bundle.module\nlet b = kind.module",
-      "Sources/Own/R/own.json": "", "Sources/Art/Art.xcassets/logo.imageset/Contents.json": "", "Sources/Art/A.swift": #"let a = Image("logo", bundle: .module)"#,
-      "Sources/Own/O.swift": "let a = Bundle.module.url(forResource: \"own\", withExtension: \"json\")\nlet b = Image(\"logo\", bundle: .module)",
+      "Sources/Own/R/own.json": "", "Sources/Art/Art.xcassets/logo.imageset/Contents.json": "",
+      "Sources/Art/A.swift": #"let a = Image("logo", bundle: .module)"#,
+      "Sources/Own/O.swift":
+        "let a = Bundle.module.url(forResource: \"own\", withExtension: \"json\")\nlet b = Image(\"logo\", bundle: .module)",
     ])
     #expect(try folder.findings() == ["foreign-bundle None None", "foreign-bundle Own Art"])
   }
 
   @Test func rulesThatAreOffUntilAskedFor() throws {
     let folder = try Folder([
-      "Package.swift": manifest(products: #".library(name: "Good", targets: ["Good"])"#, #".target(name: "Good"), .target(name: "Bad")"#),
+      "Package.swift": manifest(
+        products: #".library(name: "Good", targets: ["Good"])"#,
+        #".target(name: "Good"), .target(name: "Bad")"#),
       "Sources/Good/GoodView.swift": "@Reducer struct Good {}\nstruct GoodView {}",
       "Sources/Good/APIClient+Live.swift": "extension APIClient { static let liveValue = 1 }",
-      "Sources/Bad/Stuff.swift": "struct Big: Reducer {\n\n\n}\nactor UserDatabase {}\nextension APIClient { static let testValue = 1 }",
+      "Sources/Bad/Stuff.swift":
+        "struct Big: Reducer {\n\n\n}\nactor UserDatabase {}\nextension APIClient { static let testValue = 1 }",
     ])
     #expect(try folder.findings() == [])
-    try folder.write([".crosswire.json": #"{"reducerLineLimit": 3, "rules": {"oversized-reducer": "error", "file-naming": "warning", "product-per-module": "note"}}"#])
+    try folder.write([
+      ".crosswire.json":
+        #"{"reducerLineLimit": 3, "rules": {"oversized-reducer": "error", "file-naming": "warning", "product-per-module": "note"}}"#
+    ])
     #expect(
       try folder.findings() == [
-        "product-per-module Bad Bad", "file-naming Bad Big", "oversized-reducer Bad Big", "file-naming Bad UserDatabase", "file-naming Bad APIClient.testValue",
+        "product-per-module Bad Bad", "file-naming Bad Big", "oversized-reducer Bad Big",
+        "file-naming Bad UserDatabase", "file-naming Bad APIClient.testValue",
       ])
   }
 }

@@ -15,7 +15,8 @@ import Testing
   @Test func theWholeMessage() throws {
     let findings = try check([
       "Contracts": Self.contracts, "Accounting": "import Contracts\nstruct SQLLedger: Ledger {}",
-      "Orders": "import Contracts\nimport Crosswire\nstruct Checkout {\n  @Injected var ledger: any Ledger\n}",
+      "Orders":
+        "import Contracts\nimport Crosswire\nstruct Checkout {\n  @Injected var ledger: any Ledger\n}",
       "App": "import Accounting\nimport Orders",
     ])
     #expect(
@@ -28,12 +29,17 @@ import Testing
   }
 
   static let needs = [
-    "struct S { @Injected var x: any Ledger }", "struct S { @Injected private(set) var x: Contracts.Ledger }",
-    "struct S { @Injected(eager: true) var x: Books }", "final class S { let x = Injected<any Ledger>() }",
-    "let x: Ledger = Container.shared.resolve()", "let x = DIContainer.default.resolve((any Ledger).self)",
-    "let x = Crosswire.Container.shared.resolve() as any Ledger", "func f(r: any DIResolver) -> Ledger { r.resolve() }",
+    "struct S { @Injected var x: any Ledger }",
+    "struct S { @Injected private(set) var x: Contracts.Ledger }",
+    "struct S { @Injected(eager: true) var x: Books }",
+    "final class S { let x = Injected<any Ledger>() }",
+    "let x: Ledger = Container.shared.resolve()",
+    "let x = DIContainer.default.resolve((any Ledger).self)",
+    "let x = Crosswire.Container.shared.resolve() as any Ledger",
+    "func f(r: any DIResolver) -> Ledger { r.resolve() }",
     "func f(c: Container) async throws { _ = try await c.resolveAsync(Ledger.self) }",
-    "func f(x: Ledger = Container.shared.resolve()) {}", "var x: Ledger { return Container.shared.resolve() }",
+    "func f(x: Ledger = Container.shared.resolve()) {}",
+    "var x: Ledger { return Container.shared.resolve() }",
     "class S { let x: Ledger; init(c: Container) { self.x = c.resolve() } }",
     "struct S { let c: Container; func f() { _ = c.resolve(Ledger.self) } }",
     "struct S { @Injected(\\.container) var c; func f() { _ = c.resolve(Ledger.self) } }",
@@ -50,12 +56,18 @@ import Testing
 
   @Test(arguments: needs) func eachSpellingOfANeedIsFoundAndSatisfied(need: String) throws {
     let head = "import Contracts\nimport Crosswire\n"
-    try expectMarked(["Contracts": Self.contracts, "App": head + need + " // ! error unwired Ledger"])
-    try expectMarked(["Contracts": Self.contracts, "App": head + need + "\nContainer.shared.register(Ledger.self) { L() }"])
+    try expectMarked([
+      "Contracts": Self.contracts, "App": head + need + " // ! error unwired Ledger",
+    ])
+    try expectMarked([
+      "Contracts": Self.contracts,
+      "App": head + need + "\nContainer.shared.register(Ledger.self) { L() }",
+    ])
   }
 
   @Test(arguments: [
-    "Container.shared.register((any Ledger).self, instance: L())", "Container.shared.register(Contracts.Books.self, factory: L.init)",
+    "Container.shared.register((any Ledger).self, instance: L())",
+    "Container.shared.register(Contracts.Books.self, factory: L.init)",
     "Container.shared\n  .register(\n    Ledger.self,\n    lifetime: .singleton\n  ) { _ in L() }",
     "await Container.bootstrap { $0.registerAsync(Ledger.self) { L() } }",
     "let c = Container.shared\nc.register(Ledger.self, isolation: .mainActor, using: L.init)",
@@ -69,7 +81,11 @@ import Testing
     "@main struct M { static func main() { wire() }\n static func wire() { Container.shared.register(Ledger.self) { L() } } }",
   ])
   func eachSpellingOfARegistrationCounts(registration: String) throws {
-    try expectMarked(["Contracts": Self.contracts, "App": "import Contracts\nimport Crosswire\nstruct S { @Injected var x: Ledger }\n" + registration])
+    try expectMarked([
+      "Contracts": Self.contracts,
+      "App": "import Contracts\nimport Crosswire\nstruct S { @Injected var x: Ledger }\n"
+        + registration,
+    ])
   }
 
   @Test func typesAndNamesStayApart() throws {
@@ -108,7 +124,8 @@ import Testing
       "Contracts": Self.contracts,
       "Peer": "import Factory\nstruct P { @Injected(\\.x) var x; @Injected var y: Ledger }",
       "Library": "import Contracts\nimport Crosswire\nstruct L { @Injected var x: Mailer }",
-      "AppTests": "import Contracts\nimport Crosswire\nlet t = Container.shared.register(Ledger.self) { M() }",
+      "AppTests":
+        "import Contracts\nimport Crosswire\nlet t = Container.shared.register(Ledger.self) { M() }",
       "App": """
       import Contracts
       import Crosswire
@@ -152,7 +169,8 @@ import Testing
     ("#if !DEBUG\n#else\nContainer.shared.register(Ledger.self) { L() }\n#endif", "warning"),
   ])
   func whatIsNotProvenIsNoError(code: String, severity: String) throws {
-    let need = "import Contracts\nimport Crosswire\nstruct S { @Injected var x: Ledger } // ! \(severity) unwired Ledger\n"
+    let need =
+      "import Contracts\nimport Crosswire\nstruct S { @Injected var x: Ledger } // ! \(severity) unwired Ledger\n"
     try expectMarked(["Contracts": Self.contracts, "App": need + code])
   }
 
@@ -171,8 +189,10 @@ import Testing
 
   @Test func eachAppIsJudgedApart() throws {
     let findings = try check([
-      "Core": "import Crosswire\nextension Container { public var url: Factory<String> { promised() } }\nlet x = Container.shared.url()",
-      "AppOne": "import Core\nimport Crosswire\nContainer.shared.url.register { \"\" }", "AppTwo": "import Core",
+      "Core":
+        "import Crosswire\nextension Container { public var url: Factory<String> { promised() } }\nlet x = Container.shared.url()",
+      "AppOne": "import Core\nimport Crosswire\nContainer.shared.url.register { \"\" }",
+      "AppTwo": "import Core",
     ])
     #expect(findings.map(\.message) == ["nothing in the app 'AppTwo' registers 'url'"])
   }
@@ -180,21 +200,35 @@ import Testing
   /// Takes the example's sole providers away one at a time.
   @Test func theExampleIsSilentUntilAProviderIsRemoved() throws {
     let shop = repository / "Examples/Shop"
-    let folder = try Folder(["Package.swift": Files.text(shop / "Package.swift").replacingOccurrences(of: "\"../..\"", with: repository.quoted)])
-    for path in Files.walk(shop / "Sources") + Files.walk(shop / "Tests") + [shop / Configuration.fileName] where !Files.isFolder(path) {
+    let folder = try Folder([
+      "Package.swift": Files.text(shop / "Package.swift").replacingOccurrences(
+        of: "\"../..\"", with: repository.quoted)
+    ])
+    for path in Files.walk(shop / "Sources") + Files.walk(shop / "Tests") + [
+      shop / Configuration.fileName
+    ] where !Files.isFolder(path) {
       try folder.write([path.relative(to: shop): Files.text(path)])
     }
     #expect(try folder.findings() == [])
     var named: [String] = []
     for path in Files.walk(folder.path / "Sources") where path.hasSuffix(".swift") {
       let original = try Files.text(path)
-      for call in ManifestSyntax(original).calls where call.calleeName == "register" && call.arguments[label: "in"] == nil {
-        try Files.write(original.replacingOccurrences(of: call.trimmedDescription, with: "()"), to: path)
-        let subjects = Set(try folder.findings().filter { $0.hasPrefix("unwired ") }.map { String($0.split(separator: " ")[2]) })
+      for call in ManifestSyntax(original).calls
+      where call.calleeName == "register" && call.arguments[label: "in"] == nil {
+        try Files.write(
+          original.replacingOccurrences(of: call.trimmedDescription, with: "()"), to: path)
+        let subjects = Set(
+          try folder.findings().filter { $0.hasPrefix("unwired ") }.map {
+            String($0.split(separator: " ")[2])
+          })
         named.append(subjects.sorted().joined(separator: "+"))
       }
       try Files.write(original, to: path)
     }
-    #expect(named.sorted() == ["Checkout", "Ledger", "Navigator", "OrderFeatureNeeds", "OrderHistory", "OrderStore", "OrdersFile", "ShopAPI", "SignInFlow"])
+    #expect(
+      named.sorted() == [
+        "Checkout", "Ledger", "Navigator", "OrderFeatureNeeds", "OrderHistory", "OrderStore",
+        "OrdersFile", "ShopAPI", "SignInFlow",
+      ])
   }
 }

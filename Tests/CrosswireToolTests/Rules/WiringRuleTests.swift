@@ -135,12 +135,15 @@ import Testing
       Container.shared.register(Store.self) { Disk() }
       """
     try expectMarked(["App": declarations + " // ! warning ambiguous-key Store"])
-    try expectMarked(["App": declarations + "\nContainer.shared.register(key: Cache.self) { Memory() }"])
+    try expectMarked([
+      "App": declarations + "\nContainer.shared.register(key: Cache.self) { Memory() }"
+    ])
   }
 
   @Test func exposedImplementationAndBoundaryBypass() throws {
     try expectMarked([
-      "Contracts": "public protocol A {}\npublic protocol B {}\npublic protocol C {}\npublic protocol D {}",
+      "Contracts":
+        "public protocol A {}\npublic protocol B {}\npublic protocol C {}\npublic protocol D {}",
       "Live": """
       import Contracts
       import Crosswire
@@ -157,7 +160,8 @@ import Testing
       """,
       "Feature": "import Live\nlet b = WiredByApp() // ! warning boundary-bypass WiredByApp",
       "LiveTests": "@testable import Live\nlet x = (Exposed(), WiredByApp())",
-      "App": "import Contracts\nimport Crosswire\nimport Live\nContainer.shared.register(B.self) { WiredByApp() }",
+      "App":
+        "import Contracts\nimport Crosswire\nimport Live\nContainer.shared.register(B.self) { WiredByApp() }",
     ])
   }
 }

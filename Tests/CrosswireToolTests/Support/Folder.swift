@@ -31,7 +31,9 @@ final class Folder {
 
   /// Every file outside `.build`.
   func snapshot() throws -> [String: Data] {
-    let names = try FileManager.default.subpathsOfDirectory(atPath: path).filter { !$0.contains(".build") && !Files.isFolder(path / $0) }
+    let names = try FileManager.default.subpathsOfDirectory(atPath: path).filter {
+      !$0.contains(".build") && !Files.isFolder(path / $0)
+    }
     return Dictionary(uniqueKeysWithValues: try names.map { ($0, try Files.read(path / $0)) })
   }
 
@@ -41,14 +43,18 @@ final class Folder {
     var (output, errors) = ("", "")
     let console = Console(output: { output += $0 }, error: { errors += $0 }, isTerminal: false)
     let status = runCommandLine(arguments + ["--package-path", path / subfolder], console: console)
-    return Run(status: status, output: output.replacingOccurrences(of: path + "/", with: ""), errors: errors.replacingOccurrences(of: path + "/", with: ""))
+    return Run(
+      status: status, output: output.replacingOccurrences(of: path + "/", with: ""),
+      errors: errors.replacingOccurrences(of: path + "/", with: ""))
   }
 
   /// `rule module subject` for each finding.
   func findings() throws -> [String] {
     struct Report: Decodable { let findings: [Finding] }
     let output = run("check", "--format", "json").output
-    return try JSONDecoder().decode(Report.self, from: Data(output.utf8)).findings.map { "\($0.rule) \($0.module) \($0.subject)" }
+    return try JSONDecoder().decode(Report.self, from: Data(output.utf8)).findings.map {
+      "\($0.rule) \($0.module) \($0.subject)"
+    }
   }
 }
 
@@ -65,23 +71,41 @@ func manifest(products: String = "", dependencies: String = "", _ targets: Strin
 /// Checks modules of one file each, with no manifest to load. A module declares what it imports;
 /// `App…` is an executable and `…Tests` a test target.
 func check(_ sources: [String: String], configuration: String? = nil) throws -> [Finding] {
-  let folder = try Folder(Dictionary(uniqueKeysWithValues: sources.map { ("Sources/\($0.key)/\($0.key).swift", $0.value) }))
+  let folder = try Folder(
+    Dictionary(
+      uniqueKeysWithValues: sources.map { ("Sources/\($0.key)/\($0.key).swift", $0.value) }))
   if let configuration { try folder.write([Configuration.fileName: configuration]) }
   let targets = sources.map { name, text in
     Manifest.Target(
-      name: name, kind: name.hasSuffix("Tests") ? .test : name.hasPrefix("App") ? .executable : .regular,
-      dependencies: sources.keys.filter { other in text.lines.contains { $0.components(separatedBy: " //")[0].hasSuffix("import \(other)") } }.map { .init(kind: .byName, name: $0) })
+      name: name,
+      kind: name.hasSuffix("Tests") ? .test : name.hasPrefix("App") ? .executable : .regular,
+      dependencies: sources.keys.filter { other in
+        text.lines.contains { $0.components(separatedBy: " //")[0].hasSuffix("import \(other)") }
+      }.map { .init(kind: .byName, name: $0) })
   }
-  let loader = ProjectLoader(root: folder.path, cacheFolder: folder.path / ".build", manifests: [Manifest(name: "P", folder: folder.path, targets: targets)])
+  let loader = ProjectLoader(
+    root: folder.path, cacheFolder: folder.path / ".build",
+    manifests: [Manifest(name: "P", folder: folder.path, targets: targets)])
   return try withExtendedLifetime(folder) { Analysis(try loader.load()).findings() }
 }
 
 /// Compares all findings with the marks in the sources, such as `// ! error unwired Ledger`.
-func expectMarked(_ sources: [String: String], configuration: String? = nil, sourceLocation: SourceLocation = #_sourceLocation) throws {
+func expectMarked(
+  _ sources: [String: String], configuration: String? = nil,
+  sourceLocation: SourceLocation = #_sourceLocation
+) throws {
   let expected = sources.flatMap { name, text in
-    text.lines.enumerated().flatMap { index, line in line.components(separatedBy: " // ! ").dropFirst().map { "\(name):\(index + 1) \($0)" } }
+    text.lines.enumerated().flatMap { index, line in
+      line.components(separatedBy: " // ! ").dropFirst().map { "\(name):\(index + 1) \($0)" }
+    }
   }
-  let actual = try check(sources, configuration: configuration).map { "\($0.module):\($0.line) \($0.severity) \($0.rule) \($0.subject)" }
-  let (missing, unexpected) = (Set(expected).subtracting(actual).sorted(), Set(actual).subtracting(expected).sorted())
-  #expect(missing == [] && unexpected == [] && actual.count == expected.count, sourceLocation: sourceLocation)
+  let actual = try check(sources, configuration: configuration).map {
+    "\($0.module):\($0.line) \($0.severity) \($0.rule) \($0.subject)"
+  }
+  let (missing, unexpected) = (
+    Set(expected).subtracting(actual).sorted(), Set(actual).subtracting(expected).sorted()
+  )
+  #expect(
+    missing == [] && unexpected == [] && actual.count == expected.count,
+    sourceLocation: sourceLocation)
 }

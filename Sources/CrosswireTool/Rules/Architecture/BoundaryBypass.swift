@@ -20,13 +20,17 @@ enum BoundaryBypass: Rule {
     analysis.implementations.flatMap { implementation in
       let (type, interface) = (implementation.type, Symbols.display(implementation.interface))
       let outside = implementation.uses.filter { use in
-        use.file.module !== type.file.module && !use.file.module.isTest && !implementation.wirers.contains(use.file.module)
+        use.file.module !== type.file.module && !use.file.module.isTest
+          && !implementation.wirers.contains(use.file.module)
       }
       return outside.uniqued { $0.file.path }.map { file, mention in
         Violation(
           module: file.module, subject: type.fact.path, location: file.location(mention.position),
-          message: "'\(file.module.name)' names '\(type.fact.path)' instead of its protocol '\(interface)'",
-          notes: ["\(implementation.wirers.sorted().map(\.name).asList) registers it; use: @Injected var value: any \(interface)"])
+          message:
+            "'\(file.module.name)' names '\(type.fact.path)' instead of its protocol '\(interface)'",
+          notes: [
+            "\(implementation.wirers.sorted().map(\.name).asList) registers it; use: @Injected var value: any \(interface)"
+          ])
       }
     }
   }

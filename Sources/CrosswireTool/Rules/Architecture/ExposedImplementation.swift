@@ -20,12 +20,15 @@ enum ExposedImplementation: Rule {
     analysis.implementations.compactMap { implementation in
       let (type, home) = (implementation.type, implementation.type.file.module)
       let needsToBePublic = implementation.uses.contains { file, mention in
-        file.module === home ? mention.role == .publicSignature : !file.facts.imports.contains { $0.module == home.importName && $0.isTestable }
+        file.module === home
+          ? mention.role == .publicSignature
+          : !file.facts.imports.contains { $0.module == home.importName && $0.isTestable }
       }
       guard implementation.wirers == [home], !needsToBePublic else { return nil }
       return Violation(
         module: home, subject: type.fact.path, location: type.location,
-        message: "'\(type.fact.path)' is public, but only serves as the implementation of '\(Symbols.display(implementation.interface))'",
+        message:
+          "'\(type.fact.path)' is public, but only serves as the implementation of '\(Symbols.display(implementation.interface))'",
         notes: ["no other module names it; remove 'public'"])
     }
   }

@@ -23,12 +23,18 @@ enum FeatureIsolation: Rule {
     return project.modules.flatMap { module -> [Violation] in
       guard let layer = project.layer(of: module), layer.independent == true else { return [] }
       return project.imports(of: module).compactMap { site in
-        guard let imported = site.module, !project.configuration.isChild(imported.name, of: module.name) else { return nil }
+        guard let imported = site.module,
+          !project.configuration.isChild(imported.name, of: module.name)
+        else { return nil }
         let carried = [imported] + project.exported.reachable(from: [imported]).sorted()
-        let sibling = carried.first { $0 !== module && project.layer(of: $0)?.name == layer.name && !project.configuration.isChild($0.name, of: module.name) }
+        let sibling = carried.first {
+          $0 !== module && project.layer(of: $0)?.name == layer.name
+            && !project.configuration.isChild($0.name, of: module.name)
+        }
         guard let sibling else { return nil }
         return Violation(
-          module: module, subject: sibling.name, location: site.location, message: "'\(module.name)' may not import its sibling '\(sibling.name)'",
+          module: module, subject: sibling.name, location: site.location,
+          message: "'\(module.name)' may not import its sibling '\(sibling.name)'",
           notes: (sibling === imported ? [] : ["'\(imported.name)' re-exports it"])
             + [
               "in \(Configuration.fileName), the layer '\(layer.name)' is \"independent\"",

@@ -23,24 +23,37 @@ enum FileNaming: Rule {
     analysis.project.modules.filter { !$0.isTest }.flatMap(\.files).flatMap { file in
       expectations(of: file).filter { !$0.names.contains(file.path.fileName) }.map { expected in
         Violation(
-          module: file.module, subject: expected.subject, location: file.location(expected.position),
-          message: "'\(expected.subject)' belongs in \(expected.names[0])", notes: ["rename the file, or move the declaration"])
+          module: file.module, subject: expected.subject,
+          location: file.location(expected.position),
+          message: "'\(expected.subject)' belongs in \(expected.names[0])",
+          notes: ["rename the file, or move the declaration"])
       }
     }
   }
 
   private static let smallReducerLines = 100
 
-  private static func expectations(of file: SourceFile) -> [(subject: String, position: Position, names: [String])] {
+  private static func expectations(of file: SourceFile) -> [(
+    subject: String, position: Position, names: [String]
+  )] {
     let feature = file.module.name.dropping("Feature")
-    let types = file.facts.types.filter { $0.owner.isEmpty && $0.kind != .extension && !$0.traits.contains(.isPrivate) }.compactMap { type in
+    let types = file.facts.types.filter {
+      $0.owner.isEmpty && $0.kind != .extension && !$0.traits.contains(.isPrivate)
+    }.compactMap { type in
       let stem = type.path.dropping("Reducer").dropping("Feature")
       let names: [String]? =
         if type.traits.contains(.isReducer) {
-          [stem, stem + "Feature"].flatMap { ["\($0)Reducer.swift"] + (type.lineCount <= smallReducerLines ? ["\($0)View.swift"] : []) }
-        } else if [feature, file.module.name].contains(where: { type.path == $0 + "View" }) || type.path == file.module.name + "Bundle" {
+          [stem, stem + "Feature"].flatMap {
+            ["\($0)Reducer.swift"]
+              + (type.lineCount <= smallReducerLines ? ["\($0)View.swift"] : [])
+          }
+        } else if [feature, file.module.name].contains(where: { type.path == $0 + "View" })
+          || type.path == file.module.name + "Bundle"
+        {
           [type.path + ".swift"]
-        } else if type.path.hasSuffix("Client") && type.kind == .struct || type.path.hasSuffix("Database") && type.kind == .actor {
+        } else if type.path.hasSuffix("Client") && type.kind == .struct
+          || type.path.hasSuffix("Database") && type.kind == .actor
+        {
           [type.path + ".swift"]
         } else {
           nil
@@ -49,12 +62,16 @@ enum FileNaming: Rule {
     }
     let endings = ["liveValue": "Live", "testValue": "Mock", "previewValue": "Mock"]
     let values = file.facts.members.filter { $0.owner.hasSuffix("Client") }.compactMap { member in
-      endings[member.name].map { ("\(member.owner).\(member.name)", member.position, ["\(member.owner)+\($0).swift"]) }
+      endings[member.name].map {
+        ("\(member.owner).\(member.name)", member.position, ["\(member.owner)+\($0).swift"])
+      }
     }
     return types + values
   }
 }
 
 extension String {
-  func dropping(_ suffix: String) -> String { hasSuffix(suffix) && self != suffix ? String(dropLast(suffix.count)) : self }
+  func dropping(_ suffix: String) -> String {
+    hasSuffix(suffix) && self != suffix ? String(dropLast(suffix.count)) : self
+  }
 }

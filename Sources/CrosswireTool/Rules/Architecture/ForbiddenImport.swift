@@ -22,15 +22,25 @@ enum ForbiddenImport: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     let project = analysis.project
     return project.modules.flatMap { module -> [Violation] in
-      guard let layer = project.layer(of: module), let patterns = layer.forbid, !patterns.isEmpty else { return [] }
+      guard let layer = project.layer(of: module), let patterns = layer.forbid, !patterns.isEmpty
+      else { return [] }
       return project.imports(of: module).compactMap { site in
         let carriers = site.module.map { project.exported.reachable(from: [$0]).sorted() } ?? []
-        let names = [site.fact.module] + carriers.flatMap { project.imports(of: $0).filter(\.fact.isExported).map(\.fact.module) }
-        guard let name = names.first(where: { patterns.contains(where: $0.matches) }) else { return nil }
+        let names =
+          [site.fact.module]
+          + carriers.flatMap {
+            project.imports(of: $0).filter(\.fact.isExported).map(\.fact.module)
+          }
+        guard let name = names.first(where: { patterns.contains(where: $0.matches) }) else {
+          return nil
+        }
         return Violation(
-          module: module, subject: name, location: site.location, message: "'\(module.name)' in layer '\(layer.name)' may not import '\(name)'",
+          module: module, subject: name, location: site.location,
+          message: "'\(module.name)' in layer '\(layer.name)' may not import '\(name)'",
           notes: (name == site.fact.module ? [] : ["'\(site.fact.module)' re-exports it"])
-            + ["in \(Configuration.fileName), \"forbid\" of '\(layer.name)' lists it; move the code that needs it to another layer"])
+            + [
+              "in \(Configuration.fileName), \"forbid\" of '\(layer.name)' lists it; move the code that needs it to another layer"
+            ])
       }
     }
   }

@@ -20,23 +20,38 @@ enum ForeignBundle: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     let project = analysis.project
     // A build plugin may make resources, and a module may declare a `Bundle.module` of its own.
-    let custom = project.allModules.filter { $0.files.contains { $0.facts.members.contains { $0.name == "module" && $0.owner.lastComponent == "Bundle" } } }
-    return project.modules.filter { $0.package != nil && $0.target.usesPlugins != true }.flatMap { module in
+    let custom = project.allModules.filter {
+      $0.files.contains {
+        $0.facts.members.contains { $0.name == "module" && $0.owner.lastComponent == "Bundle" }
+      }
+    }
+    return project.modules.filter { $0.package != nil && $0.target.usesPlugins != true }.flatMap {
+      module in
       module.files.flatMap { file in
         file.facts.bundleUses.compactMap { use in
           let resource = use.resource?.fileName
-          let owner = resource.flatMap { name in module.resources.contains(name) ? nil : project.modules.first { !$0.isTest && $0.resources.contains(name) } }
-          guard owner != nil || !module.hasResources, !custom.contains(where: { $0 === module || project.imported[module].contains($0) }) else { return nil }
+          let owner = resource.flatMap { name in
+            module.resources.contains(name)
+              ? nil : project.modules.first { !$0.isTest && $0.resources.contains(name) }
+          }
+          guard owner != nil || !module.hasResources,
+            !custom.contains(where: { $0 === module || project.imported[module].contains($0) })
+          else { return nil }
           guard let owner, let resource else {
             return Violation(
               module: module, subject: module.name, location: file.location(use.position),
               message: "'\(module.name)' uses 'Bundle.module' but has no resources",
-              notes: ["declare its resources in the manifest, or use the bundle of the module that owns them"])
+              notes: [
+                "declare its resources in the manifest, or use the bundle of the module that owns them"
+              ])
           }
           return Violation(
             module: module, subject: owner.name, location: file.location(use.position),
-            message: "'\(resource)' belongs to '\(owner.name)', so it is not in the bundle of '\(module.name)'",
-            notes: ["use '\(owner.importName)Bundle.bundle'; if there is none, add to '\(owner.name)': public enum \(owner.importName)Bundle { public static var bundle: Bundle { .module } }"])
+            message:
+              "'\(resource)' belongs to '\(owner.name)', so it is not in the bundle of '\(module.name)'",
+            notes: [
+              "use '\(owner.importName)Bundle.bundle'; if there is none, add to '\(owner.name)': public enum \(owner.importName)Bundle { public static var bundle: Bundle { .module } }"
+            ])
         }
       }
     }

@@ -27,14 +27,21 @@ enum ModuleCycle: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     let project = analysis.project
     return project.uses.cycles.filter { !$0.path[0].isExternal }.map { path, members in
-      let steps = zip(path, path.dropFirst()).map { from, to in (from: from, to: to, site: project.firstImport(of: to, in: from)?.location) }
+      let steps = zip(path, path.dropFirst()).map { from, to in
+        (from: from, to: to, site: project.firstImport(of: to, in: from)?.location)
+      }
       let others = members.filter { !path.contains($0) }.map(\.name)
       return Violation(
-        module: path[0], subject: path[1].name, location: steps[0].site ?? path[0].declaration(of: path[1].name),
+        module: path[0], subject: path[1].name,
+        location: steps[0].site ?? path[0].declaration(of: path[1].name),
         message: "modules depend on each other: \(path.map(\.name).asPath)",
-        notes: steps.map { "'\($0.from.name)' \($0.site == nil ? "declares" : "imports") '\($0.to.name)' at \(project.text(of: $0.site ?? $0.from.declaration(of: $0.to.name)))" }
+        notes: steps.map {
+          "'\($0.from.name)' \($0.site == nil ? "declares" : "imports") '\($0.to.name)' at \(project.text(of: $0.site ?? $0.from.declaration(of: $0.to.name)))"
+        }
           + (others.isEmpty ? [] : ["further cycles run through \(others.asList)"])
-          + ["move what they share to a module below them, or let one take the other through an injected protocol"])
+          + [
+            "move what they share to a module below them, or let one take the other through an injected protocol"
+          ])
     }
   }
 }

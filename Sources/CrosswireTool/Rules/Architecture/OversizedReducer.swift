@@ -18,11 +18,14 @@ enum OversizedReducer: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     let limit = analysis.project.configuration.reducerLineLimit ?? 300
     return analysis.project.modules.flatMap(\.files).flatMap { file in
-      file.facts.types.filter { $0.traits.contains(.isReducer) && $0.lineCount > limit }.map { type in
+      file.facts.types.filter { $0.traits.contains(.isReducer) && $0.lineCount > limit }.map {
+        type in
         Violation(
           module: file.module, subject: type.path, location: file.location(type.position),
           message: "the reducer '\(type.path)' has \(type.lineCount) lines, more than \(limit)",
-          notes: ["split a child feature off, or raise \"reducerLineLimit\" in \(Configuration.fileName)"])
+          notes: [
+            "split a child feature off, or raise \"reducerLineLimit\" in \(Configuration.fileName)"
+          ])
       }
     }
   }

@@ -21,11 +21,17 @@ enum ProductPerModule: Rule {
 
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.project.modules.filter { module in
-      module.target.kind == .regular && !module.isApp && module.package?.products.contains { $0.name == module.name && $0.targets.contains(module.name) } == false
+      module.target.kind == .regular && !module.isApp
+        && module.package?.products.contains {
+          $0.name == module.name && $0.targets.contains(module.name)
+        } == false
     }.map { module in
       Violation(
-        module: module, subject: module.name, location: module.declaration(), message: "'\(module.name)' has no product of its own name",
-        notes: ["add to the products: .library(name: \(module.name.quoted), targets: [\(module.name.quoted)])"])
+        module: module, subject: module.name, location: module.declaration(),
+        message: "'\(module.name)' has no product of its own name",
+        notes: [
+          "add to the products: .library(name: \(module.name.quoted), targets: [\(module.name.quoted)])"
+        ])
     }
   }
 }

@@ -26,7 +26,9 @@ enum UndeclaredImport: Rule {
           module: module, subject: target.name, location: site.location,
           message: "'\(module.name)' imports '\(target.name)' without declaring it",
           notes: (route.map { ["it is reached only through \($0.map(\.name).asPath)"] } ?? [])
-            + ["in \(project.text(of: module.declaration())), add to the dependencies: \(project.manifestEntry(for: target, in: module))"])
+            + [
+              "in \(project.text(of: module.declaration())), add to the dependencies: \(project.manifestEntry(for: target, in: module))"
+            ])
       }
     }
   }
@@ -43,13 +45,17 @@ extension Project {
 
   /// What a manifest must say for `module` to depend on `target`.
   func manifestEntry(for target: Module, in module: Module) -> String {
-    guard let own = module.package, let other = target.package, own.folder != other.folder else { return target.name.quoted }
+    guard let own = module.package, let other = target.package, own.folder != other.folder else {
+      return target.name.quoted
+    }
     let products = other.products.filter { $0.targets.contains(target.name) }
     let product = products.min { $0.targets.count < $1.targets.count }
-    let entry = ".product(name: \((product?.name ?? target.name).quoted), package: \(other.folder.fileName.quoted))"
+    let entry =
+      ".product(name: \((product?.name ?? target.name).quoted), package: \(other.folder.fileName.quoted))"
     let lacks =
       (product == nil ? ["a product for it in \(other.file.relative(to: root))"] : [])
-      + (own.dependencies.contains { $0.path == other.folder } ? [] : [".package(path: \(other.folder.relative(to: own.folder).quoted))"])
+      + (own.dependencies.contains { $0.path == other.folder }
+        ? [] : [".package(path: \(other.folder.relative(to: own.folder).quoted))"])
     return lacks.isEmpty ? entry : "\(entry), which needs \(lacks.joined(separator: " and "))"
   }
 }

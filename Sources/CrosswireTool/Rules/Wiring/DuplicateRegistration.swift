@@ -24,20 +24,29 @@ enum DuplicateRegistration: Rule {
       let plain = app.providers.filter { provider in
         if case .collection = provider.dependency { return false }
         if case .computed = provider.dependency.typeAndName?.name { return false }
-        return provider.target == .app && !provider.fact.isForwarded && !provider.dependency.isUncertain
+        return provider.target == .app && !provider.fact.isForwarded
+          && !provider.dependency.isUncertain
       }
       // Two under conditions both run only if they are under the same one.
-      let groups = Dictionary(grouping: plain) { [$0.dependency, $0.fact.site.branches, $0.fact.site.branches.isEmpty ? "" : $0.file.path] as [AnyHashable] }
+      let groups = Dictionary(grouping: plain) {
+        [$0.dependency, $0.fact.site.branches, $0.fact.site.branches.isEmpty ? "" : $0.file.path]
+          as [AnyHashable]
+      }
       return groups.values.filter { $0.count > 1 }.flatMap { group in
         let together = Dictionary(grouping: group.filter(app.isReferred)) { provider in
-          app.reachability.isAlwaysReferred(provider.fact.site, in: provider.file) ? "" : "\(provider.file.path) \(provider.fact.site.member ?? -1)"
+          app.reachability.isAlwaysReferred(provider.fact.site, in: provider.file)
+            ? "" : "\(provider.file.path) \(provider.fact.site.member ?? -1)"
         }
         return together.values.flatMap { run in
           run.dropFirst().map { again in
             Violation(
-              module: again.file.module, subject: again.dependency.subject, location: again.location,
-              message: "\(again.dependency.quoted) is registered more than once in the app '\(app.app.name)'",
-              notes: ["also registered at \(app.project.text(of: run[0].location)); remove one, or use 'name:', 'decorate' or 'contribute'"])
+              module: again.file.module, subject: again.dependency.subject,
+              location: again.location,
+              message:
+                "\(again.dependency.quoted) is registered more than once in the app '\(app.app.name)'",
+              notes: [
+                "also registered at \(app.project.text(of: run[0].location)); remove one, or use 'name:', 'decorate' or 'contribute'"
+              ])
           }
         }
       }

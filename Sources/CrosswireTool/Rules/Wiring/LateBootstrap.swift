@@ -25,11 +25,15 @@ enum LateBootstrap: Rule {
       app.app.files.flatMap { file in
         file.facts.unawaitedTasks.filter { task in
           isEntryPoint(task.member.map { file.facts.members[$0] }, in: file)
-            && (task.callsBootstrap || app.reachability.leads(from: task.references, to: { $0.traits.contains(.callsBootstrap) }, among: app.files))
+            && (task.callsBootstrap
+              || app.reachability.leads(
+                from: task.references, to: { $0.traits.contains(.callsBootstrap) }, among: app.files
+              ))
         }.map { task in
           Violation(
             module: app.app, subject: app.app.name, location: file.location(task.position),
-            message: "the app '\(app.app.name)' bootstraps in a task that it does not wait for, which races the first resolve",
+            message:
+              "the app '\(app.app.name)' bootstraps in a task that it does not wait for, which races the first resolve",
             notes: ["call 'Container.bootstrap' directly; it needs no 'await'"])
         }
       }
@@ -37,10 +41,18 @@ enum LateBootstrap: Rule {
   }
 
   private static func isEntryPoint(_ member: MemberFact?, in file: SourceFile) -> Bool {
-    guard let member else { return file.path.fileName == "main.swift" || file.module.files.count == 1 }
+    guard let member else {
+      return file.path.fileName == "main.swift" || file.module.files.count == 1
+    }
     let labels = member.parameters?.map(\.label) ?? []
-    if labels.contains(where: { $0.hasSuffix("FinishLaunchingWithOptions") }) || member.name.hasSuffix("FinishLaunching") { return true }
-    let isMain = file.module.files.contains { $0.facts.types.contains { $0.path == member.owner && $0.traits.contains(.isMain) } }
+    if labels.contains(where: { $0.hasSuffix("FinishLaunchingWithOptions") })
+      || member.name.hasSuffix("FinishLaunching")
+    {
+      return true
+    }
+    let isMain = file.module.files.contains {
+      $0.facts.types.contains { $0.path == member.owner && $0.traits.contains(.isMain) }
+    }
     return isMain && (member.kind == .initializer || member.name == "main")
   }
 }

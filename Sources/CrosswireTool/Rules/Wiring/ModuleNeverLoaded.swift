@@ -24,18 +24,26 @@ enum ModuleNeverLoaded: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
       app.verdicts.compactMap { need, verdict in
-        guard case .neverLoaded(let provider) = verdict, let index = provider.fact.site.member else { return nil }
-        let (member, shown) = (Symbols.Member(file: provider.file, index: index), app.shown(need.dependency))
-        let isModule = app.wiring.symbols.supertypes(of: app.wiring.symbols.owner(of: member)).contains("DependencyModule")
+        guard case .neverLoaded(let provider) = verdict, let index = provider.fact.site.member
+        else { return nil }
+        let (member, shown) = (
+          Symbols.Member(file: provider.file, index: index), app.shown(need.dependency)
+        )
+        let isModule = app.wiring.symbols.supertypes(of: app.wiring.symbols.owner(of: member))
+          .contains("DependencyModule")
         let owner = member.fact.owner
-        let holder = isModule ? owner : owner.isEmpty ? member.fact.name : "\(owner).\(member.fact.name)"
+        let holder =
+          isModule ? owner : owner.isEmpty ? member.fact.name : "\(owner).\(member.fact.name)"
         return Violation(
           module: need.file.module, subject: shown.subject, location: need.location,
-          message: "\(shown.quoted) is registered only in '\(holder)', which nothing in the app '\(app.app.name)' \(isModule ? "loads" : "calls")",
+          message:
+            "\(shown.quoted) is registered only in '\(holder)', which nothing in the app '\(app.app.name)' \(isModule ? "loads" : "calls")",
           notes: [
             "needed through \(app.path(to: need))",
             "registered at \(app.project.text(of: provider.location)); "
-              + (isModule ? "add: try await container.load(\(owner).self)" : "call '\(holder)' when the app starts"),
+              + (isModule
+                ? "add: try await container.load(\(owner).self)"
+                : "call '\(holder)' when the app starts"),
           ])
       }
     }

@@ -33,16 +33,25 @@ enum Unwired: Rule {
         let shown = app.shown(need.dependency)
         let (name, path) = ("the app '\(app.app.name)'", "needed through \(app.path(to: need))")
         func violation(_ message: String, _ notes: [String], atMost: Severity) -> Violation {
-          Violation(module: need.file.module, subject: shown.subject, location: need.location, message: message, notes: [path] + notes, atMost: atMost)
+          Violation(
+            module: need.file.module, subject: shown.subject, location: need.location,
+            message: message, notes: [path] + notes, atMost: atMost)
         }
         switch verdict {
         case .wired, .neverLoaded: return nil
-        case .unwired: return violation("nothing in \(name) registers \(shown.quoted)", advice(for: need, in: app), atMost: .error)
-        case .undecided(let reason): return violation("cannot tell whether \(name) registers \(shown.quoted)", [reason], atMost: .note)
+        case .unwired:
+          return violation(
+            "nothing in \(name) registers \(shown.quoted)", advice(for: need, in: app),
+            atMost: .error)
+        case .undecided(let reason):
+          return violation(
+            "cannot tell whether \(name) registers \(shown.quoted)", [reason], atMost: .note)
         case .debugOnly(let provider):
           return violation(
             "nothing in a release build of \(name) registers \(shown.quoted)",
-            ["the registration at \(app.project.text(of: provider.location)) is inside '#if DEBUG'; add one under '#else'"], atMost: .warning)
+            [
+              "the registration at \(app.project.text(of: provider.location)) is inside '#if DEBUG'; add one under '#else'"
+            ], atMost: .warning)
         }
       }
     }
@@ -52,20 +61,31 @@ enum Unwired: Rule {
     let (symbols, shown) = (app.wiring.symbols, app.shown(need.dependency))
     var notes: [String] = []
     if let slot = app.wiring.slots[need.dependency] {
-      notes.append("promised as '\(slot.dependency.subject)' at \(app.project.text(of: slot.location))")
+      notes.append(
+        "promised as '\(slot.dependency.subject)' at \(app.project.text(of: slot.location))")
     }
     for provider in app.wiring.providers where !provider.file.module.isTest && notes.count < 4 {
       let (other, place) = (provider.dependency, app.project.text(of: provider.location))
       if other == shown || other == need.dependency {
-        notes.append("'\(provider.file.module.name)' registers it at \(place), but the app does not depend on that module")
-      } else if let type = other.typeAndName?.type, app.modules.contains(provider.file.module), other.subject.lastComponent.filter({ $0 != "?" }) == shown.subject.lastComponent {
-        let origin = type == shown.typeAndName?.type ? nil : symbols.declaration(type).map { " of '\($0.file.module.name)'" }
+        notes.append(
+          "'\(provider.file.module.name)' registers it at \(place), but the app does not depend on that module"
+        )
+      } else if let type = other.typeAndName?.type, app.modules.contains(provider.file.module),
+        other.subject.lastComponent.filter({ $0 != "?" }) == shown.subject.lastComponent
+      {
+        let origin =
+          type == shown.typeAndName?.type
+          ? nil : symbols.declaration(type).map { " of '\($0.file.module.name)'" }
         notes.append("near miss: \(other.quoted)\(origin ?? "") is registered at \(place)")
       }
     }
     let wanted = shown.typeAndName?.type ?? app.wiring.slots[shown]?.valueType ?? ""
-    let conforming = !symbols.isProtocol(wanted) ? [] : symbols.conformers(to: wanted).filter { !$0.file.module.isTest }
-    let maker = conforming.first { app.modules.contains($0.file.module) && !$0.fact.path.isTestDouble } ?? conforming.first { !$0.fact.path.isTestDouble }
+    let conforming =
+      !symbols.isProtocol(wanted)
+      ? [] : symbols.conformers(to: wanted).filter { !$0.file.module.isTest }
+    let maker =
+      conforming.first { app.modules.contains($0.file.module) && !$0.fact.path.isTestDouble }
+      ?? conforming.first { !$0.fact.path.isTestDouble }
     let body = "{ \(maker.map { "\($0.fact.path)()" } ?? "...") }"
     let name = shown.typeAndName?.name.source.map { ", name: \($0)" } ?? ""
     let type = Symbols.display(wanted.wrappedType ?? wanted)
@@ -73,13 +93,19 @@ enum Unwired: Rule {
       switch shown {
       case .key: "container.register(key: \(shown.subject).self) \(body)"
       case .factory: "container.\(shown.subject).register \(body)"
-      case .parameterized: "container.register(\(type).self\(name), argument: ...) { container, argument in ... }"
+      case .parameterized:
+        "container.register(\(type).self\(name), argument: ...) { container, argument in ... }"
       default: "container.register(\(type.contains("&") ? "(\(type))" : type).self\(name)) \(body)"
       }
-    return notes + [(maker.map { "'\($0.fact.path)' in '\($0.file.module.name)' conforms to it; " } ?? "") + "add: \(line)"]
+    return notes + [
+      (maker.map { "'\($0.fact.path)' in '\($0.file.module.name)' conforms to it; " } ?? "")
+        + "add: \(line)"
+    ]
   }
 }
 
 extension String {
-  fileprivate var isTestDouble: Bool { ["Mock", "Stub", "Fake", "Preview", "Spy"].contains(where: contains) }
+  fileprivate var isTestDouble: Bool {
+    ["Mock", "Stub", "Fake", "Preview", "Spy"].contains(where: contains)
+  }
 }

@@ -20,7 +20,9 @@ enum UnwiredOptional: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
       app.needs.uniqued(by: \.dependency).compactMap { need in
-        guard let slot = app.wiring.slots[need.dependency], slot.isOptionalPromise else { return nil }
+        guard let slot = app.wiring.slots[need.dependency], slot.isOptionalPromise else {
+          return nil
+        }
         switch app.verdict(on: need) {
         case .unwired, .neverLoaded: break
         default: return nil

@@ -59,10 +59,9 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line, teardown: ((T) async throws -> Void)? = nil
   ) {
     let site = CallSite(fileID: fileID, line: line)
-    register(
-      type, name: name, lifetime: lifetime, fileID: fileID, line: line,
-      factory: { try initializer(repeat $0.resolveParameter((each Argument).self, at: site)) },
-      teardown: teardown)
+    add(name: name, lifetime, teardown, at: site) { container, _, output in
+      output.put(try initializer(repeat container.resolveParameter((each Argument).self, at: site)))
+    }
   }
 
   /// Registers a factory that takes an argument at run time. Its values are never cached.
@@ -94,17 +93,21 @@ extension Container {
   @inlinable @inline(__always)
   final func add<T>(_ value: T, as id: DependencyID, _ label: Label?, at site: CallSite) {
     add(
-      withUnsafePointer(to: value) {
+      withAddress(of: value) {
         Registration.given(id, label, of: T.self, value: $0, at: site)
       })
   }
 
   @inlinable
   final func resolveParameter<T>(_ type: T.Type, at site: CallSite) throws -> T {
-    guard isOptional(T.self), let optional = T.self as? any OptionalDependency.Type else {
-      return try tryResolve(type, name: nil, at: site)
-    }
-    return optional.resolve(from: self, at: site) as! T
+    isOptional(T.self)
+      ? resolveOptionalParameter(at: site) : try tryResolve(type, name: nil, at: site)
+  }
+
+  /// `T` is an optional, so both casts hold.
+  @usableFromInline
+  final func resolveOptionalParameter<T>(at site: CallSite) -> T {
+    (T.self as! any OptionalDependency.Type).resolve(from: self, at: site) as! T
   }
 }
 

@@ -8,12 +8,10 @@ extension Container: DIResolver {
   /// The value registered for `type`, or a ``ResolutionError``.
   @inlinable
   public final func tryResolve<T>(_ type: T.Type, name: String?, at site: CallSite) throws -> T {
-    let read = Read(DependencyID(T.self, name: name))
-    if let hit = CacheHit.find(read, default: .none, in: unlessProcessRoot, for: nil) {
-      return hit.take(keeping: self)
+    switch Self.answer(name: name, at: site, from: unlessProcessRoot, for: nil) as Answer<T> {
+    case .value(let value): value
+    case .pending(let job): try job.value()
     }
-    return try Job(read, .type(T.self, name: name), of: T.self, at: site, from: unlessProcessRoot)
-      .value()
   }
 
   /// The value registered for `type`, or nil if nothing registers it.
@@ -41,7 +39,7 @@ extension Container: DIResolver {
       Read(DependencyID(((Argument) -> T).self, .argument, name: name)),
       .argument(T.self, taking: Argument.self, name: name), of: T.self,
       at: CallSite(fileID: fileID, line: line), from: unlessProcessRoot)
-    return withUnsafePointer(to: argument) { job.with(argument: $0).valueOrStop() }
+    return withAddress(of: argument) { job.with(argument: $0).valueOrStop() }
   }
 
   @inlinable @inline(__always)
@@ -49,31 +47,53 @@ extension Container: DIResolver {
     name: String?, at site: @autoclosure () -> CallSite, from container: Container?,
     for property: PropertyState?
   ) -> T {
-    let read = Read(DependencyID(T.self, name: name))
     defer { withExtendedLifetime(container) {} }
-    switch Shortcut.find(
-      read, default: .none, in: container, for: property, mayBuild: property == nil)
-    {
+    switch shortcut(T.self, name, container, property) {
     case .cached(let hit): return hit.take(keeping: container)
     case .call(let call): return call.value(at: site())
-    case .none:
-      return Job(
-        read, .type(T.self, name: name), of: T.self, at: site(), from: container, for: property
-      ).valueOrStop()
+    case .none: return job(T.self, name, site(), container, property).valueOrStop()
     }
+  }
+
+  // Functions of their own, which keeps the stack frames around them small in a debug build.
+  @inlinable @inline(__always)
+  static func shortcut(
+    _ type: Any.Type, _ name: String?, _ container: Container?, _ property: PropertyState?
+  ) -> Shortcut {
+    Shortcut.find(
+      Read(DependencyID(type, name: name)), default: .none, in: container, for: property,
+      mayBuild: property == nil)
+  }
+
+  @inlinable @inline(__always)
+  static func job(
+    _ type: Any.Type, _ name: String?, _ site: CallSite, _ container: Container?,
+    _ property: PropertyState?
+  ) -> Job {
+    Job(
+      Read(DependencyID(type, name: name)), .type(type, name: name), of: type, at: site,
+      from: container, for: property)
+  }
+
+  @inlinable @inline(__always)
+  static func answer<T>(
+    name: String?, at site: CallSite, from container: Container?, for property: PropertyState?
+  ) -> Answer<T> {
+    let read = Read(DependencyID(T.self, name: name))
+    if let hit = CacheHit.find(read, default: .none, in: container, for: property) {
+      return .value(hit.take(keeping: container))
+    }
+    return .pending(job(T.self, name, site, container, property))
   }
 
   @inlinable
   static func resolveIfRegistered<T>(
     name: String?, at site: CallSite, from container: Container?, for property: PropertyState?
   ) -> T? {
-    let read = Read(DependencyID(T.self, name: name))
-    if let hit = CacheHit.find(read, default: .none, in: container, for: property) {
-      return .some(hit.take(keeping: container) as T)
+    switch answer(name: name, at: site, from: container, for: property) as Answer<T> {
+    case .value(let value): .some(value)
+    case .pending(let job): job.valueIfRegistered()
     }
-    return Job(
-      read, .type(T.self, name: name), of: T.self, at: site, from: container, for: property
-    ).valueIfRegistered()
   }
 }
 

@@ -28,7 +28,7 @@ public struct ParameterFactory<Argument, T> {
   ) -> T {
     let job = declaration.job(
       Read(id), of: T.self, at: CallSite(fileID: fileID, line: line), for: nil)
-    return withUnsafePointer(to: argument) { job.with(argument: $0).valueOrStop() }
+    return withAddress(of: argument) { job.with(argument: $0).valueOrStop() }
   }
 
   /// Replaces the default in the container that this factory was read from.

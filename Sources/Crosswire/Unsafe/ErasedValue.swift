@@ -15,19 +15,14 @@ extension UnsafeMutableRawPointer {
 
   /// Initializes this memory with a copy of the value at `source`.
   func copy(_ type: Any.Type, from source: UnsafeRawPointer) {
-    func open<T>(_: T.Type) {
-      assumingMemoryBound(to: T.self).initialize(
-        from: source.assumingMemoryBound(to: T.self), count: 1)
-    }
+    // Not `initialize(from:count:)`, which touches the padding after a value too.
+    func open<T>(_: T.Type) { put(source.read(T.self)) }
     _openExistential(type, do: open)
   }
 
   /// Initializes this memory with the value at `source`, which is left uninitialized.
   func move(_ type: Any.Type, from source: UnsafeMutableRawPointer) {
-    func open<T>(_: T.Type) {
-      assumingMemoryBound(to: T.self).moveInitialize(
-        from: source.assumingMemoryBound(to: T.self), count: 1)
-    }
+    func open<T>(_: T.Type) { put(source.assumingMemoryBound(to: T.self).move()) }
     _openExistential(type, do: open)
   }
 
@@ -46,6 +41,15 @@ extension UnsafeRawPointer {
     func open<T>(_: T.Type) -> AnyObject { read(T.self) as AnyObject }
     return _openExistential(type, do: open)
   }
+}
+
+/// Lends the address of a value. One of no size may have any address, null too, so it is given another.
+@inlinable @inline(__always)
+func withAddress<T, Result>(of value: T, _ body: (UnsafeRawPointer) -> Result) -> Result {
+  guard MemoryLayout<T>.size > 0 else {
+    return body(unsafeBitCast(T.self, to: UnsafeRawPointer.self))
+  }
+  return withUnsafePointer(to: value) { body($0) }
 }
 
 /// Room inside an object for a value the size of an existential; larger ones go on the heap.

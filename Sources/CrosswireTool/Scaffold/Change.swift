@@ -29,7 +29,7 @@ struct Change {
 
   mutating func editConfiguration(_ body: (inout ConfigurationEdit) -> Void) throws {
     try edit(Configuration.fileName) { text in
-      var edit = ConfigurationEdit(text)
+      var edit = try ConfigurationEdit(text)
       body(&edit)
       return edit.result
     }

@@ -15,6 +15,9 @@ final class Wiring {
       where file.facts.members[index].factoryValueType != nil {
         _ = factory(Symbols.Member(file: file, index: index))
       }
+      for member in file.facts.members where member.key != nil {
+        _ = value(member.name, in: Symbols.Context(file: file, owner: member.owner))
+      }
       for fact in file.facts.registrations {
         let context = Symbols.Context(file: file, owner: fact.site.owner)
         guard let target = target(fact.site.receiver, in: context) else { continue }

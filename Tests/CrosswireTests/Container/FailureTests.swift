@@ -5,48 +5,6 @@ import MainActorFixture
 import Swift5Fixture
 import Testing
 
-/// Each level is a new type, so that the chain is no cycle.
-private struct Deep<Level>: InjectedKey {
-  static var liveValue: Self { descend("key") }
-
-  static func descend(_ style: String) -> Self {
-    typealias Next = Deep<Self>
-    let container = Container.shared
-    guard isAboveTheBottom else { return Self() }
-    switch style {
-    case "factory": _ = nextFactory()
-    case "transient": _ = nextTransient()
-    case "key": _ = container.values[Next.self]
-    case "property": _ = nextProperty()
-    default: _ = registeringNext(style).resolve(Next.self)
-    }
-    return Self()
-  }
-
-  private static var isAboveTheBottom: Bool {
-    let levels = Container.shared.resolve(Log<Int>.self)
-    levels.add(1)
-    return levels.entries.count <= 200
-  }
-
-  private static var nextFactory: Factory<Deep<Self>> {
-    Container.shared { .descend("factory") }.cached
-  }
-
-  private static var nextTransient: Factory<Deep<Self>> {
-    Container.shared { .descend("transient") }
-  }
-
-  private static var nextProperty: Injected<Deep<Self>> {
-    Injected(from: registeringNext("property"))
-  }
-
-  private static func registeringNext(_ style: String) -> Container {
-    Container.shared.register(Deep<Self>.self, using: { Deep<Self>.descend(style) })
-    return .shared
-  }
-}
-
 @Suite(.freshContainer) struct FailureTests {
   let container = Container()
 
@@ -116,57 +74,6 @@ private struct Deep<Level>: InjectedKey {
           starting from: \(#fileID):3
           to mend: make one of them take the next through an @Injected property, which resolves later
         """)
-  }
-
-  @Test(arguments: [Lifetime.transient, .cached], [true, false])
-  func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws
-  {
-    container.register(Int.self, name: "1") { 1 }
-    for level in 2...201 {
-      container.register(Int.self, name: "\(level)", lifetime: lifetime) {
-        try $0.tryResolve(Int.self, name: "\(level - 1)") + 1
-      }
-    }
-    let asked = inOverride ? Container(parent: container) : container
-    func resolve(_ name: String) throws -> Int {
-      try onAnotherThread(stackSize: smallStack) {
-        Result { try asked.withCurrent { try asked.tryResolve(Int.self, name: name) } }
-      }.get()
-    }
-    let refusal = #expect(throws: ResolutionError.self) { try resolve("201") }
-    #expect(refusal?.code == .tooDeep)
-    #expect(try resolve("200") == 200)
-  }
-
-  @Test(arguments: ["factory", "transient", "key", "property", "type"])
-  func aChainOf200InAnyStyleFitsASmallStack(style: String) {
-    let levels = Log<Int>()
-    container.register(Log<Int>.self, instance: levels)
-    onAnotherThread(stackSize: smallStack) {
-      Container(parent: container).withCurrent { _ = Deep<Void>.descend(style) }
-    }
-    #expect(levels.entries.count == 201)
-  }
-
-  @Test func aChainThatWouldOverflowTheStackIsRefusedSooner() {
-    for level in 0..<200 {
-      container.register(Int.self, name: "\(level)") {
-        try $0.tryResolve(Int.self, name: "\(level + 1)")
-      }
-      for _ in 0..<40 { container.decorate(Int.self, name: "\(level)") { $0 } }
-    }
-    let code = onAnotherThread(stackSize: smallStack) { () -> ResolutionError.Code? in
-      do { _ = try container.tryResolve(Int.self, name: "0") } catch {
-        return (error as? ResolutionError)?.code
-      }
-      return nil
-    }
-    #expect(code == .tooDeep)
-  }
-
-  /// Thread Sanitizer keeps its own state on each thread's stack.
-  private var smallStack: Int {
-    dlsym(dlopen(nil, RTLD_NOW), "__tsan_init") == nil ? 512 << 10 : 4 << 20
   }
 
   @Test func aMainActorFactoryFailsByNameElsewhere() async throws {

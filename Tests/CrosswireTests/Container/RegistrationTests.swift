@@ -121,4 +121,26 @@ import Testing
         "Token named \"a\" (decorator) at \(#fileID):11",
       ])
   }
+
+  @Test func valuesAndArgumentsOfNoSizeOrWithPadding() async throws {
+    struct Empty: Equatable {}
+    struct Padded: Equatable {
+      var words = SIMD8<Int>(repeating: 1)
+      var last = true
+    }
+    func check<T: Equatable>(_ value: T) async throws {
+      let (root, copy) = (Container(), Container())
+      root.register(T.self, instance: value)
+      root.register(T.self, name: "built") { value }
+      root.decorate(T.self, name: "built") { $0 }
+      root.registerAsync(T.self, name: "async") { value }
+      root.register(Bool.self, argument: T.self) { $1 == value }
+      copy.include(root)
+      #expect(copy.resolve(T.self) == value && copy.resolve(T.self, name: "built") == value)
+      #expect(try await copy.resolveAsync(T.self, name: "async") == value)
+      #expect(copy.resolve(Bool.self, argument: value))
+    }
+    try await check(Empty())
+    try await check(Padded())
+  }
 }

@@ -170,7 +170,24 @@ import Testing
     ("{\"rules\": {\"unwired\": \"warn\"}}", ".crosswire.json:1: unknown level 'warn'"),
     ("{\n\"exclude\": \"x\"}", ".crosswire.json:2: 'exclude' has the wrong form."),
     ("{\n\"layers\": [{\"name\": \"a\"}]}", ".crosswire.json:2: 'modules' is missing"),
-    ("{\n\"exclude\": []\n\"rules\": {}\n}", ".crosswire.json:3: is not valid JSON."),
+    (
+      "{\n\"exclude\": []\n\"rules\": {}\n}",
+      ".crosswire.json:3: is not valid JSON: expected ',' or '}'"
+    ),
+    (
+      "{\n\"exclude\": [“a”]}",
+      ".crosswire.json:2: is not valid JSON: expected a value, such as text in straight quotes"
+    ),
+    (
+      "{\n\"exclude\": [\"a\\Sources\"]}",
+      #".crosswire.json:2: is not valid JSON: expected '\\' or '/'"#
+    ),
+    ("{\n\"exclude\": [\"a]\n}", ".crosswire.json:2: is not valid JSON: expected a closing quote"),
+    ("{\"exclude\": [\n", ".crosswire.json:2: is not valid JSON: expected ',' or ']'"),
+    (
+      String(repeating: "[", count: 100_000),
+      ".crosswire.json:1: is not valid JSON: expected at most 100 levels"
+    ),
     ("{\"version\": 2}", ".crosswire.json: was written for a newer Crosswire"),
   ])
   func aMalformedConfigurationIsRefusedWithItsLine(text: String, message: String) throws {

@@ -1,0 +1,142 @@
+import Crosswire
+import Foundation
+import Testing
+
+/// Each level is a new type, so that the chain is no cycle.
+private struct Deep<Level>: InjectedKey {
+  typealias Next = Deep<Self>
+
+  static var liveValue: Self { byKey() }
+
+  static func style(_ name: String) -> () -> Self {
+    switch name {
+    case "factory": return byFactory
+    case "transient": return byTransient
+    case "key": return byKey
+    case "property": return byProperty
+    default: return byType
+    }
+  }
+
+  static func registerInitializers(
+    _ count: Int, _ lifetime: Lifetime, in container: Container, built: @escaping () -> Void
+  ) {
+    func last() -> Self {
+      built()
+      return Self()
+    }
+    guard count > 1 else { return container.register(Self.self, lifetime: lifetime, using: last) }
+    container.register(Self.self, lifetime: lifetime, using: { (_: Next) in last() })
+    Next.registerInitializers(count - 1, lifetime, in: container, built: built)
+  }
+
+  private static func byFactory() -> Self {
+    if isAboveTheBottom { _ = nextFactory() }
+    return Self()
+  }
+
+  private static func byTransient() -> Self {
+    if isAboveTheBottom { _ = nextTransient() }
+    return Self()
+  }
+
+  private static func byKey() -> Self {
+    if isAboveTheBottom { _ = Container.shared.values[Next.self] }
+    return Self()
+  }
+
+  private static func byProperty() -> Self {
+    if isAboveTheBottom { _ = nextProperty() }
+    return Self()
+  }
+
+  private static func byType() -> Self {
+    if isAboveTheBottom { _ = registeringNext.resolve(Next.self) }
+    return Self()
+  }
+
+  private static var isAboveTheBottom: Bool {
+    let levels = Container.shared.resolve(Log<Int>.self)
+    levels.add(1)
+    return levels.entries.count <= 200
+  }
+
+  private static var nextFactory: Factory<Next> { Container.shared { .byFactory() }.cached }
+
+  private static var nextTransient: Factory<Next> { Container.shared { .byTransient() } }
+
+  private static var nextProperty: Injected<Next> {
+    Container.shared.register(Next.self) { .byProperty() }
+    return Injected(from: .shared)
+  }
+
+  private static var registeringNext: Container {
+    Container.shared.register(Next.self) { .byType() }
+    return .shared
+  }
+}
+
+@Suite struct DepthTests {
+  let container = Container()
+
+  @Test(arguments: [Lifetime.transient, .cached], [true, false])
+  func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws
+  {
+    container.register(Int.self, name: "1") { 1 }
+    for level in 2...201 {
+      container.register(Int.self, name: "\(level)", lifetime: lifetime) {
+        try $0.tryResolve(Int.self, name: "\(level - 1)") + 1
+      }
+    }
+    let asked = inOverride ? Container(parent: container) : container
+    func resolve(_ name: String) throws -> Int {
+      try onAnotherThread(stackSize: smallStack) {
+        Result { try asked.withCurrent { try asked.tryResolve(Int.self, name: name) } }
+      }.get()
+    }
+    let refusal = #expect(throws: ResolutionError.self) { try resolve("201") }
+    #expect(refusal?.code == .tooDeep)
+    #expect(try resolve("200") == 200)
+  }
+
+  @Test(arguments: ["factory", "transient", "key", "property", "type"])
+  func aChainOf200InAnyStyleFitsASmallStack(style: String) {
+    let levels = Log<Int>()
+    container.register(Log<Int>.self, instance: levels)
+    onAnotherThread(stackSize: smallStack) {
+      Container(parent: container).withCurrent { _ = Deep<Void>.style(style)() }
+    }
+    #expect(levels.entries.count == 201)
+  }
+
+  @Test(arguments: [Lifetime.transient, .cached])
+  func aChainOf200InitializersFitsASmallStack(lifetime: Lifetime) {
+    let levels = Log<Int>()
+    Deep<Void>.registerInitializers(200, lifetime, in: container) { levels.add(1) }
+    onAnotherThread(stackSize: smallStack) {
+      Container(parent: container).withCurrent { _ = Container.shared.resolve(Deep<Void>.self) }
+    }
+    #expect(levels.entries.count == 200)
+  }
+
+  @Test func aChainThatWouldOverflowTheStackIsRefusedSooner() {
+    for level in 0..<200 {
+      container.register(Int.self, name: "\(level)") {
+        try $0.tryResolve(Int.self, name: "\(level + 1)")
+      }
+      for _ in 0..<40 { container.decorate(Int.self, name: "\(level)") { $0 } }
+    }
+    let code = onAnotherThread(stackSize: smallStack) { () -> ResolutionError.Code? in
+      do { _ = try container.tryResolve(Int.self, name: "0") } catch {
+        return (error as? ResolutionError)?.code
+      }
+      return nil
+    }
+    #expect(code == .tooDeep)
+  }
+
+  /// Thread Sanitizer keeps its own state on each thread's stack.
+  private var smallStack: Int {
+    dlsym(dlopen(nil, RTLD_NOW), "__tsan_init") == nil ? 512 << 10 : 4 << 20
+  }
+}

@@ -4,10 +4,7 @@
 /// `subject` last, and never changes; removal clears the payload alone. A full table is replaced by
 /// a copy, and the old one is freed only after every reader has left it (see `Trash`).
 struct Table {
-  private struct Header {
-    let mask: Int
-    var used: Int
-  }
+  private typealias Header = (mask: Int, used: Int)
 
   private struct Entry {
     var subject: UnsafeMutableRawPointer?
@@ -25,7 +22,7 @@ struct Table {
   private init(capacity: Int) {
     memory = .allocate(
       byteCount: MemoryLayout<Header>.stride + capacity * MemoryLayout<Entry>.stride, alignment: 8)
-    memory.initializeMemory(as: Header.self, to: Header(mask: capacity - 1, used: 0))
+    memory.initializeMemory(as: Header.self, to: (mask: capacity - 1, used: 0))
     (memory + MemoryLayout<Header>.stride).initializeMemory(
       as: Entry.self, repeating: Entry(tag: 0), count: capacity)
   }
@@ -34,10 +31,13 @@ struct Table {
     if !isShared { memory.deallocate() }
   }
 
-  var isShared: Bool { header.pointee.mask == 0 }
+  var isShared: Bool { mask == 0 }
 
   @inline(__always)
-  private var header: UnsafeMutablePointer<Header> { memory.assumingMemoryBound(to: Header.self) }
+  private var mask: Int { memory.load(as: Int.self) }
+
+  /// Reached apart from `mask`, or Thread Sanitizer would take a write to it for a write to both.
+  private var used: UnsafeMutablePointer<Int> { memory.assumingMemoryBound(to: Int.self) + 1 }
 
   @inline(__always)
   private func entry(_ index: Int) -> UnsafeMutablePointer<Entry> {
@@ -52,7 +52,7 @@ struct Table {
   /// The entry for `id`, or the free one where it would go.
   @inline(__always)
   private func probe(_ id: DependencyID) -> (index: Int, isTaken: Bool) {
-    let mask = header.pointee.mask
+    let mask = mask
     var index = id.tableHash & mask
     while let subject = AtomicField(at: entry(index)).load() {
       if UInt(bitPattern: subject) == id.subject, entry(index).pointee.tag == id.tag {
@@ -73,8 +73,8 @@ struct Table {
   func field(for id: DependencyID) -> AtomicField? {
     let (index, isTaken) = probe(id)
     if !isTaken {
-      guard (header.pointee.used + 1) * 8 <= (header.pointee.mask + 1) * 5 else { return nil }
-      header.pointee.used += 1
+      guard (used.pointee + 1) * 8 <= (mask + 1) * 5 else { return nil }
+      used.pointee += 1
       entry(index).pointee.tag = id.tag
       AtomicField(at: entry(index)).store(UnsafeMutableRawPointer(bitPattern: id.subject))
     }
@@ -92,13 +92,13 @@ struct Table {
       copy.entry(copy.probe(id).index).pointee = Entry(
         subject: UnsafeMutableRawPointer(bitPattern: id.subject), payload: payload, tag: id.tag)
     }
-    copy.header.pointee.used = live
+    copy.used.pointee = live
     return copy
   }
 
   @inline(__always)
   func visit(_ body: (DependencyID, UnsafeMutableRawPointer) -> Void) {
-    for index in 0...header.pointee.mask {
+    for index in 0...mask {
       guard let payload = payload(index).load() else { continue }
       let entry = entry(index)
       body(

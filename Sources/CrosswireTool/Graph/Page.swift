@@ -7,7 +7,7 @@ enum Page {
     let heading = title.unicodeScalars.map {
       "&<>\"".unicodeScalars.contains($0) ? "&#\($0.value);" : String($0)
     }.joined()
-    let layouts = try [false, true].map { try picture.svg(withTests: $0, withTransitive: false) }
+    let layouts = try [false, true].map { try picture.svgForPage(withTests: $0) }
     return """
       <!doctype html>
       <html lang="en">
@@ -26,6 +26,7 @@ enum Page {
       </aside>
       <main id="canvas"></main>
       <nav><button id="out" aria-label="Zoom out">−</button><button id="in" aria-label="Zoom in">+</button><button id="fit">Fit</button></nav>
+      <svg width="0" height="0"><marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto"><path d="M0,0 L8,4 L0,8 z" fill="#57606a"/></marker></svg>
       <template id="without-tests">\(layouts[0])</template>
       <template id="with-tests">\(layouts[1])</template>
       <script id="data" type="application/json">\(data)</script>
@@ -50,7 +51,9 @@ enum Page {
     nav { position: fixed; right: 24px; bottom: 24px; } nav button { font: inherit; padding: 4px 12px; }
     .node { cursor: pointer; } .dim { opacity: 0.25; } .edge.dim { opacity: 0.08; }
     .match path, .match ellipse { fill: #fff1a8; } .selected path, .selected ellipse { fill: #b6e3ff; stroke-width: 2; }
-    .extra path { fill: none; stroke: #8c959f; stroke-dasharray: 4 3; } .near:not(.broken) path { stroke: #0550ae; stroke-width: 1.6; }
+    .extra path { fill: none; stroke: #8c959f; } .transitive path { stroke-dasharray: 4 3; }
+    .extra:not(.near, .broken, .dim) { opacity: 0.3; } .broken path { stroke: #cf222e; stroke-width: 1.6; }
+    .near:not(.broken) path { stroke: #0550ae; stroke-width: 1.6; } .extra.near path, .extra.broken path { marker-end: url(#arrow); }
     """
 
   private static let script = """
@@ -99,19 +102,23 @@ enum Page {
       nodes.forEach((_, index) => $("n" + index)?.addEventListener("click", (event) => { event.stopPropagation(); select(index); }));
       if (selected !== null && !isShown(selected)) selected = null;
       // Never so small that names cannot be read; "Fit" gives the overview.
-      zoom(Math.max(0.8, fittingScale()));
+      zoom(Math.max(0.7, fittingScale()));
       update();
     }
 
-    // Transitive edges are drawn over the layout, so that showing them moves nothing.
+    // Edges that the layout leaves out are drawn over it, so that showing them moves nothing.
     function drawExtra(edge) {
       const [a, b] = [edge.from, edge.to].map((index) => $("n" + index).getBBox());
-      const [x1, y1, x2, y2] = [a.x + a.width, a.y + a.height / 2, b.x, b.y + b.height / 2];
+      const isSideways = b.x - a.x - a.width > 2 * Math.abs(b.y - a.y), isDown = b.y > a.y;
+      const [x1, y1, x2, y2] = isSideways
+        ? [a.x + a.width, a.y + a.height / 2, b.x, b.y + b.height / 2]
+        : [a.x + a.width / 2, a.y + (isDown ? a.height : 0), b.x + b.width / 2, b.y + (isDown ? 0 : b.height)];
+      const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2];
       const make = (tag) => document.createElementNS(canvas.firstElementChild.namespaceURI, tag);
       const group = make("g"), path = group.appendChild(make("path"));
       group.id = `e${edge.from}_${edge.to}`;
-      group.setAttribute("class", "edge extra");
-      path.setAttribute("d", `M${x1},${y1} C${(x1 + x2) / 2},${y1} ${(x1 + x2) / 2},${y2} ${x2},${y2}`);
+      group.setAttribute("class", edge.isTransitive ? "edge extra transitive" : "edge extra");
+      path.setAttribute("d", `M${x1},${y1} C${isSideways ? [x, y1, x, y2] : [x1, y, x2, y]} ${x2},${y2}`);
       const first = canvas.querySelector(".node");
       first.parentNode.insertBefore(group, first);
     }
@@ -125,7 +132,8 @@ enum Page {
       for (const extra of canvas.querySelectorAll(".extra")) extra.remove();
       for (const edge of shown) {
         const id = `e${edge.from}_${edge.to}`, isNear = near.includes(edge);
-        if (!$(id) && ($("transitive").checked || isNear)) drawExtra(edge);
+        const isWanted = !edge.isTransitive || $("transitive").checked || isNear || edge.violations.length;
+        if (isWanted && !$(id)) drawExtra(edge);
         $(id)?.classList.toggle("near", isNear);
         $(id)?.classList.toggle("broken", edge.violations.length > 0);
         $(id)?.classList.toggle("dim", selected !== null && !isNear);
@@ -147,7 +155,7 @@ enum Page {
       const node = nodes[selected];
       add($("details"), "h2", node.name);
       add($("details"), "p", [node.kind, node.layer && `layer ${node.layer}`, node.package && `package ${node.package}`].filter(Boolean).join(", "));
-      if (node.kind !== "dependency") add($("details"), "p", `A change rebuilds ${node.rebuilds} other ${node.rebuilds === 1 ? "module" : "modules"}.`);
+      if (node.kind !== "dependency") add($("details"), "p", `A change rebuilds ${node.rebuilds} other ${node.rebuilds === 1 ? "module" : "modules"}, counting tests.`);
       list("Violations", near.flatMap((edge) => edge.violations));
       list("Uses", near.filter((edge) => edge.from === selected).map((edge) => edge.to));
       list("Used by", near.filter((edge) => edge.to === selected).map((edge) => edge.from));

@@ -141,7 +141,8 @@ struct Proposal {
     }
     let facts = FactsReader(cache: Cache(folder: loader.cacheFolder / "outside")).facts(of: paths)
     let mains = zip(paths, facts).filter {
-      (try? $1.get())?.types.contains { $0.traits.contains(.isMain) } == true
+      $0.fileName == "main.swift"
+        || (try? $1.get())?.types.contains { $0.traits.contains(.isMain) } == true
     }.map(\.0)
     let homes = mains.map { main in
       sequence(first: main) { $0.parentFolder }.prefix { folder in

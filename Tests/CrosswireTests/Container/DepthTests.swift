@@ -1,5 +1,4 @@
 import Crosswire
-import Foundation
 import Testing
 
 /// Each level is a new type, so that the chain is no cycle.
@@ -78,6 +77,7 @@ private struct Deep<Level>: InjectedKey {
 
 @Suite struct DepthTests {
   let container = Container()
+  let smallStack = 512 << 10
 
   @Test(arguments: [Lifetime.transient, .cached], [true, false])
   func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws
@@ -133,10 +133,5 @@ private struct Deep<Level>: InjectedKey {
       return nil
     }
     #expect(code == .tooDeep)
-  }
-
-  /// Thread Sanitizer keeps its own state on each thread's stack.
-  private var smallStack: Int {
-    dlsym(dlopen(nil, RTLD_NOW), "__tsan_init") == nil ? 512 << 10 : 4 << 20
   }
 }

@@ -212,4 +212,13 @@ import Testing
         """)
     #expect(folder.run("split", "App", "--format", "dot").output.contains("label=\"cut 1\""))
   }
+
+  @Test func initFindsAppsOutsideThePackages() throws {
+    let folder = try Folder([
+      "Kit/Package.swift": manifest(".target(name: \"Kit\")"), "Kit/Sources/Kit/Kit.swift": "",
+      "Phone/Sources/App.swift": "@main struct PhoneApp {}", "Old/main.swift": "start()",
+    ])
+    #expect(folder.run("init").status == 0)
+    #expect(try Configuration.load(in: folder.path).apps?.map(\.sources) == [["Old"], ["Phone"]])
+  }
 }

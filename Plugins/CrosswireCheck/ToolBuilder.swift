@@ -67,11 +67,9 @@ struct ToolBuilder {
     try Data().write(to: errors)
     process.executableURL = compiler
     process.arguments = arguments
-    // The sandbox lets a plugin write to its work folder only.
+    // The sandbox lets a plugin write to its work folder and the temporary one only. `TMPDIR` stays
+    // as it is, since the compiler crashes on one with an accent.
     process.currentDirectoryURL = workFolder
-    process.environment = ProcessInfo.processInfo.environment.merging(["TMPDIR": workFolder.path]) {
-      $1
-    }
     process.standardOutput = output
     process.standardError = try FileHandle(forWritingTo: errors)
     try process.run()

@@ -16,7 +16,7 @@ struct CrosswireCommand: CommandPlugin {
       builder.compiler.deletingLastPathComponent().path + ":"
       + (ProcessInfo.processInfo.environment["PATH"] ?? "")
     process.environment = ProcessInfo.processInfo.environment.merging(
-      ["CROSSWIRE_IN_PLUGIN": "1", "TMPDIR": builder.workFolder.path, "PATH": path]) { $1 }
+      ["CROSSWIRE_IN_PLUGIN": "1", "PATH": path]) { $1 }
     try process.run()
     process.waitUntilExit()
     if process.terminationStatus != 0 {

@@ -13,9 +13,9 @@ enum SplitCommand: Command {
     try invocation.requireOperands(1...1)
     let format = try invocation.choice("--format", default: Format.text)
     let (name, root) = (invocation.operands[0], invocation.root)
-    func emit(_ module: Module) throws -> Int32 {
+    func emit(_ module: Module, among packages: [Manifest]) throws -> Int32 {
       guard !module.files.isEmpty else { throw ToolError("'\(name)' has no Swift file") }
-      let plan = SplitPlan(Monolith(module), root: root)
+      let plan = SplitPlan(Monolith(module), packages: packages, root: root)
       let text =
         switch format {
         case .text: plan.text
@@ -31,7 +31,7 @@ enum SplitCommand: Command {
     // A folder needs no package around it.
     let folder = [root / name, name].first(where: Files.isFolder)?.canonicalPath
     guard let folder, !Files.exists(folder / "Package.swift") else {
-      return try invocation.withProject { try emit($0.module(named: name)) }
+      return try invocation.withProject { try emit($0.module(named: name), among: $0.manifests) }
     }
     let module = Module(
       index: 0, target: .init(name: folder.fileName, kind: .app), package: nil, folder: folder,
@@ -43,6 +43,9 @@ enum SplitCommand: Command {
       SourceFile(path: $0, module: module, facts: try? $1.get())
     }
     for case .failure(let problem) in results { invocation.console.error("error: \(problem)\n") }
-    return try emit(module) + (results.allSatisfy { (try? $0.get()) != nil } ? 0 : 2)
+    let loader = ManifestLoader(cache: Cache(folder: invocation.loader.cacheFolder / "manifests"))
+    let packages = PackageFinder(root: root, loader: loader) { _ in false }.find().manifests
+    return try emit(module, among: packages)
+      + (results.allSatisfy { (try? $0.get()) != nil } ? 0 : 2)
   }
 }

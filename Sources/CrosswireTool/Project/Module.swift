@@ -73,6 +73,10 @@ final class SourceFile: @unchecked Sendable {
       ? "could not be read" : facts?.syntaxError.map { "does not parse (line \($0.line))" }
   }
 
+  var isEntryPoint: Bool {
+    path.fileName == "main.swift" || facts.types.contains { $0.traits.contains(.isMain) }
+  }
+
   func location(_ position: Position) -> Location {
     Location(path: path, position: position, ignoredRules: facts.ignoredRules)
   }

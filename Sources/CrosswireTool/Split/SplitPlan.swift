@@ -13,7 +13,7 @@ struct SplitPlan: Encodable {
     let manifestEntry: String
   }
 
-  /// The uses of one type that point against the order.
+  /// The uses of one declaration that point against the order.
   struct Cut: Encodable {
     enum Remedy: String, Encodable { case move, `protocol` }
 
@@ -32,97 +32,56 @@ struct SplitPlan: Encodable {
   let modules: [Candidate]
   let cuts: [Cut]
 
-  init(_ monolith: Monolith, root: String) {
+  /// `packages` are those whose products the new modules may need.
+  init(_ monolith: Monolith, packages: [Manifest], root: String) {
     let (parts, order) = (monolith.parts, monolith.order)
-    let rank = Dictionary(uniqueKeysWithValues: zip(order, order.indices))
-    func home(_ use: Monolith.Use) -> Int { monolith.declarations[use.type]?.part ?? use.part }
-    func isForward(_ use: Monolith.Use, from part: Int) -> Bool {
-      rank[home(use)] ?? 0 <= rank[part] ?? 0
+    let finder = CutFinder(monolith, order: order, root: root)
+    let (cuts, destinations) = finder.find()
+    let shared = Dictionary(grouping: monolith.uses.filter { !$0.declaration.isPublic }) {
+      use -> Int? in
+      let home = destinations[use.declaration.name] ?? use.declaration.part
+      return home != use.part && finder.mayUse(home, from: use.part) ? home : nil
     }
-    func place(_ file: SourceFile, _ position: Position) -> String {
-      "\(file.path.relative(to: root)):\(position.line)"
-    }
-    let crossing = monolith.uses.filter { home($0) != $0.part }
-    let graph = DirectedGraph(Dictionary(grouping: crossing, by: \.part).mapValues { $0.map(home) })
-    let usesByFile = Dictionary(grouping: monolith.uses) { ObjectIdentifier($0.file) }
-
-    /// The files that must go along if a type moves to `part`; nil if they are more than a few.
-    func companions(of type: Monolith.Declaration, movingTo part: Int) -> [SourceFile]? {
-      var files = [type.file]
-      var index = 0
-      while index < files.count, files.count <= 3 {
-        let needed = (usesByFile[ObjectIdentifier(files[index])] ?? []).filter {
-          !isForward($0, from: part)
-        }.compactMap { monolith.declarations[$0.type]?.file }
-        files = (files + needed).uniqued(by: ObjectIdentifier.init)
-        index += 1
-      }
-      return files.count <= 3
-        && !files.contains { $0.facts.types.contains { $0.traits.contains(.isMain) } } ? files : nil
-    }
-
-    let backward = Dictionary(
-      grouping: crossing.filter { !isForward($0, from: $0.part) }, by: \.type)
-    cuts = backward.flatMap { name, uses -> [Cut] in
-      guard let type = monolith.declarations[name],
-        let first = uses.map(\.part).min(by: { rank[$0] ?? 0 < rank[$1] ?? 0 })
-      else { return [] }
-      let moved = companions(of: type, movingTo: first)
-      let isData = [.enum, .protocol, .alias].contains(type.fact.kind)
-      return Dictionary(grouping: uses, by: \.part).map { part, uses in
-        let others = (moved ?? []).dropFirst().map(\.path.fileName)
-        let advice =
-          moved != nil
-          ? "move it to \(parts[first].name)"
-            + (others.isEmpty ? "" : ", with \(others.joined(separator: " and "))")
-          : isData
-            ? "move its declaration to \(parts[first].name), and leave what needs later modules behind in an extension"
-            : type.fact.inherited.contains("View")
-              ? "let \(parts[part].name) take the view from an injected protocol or closure"
-              : "declare a protocol for it in \(parts[part].name), and inject it"
-        return Cut(
-          from: parts[part].name, to: parts[type.part].name, type: name,
-          declaredAt: place(type.file, type.fact.position),
-          references: uses.map { place($0.file, $0.mention.position) }.uniqued { $0 },
-          cycle: ([part] + (graph.shortestPath(from: type.part, to: part) ?? [type.part])).map {
-            parts[$0].name
-          },
-          remedy: moved != nil || isData ? .move : .protocol, advice: advice)
-      }
-    }.sorted { ($0.from, $0.to, $0.type) < ($1.from, $1.to, $1.type) }
-
-    let moved = Set(cuts.filter { $0.remedy == .move }.map(\.type))
+    self.cuts = cuts
     modules = order.map { index in
       let part = parts[index]
-      let dependencies = graph[index].filter { rank[$0] ?? 0 < rank[index] ?? 0 }.map {
+      let dependencies = finder.graph[index].filter { finder.mayUse($0, from: index) }.map {
         parts[$0].name
       }
       let imports = Set(part.files.flatMap(\.facts.imports).map(\.module)).sorted()
-      let inherited = monolith.module.dependencies.filter {
-        imports.contains($0.declared.name)
-          || $0.modules.contains { imports.contains($0.importName) }
-      }
       let entries =
         dependencies.map(\.quoted)
-        + inherited.map { dependency in
-          let declared = dependency.declared
-          return declared.package.map {
-            ".product(name: \(declared.name.quoted), package: \($0.quoted))"
-          } ?? declared.name.quoted
-        }
-      let shared = crossing.filter {
-        home($0) == index && (isForward($0, from: $0.part) || moved.contains($0.type))
-      }.map(\.type)
+        + imports.compactMap { Self.entry(for: $0, in: monolith.module, packages) }.uniqued { $0 }
       let kind = part.isRemainder && monolith.module.isApp ? "executableTarget" : "target"
       return Candidate(
         name: part.name, folder: part.folder.relative(to: root), files: part.files.count,
         lines: part.files.reduce(0) { $0 + $1.facts.lineCount },
         isRemainder: part.isRemainder, dependencies: dependencies, imports: imports,
-        makePublic: Set(shared).filter {
-          monolith.declarations[$0]?.fact.traits.contains(.isPublic) == false
-        }.sorted(),
+        makePublic: Set((shared[index] ?? []).map(\.declaration.name)).sorted(),
         manifestEntry:
           ".\(kind)(name: \(part.name.quoted), dependencies: [\(entries.joined(separator: ", "))])")
+    }
+  }
+
+  /// Nil for a module that no manifest names, such as one of the system's.
+  private static func entry(for imported: String, in module: Module, _ packages: [Manifest])
+    -> String?
+  {
+    let own = module.dependencies.first { $0.modules.contains { $0.importName == imported } }?
+      .declared
+    let sibling = module.package?.targets.first { $0.name == imported }.map {
+      Manifest.Dependency(kind: .target, name: $0.name)
+    }
+    let local = packages.lazy.compactMap { package in
+      package.products.first { $0.targets.contains(imported) }.map {
+        Manifest.Dependency(kind: .product, name: $0.name, package: package.folder.fileName)
+      }
+    }
+    let fetched = ([module.target] + packages.flatMap(\.targets)).lazy.flatMap(\.dependencies)
+      .filter { $0.name == imported }
+    return (own ?? sibling ?? local.first ?? fetched.first).map { dependency in
+      dependency.package.map { ".product(name: \(dependency.name.quoted), package: \($0.quoted))" }
+        ?? dependency.name.quoted
     }
   }
 
@@ -160,7 +119,7 @@ struct SplitPlan: Encodable {
     return
       (lines + [
         "",
-        "Only uses of types count. The compiler will show those of global functions and of extensions' members.\n",
+        "Types count, and global functions and extensions' members with a name of their own. The compiler will show the rest.\n",
       ]).joined(separator: "\n")
   }
 

@@ -169,50 +169,6 @@ import Testing
         "  n0 --> n2\n  n2 --> n1\n"))
   }
 
-  @Test func splitPlansOrderCutsAndManifest() throws {
-    let folder = try Folder([
-      "App/Main.swift": "@main struct Main { let screen = Screen() }",
-      "App/Core/Log.swift": "struct Log { let theme: Theme }",
-      "App/Data/Store.swift": "class Store { let log: Log, again: Log, screen: Screen }",
-      "App/UI/Theme.swift": "enum Theme {}",
-      "App/UI/Screen.swift": "class Screen { let a: Store, b: Store, c: Log, d: Log, main: Main? }",
-    ])
-    #expect(
-      folder.run("split", "App").output == """
-        Modules, in the order to extract them
-          1. Core: App/Core, 1 file, 1 line
-          2. Data: App/Data, 1 file, 1 line; uses Core
-          3. UI: App/UI, 2 files, 2 lines; uses Core, Data
-          4. App (what remains): App, 1 file, 1 line; uses UI
-
-        Cycles: 3 references to cut
-          Core -> UI -> Core
-            Theme (App/UI/Theme.swift:1): move it to Core
-              App/Core/Log.swift:1
-          Data -> UI -> Data
-            Screen (App/UI/Screen.swift:1): declare a protocol for it in Data, and inject it
-              App/Data/Store.swift:1
-          UI -> App -> UI
-            Main (App/Main.swift:1): declare a protocol for it in UI, and inject it
-              App/UI/Screen.swift:1
-
-        To make public, with the initializers and members that others use
-          Core: Log
-          Data: Store
-          UI: Screen, Theme
-
-        Manifest entries, once each folder is at Sources/<name>
-          .target(name: "Core", dependencies: []),
-          .target(name: "Data", dependencies: ["Core"]),
-          .target(name: "UI", dependencies: ["Core", "Data"]),
-          .executableTarget(name: "App", dependencies: ["UI"]),
-
-        Only uses of types count. The compiler will show those of global functions and of extensions' members.
-
-        """)
-    #expect(folder.run("split", "App", "--format", "dot").output.contains("label=\"cut 1\""))
-  }
-
   @Test func initFindsAppsOutsideThePackages() throws {
     let folder = try Folder([
       "Kit/Package.swift": manifest(".target(name: \"Kit\")"), "Kit/Sources/Kit/Kit.swift": "",

@@ -19,6 +19,8 @@ struct CheckPlugin: BuildToolPlugin {
     let inputs =
       sources.filter { $0.pathExtension == "swift" } + settings
       + packages.map { $0.directoryURL.appending(path: "Package.swift") }
+    // A file that is not there cannot be an input, but its folder changes when it appears.
+    let awaited = settings.contains { $0.lastPathComponent == ".crosswire.json" } ? [] : [root]
     // The list of files is part of the input, so that removing one runs the check again.
     let description: [String: Any] = [
       "target": target.name, "stamp": stamp.path,
@@ -35,7 +37,7 @@ struct CheckPlugin: BuildToolPlugin {
           "check", "--package-path", root.path, "--plugin-input", input.path, "--cache-path",
           work.appending(path: "cache").path,
         ],
-        inputFiles: inputs + [input], outputFiles: [stamp])
+        inputFiles: inputs + awaited + [input], outputFiles: [stamp])
     ]
   }
 

@@ -9,14 +9,6 @@ enum CheckCommand: Command {
     Option(name: "--plugin-input", value: "FILE", help: ""),
   ]
 
-  /// What the build plugin passes: SwiftPM's graph, so that no manifest is loaded again.
-  private struct PluginInput: Decodable {
-    let target: String
-    let packages: [Manifest]
-    /// Written on success, so that the build can tell when the check is up to date.
-    let stamp: String
-  }
-
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...0)
     let format = try invocation.choice("--format", default: ReportFormat.text)
@@ -53,7 +45,9 @@ enum CheckCommand: Command {
       return new.contains { $0.severity >= (isStrict ? .warning : .error) }
         || isStrict && !warnings.isEmpty ? 1 : 0
     }
-    if let plugin, status == 0 { try Files.write("", to: plugin.stamp) }
+    if let path = invocation["--plugin-input"], status == 0 {
+      try plugin?.markAsPassed(inputAt: path, root: invocation.root)
+    }
     return status
   }
 

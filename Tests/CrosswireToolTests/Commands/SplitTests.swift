@@ -32,7 +32,7 @@ import Testing
               App/UI/Screen.swift:1
 
         To make public, with the initializers and members that others use
-          Core: Log, Theme
+          Core: Log
           Data: Store
           UI: Screen
 

@@ -184,29 +184,3 @@ extension MemberFact {
     return type.genericArguments.last
   }
 }
-
-extension String {
-  var withoutGenericArguments: String { String(prefix { $0 != "<" }) }
-
-  var genericArguments: [String] {
-    hasSuffix(">")
-      ? String(drop { $0 != "<" }.dropFirst().dropLast()).splitOutsideBrackets(at: ",") : []
-  }
-
-  /// `T`, for `Optional<T>`.
-  var wrappedType: String? { hasPrefix("Optional<") ? genericArguments.first : nil }
-
-  func splitOutsideBrackets(at separator: Character) -> [String] {
-    var parts = [""]
-    var depth = 0
-    for character in self {
-      depth += character == "<" ? 1 : character == ">" ? -1 : 0
-      if character == separator, depth == 0 {
-        parts.append("")
-      } else {
-        parts[parts.count - 1].append(character)
-      }
-    }
-    return parts
-  }
-}

@@ -17,10 +17,10 @@ final class FactsCollector: SyntaxVisitor {
   private var chainDepth = 0
   private(set) var isTooDeep = false
 
-  init(lines: LineTable, mayWire: Bool) {
+  init(lines: LineTable, wiring: WiringCollector?) {
     self.lines = lines
     declarations = Declarations(lines: lines)
-    wiring = mayWire ? WiringCollector(lines: lines) : nil
+    self.wiring = wiring
     super.init(viewMode: .sourceAccurate)
   }
 

@@ -47,10 +47,13 @@ struct FactsReader: Sendable {
     guard let text = String(data: source, encoding: .utf8) else { throw Files.notText(path) }
     let bytes = Array(source)
     let (tree, lines) = bytes.withUnsafeBufferPointer { (Parser.parse(source: $0), LineTable($0)) }
-    let mayWire = ["ontainer", "Injected", "register", "resolve"].contains {
-      source.range(of: Data($0.utf8)) != nil
+    func has(_ words: String...) -> Bool {
+      words.contains { source.range(of: Data($0.utf8)) != nil }
     }
-    let collector = FactsCollector(lines: lines, mayWire: mayWire)
+    let wiring =
+      has("ontainer", "Injected", "register", "resolve")
+      ? WiringCollector(lines: lines, mayUseKeys: has("values", "InjectedValues")) : nil
+    let collector = FactsCollector(lines: lines, wiring: wiring)
     collector.walk(tree)
     let error =
       tree.hasError && !collector.isTooDeep ? ParseDiagnosticsGenerator.diagnostics(for: tree) : []

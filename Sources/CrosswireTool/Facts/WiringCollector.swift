@@ -10,11 +10,16 @@ struct WiringCollector {
   private static let resolveLabels: Set<String> = ["_", "name", "argument", "fileID", "line"]
 
   private let lines: LineTable
+  /// If not, no member access needs a look at its receiver.
+  private let mayUseKeys: Bool
   private var registrations: [RegistrationFact] = []
   private var needs: [NeedFact] = []
   private var included: [Receiver] = []
 
-  init(lines: LineTable) { self.lines = lines }
+  init(lines: LineTable, mayUseKeys: Bool) {
+    self.lines = lines
+    self.mayUseKeys = mayUseKeys
+  }
 
   func add(to facts: inout FileFacts) {
     (facts.registrations, facts.needs, facts.included) = (registrations, needs, included)
@@ -184,7 +189,8 @@ struct WiringCollector {
   private mutating func readValue(
     _ target: Reference, of values: ExprSyntax?, at node: ExprSyntax, in scope: Scope
   ) {
-    guard let receiver = values.flatMap({ ReceiverLookup(owner: scope.owner).valuesReceiver($0) }),
+    guard mayUseKeys,
+      let receiver = values.flatMap({ ReceiverLookup(owner: scope.owner).valuesReceiver($0) }),
       receiver.mayBeContainer
     else { return }
     let operands = node.parent?.as(ExprListSyntax.self).map(Array.init) ?? []
@@ -245,7 +251,9 @@ extension Receiver {
   fileprivate var mayBeContainer: Bool {
     switch self {
     case .unknown: false
-    case .typed(let type): !type.isEmpty && type != TypeSpelling.unknown
+    case .typed(let type):
+      !["", TypeSpelling.unknown, "Array", "Dictionary", "Set", "String"].contains(
+        type.withoutGenericArguments)
     default: true
     }
   }

@@ -120,12 +120,10 @@ final class AppWiring {
     return visible.first.map(Verdict.neverLoaded) ?? .unwired
   }
 
-  private lazy var uncertainProviders: [Provider] = providers.filter { provider in
-    guard let (type, name) = provider.dependency.typeAndName else {
-      return provider.dependency.isUncertain
-    }
-    return type.isUncertain || name != .none || !type.contains("<")
-  }
+  /// By their type without its arguments; under nil if that is not known, or they have no type.
+  private lazy var providersByHead: [String?: [Provider]] = Dictionary(
+    grouping: providers.filter { $0.dependency.typeAndName != nil || $0.dependency.isUncertain },
+    by: \.dependency.head)
 
   private lazy var flawedFile: SourceFile? = files.first { $0.flaw != nil }
 
@@ -140,7 +138,8 @@ final class AppWiring {
       }
     }
     let wanted = candidates(for: need.dependency)
-    if let other = uncertainProviders.first(where: { provider in
+    let alike = (wanted.compactMap(\.head) + [nil]).lazy.flatMap { self.providersByHead[$0] ?? [] }
+    if let other = alike.first(where: { provider in
       !wanted.contains(provider.dependency) && wanted.contains(where: provider.dependency.mayBe)
     }) {
       return

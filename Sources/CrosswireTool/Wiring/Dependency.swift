@@ -41,6 +41,14 @@ enum Dependency: Hashable, Comparable {
     }
   }
 
+  /// Its type without generic arguments, if it is asked for by type and that much is known.
+  var head: String? {
+    typeAndName.map(\.type.withoutGenericArguments).flatMap { $0.isUncertain ? nil : $0 }
+  }
+
+  /// What it has in common with those that someone might have meant instead.
+  var shortName: String { subject.lastComponent.filter { $0 != "?" } }
+
   var subject: String {
     switch self {
     case .type(let type, _), .parameterized(let type, _), .key(let type): Symbols.display(type)

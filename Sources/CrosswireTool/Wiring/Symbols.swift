@@ -38,6 +38,8 @@ final class Symbols {
   private var byID: [String: Declaration] = [:]
   private var extensions: [String: [Declaration]] = [:]
   private var membersByName: [String: [Member]] = [:]
+  private var membersByOwner: [String: [String: [Member]]] = [:]
+  private var factoriesByName: [String: [Member]] = [:]
   private var visibility: [ObjectIdentifier: Set<Module>] = [:]
 
   init(_ project: Project) {
@@ -90,12 +92,21 @@ final class Symbols {
     }
   }
 
+  func factories(named name: String) -> [Member] {
+    let found =
+      factoriesByName[name] ?? members(named: name).filter { $0.fact.factoryValueType != nil }
+    factoriesByName[name] = found
+    return found
+  }
+
   func members(named name: String) -> [Member] { membersByName[name] ?? [] }
 
   func members(named name: String, of type: String) -> [Member] {
     let key =
       name == "init" ? Self.display(type).withoutGenericArguments.lastComponent + ".init" : name
-    return members(named: key).filter { owner(of: $0) == type.withoutGenericArguments }
+    let byOwner = membersByOwner[key] ?? Dictionary(grouping: members(named: key), by: owner)
+    membersByOwner[key] = byOwner
+    return byOwner[type.withoutGenericArguments] ?? []
   }
 
   func owner(of member: Member) -> String {
@@ -105,10 +116,15 @@ final class Symbols {
 
   /// As a user would write it.
   static func display(_ id: String) -> String {
-    let pieces = id.split(separator: ":", omittingEmptySubsequences: false)
-    let text =
-      (pieces.dropLast().map { String($0.reversed().drop { $0.isNumber || $0 == "@" }.reversed()) }
-      + pieces.suffix(1).map(String.init)).joined()
+    var bytes: [UInt8] = []
+    for byte in id.utf8 {
+      guard byte == UInt8(ascii: ":") else {
+        bytes.append(byte)
+        continue
+      }
+      while bytes.last.map("0123456789@".utf8.contains) == true { bytes.removeLast() }
+    }
+    let text = String(decoding: bytes, as: UTF8.self)
     return text.wrappedType.map { $0 + "?" } ?? text
   }
 
@@ -155,12 +171,12 @@ final class Symbols {
   }
 
   func lookUp(_ name: String, in context: Context, depth: Int = 0) -> Declaration? {
-    var parts = name.split(separator: ".").map(String.init)
-    guard !parts.isEmpty, depth < 20 else { return nil }
+    guard !name.isEmpty, depth < 20 else { return nil }
+    var parts = name.splitOutsideBrackets(at: ".")
     if parts[0] == "Self" {
       parts = context.owner.split(separator: ".").map(String.init) + parts.dropFirst()
     }
-    var scope = context.owner.split(separator: ".").map(String.init)
+    var scope = context.owner.isEmpty ? [] : context.owner.splitOutsideBrackets(at: ".")
     while true {
       if let found = visible((scope + parts).joined(separator: "."), from: context.file) {
         return found
@@ -226,9 +242,4 @@ final class Symbols {
     }
     return found
   }
-}
-
-extension String {
-  /// Whether a type's id has an unknown part.
-  var isUncertain: Bool { split { "<>,&.".contains($0) }.contains("_") || isEmpty }
 }

@@ -7,6 +7,9 @@ final class Wiring {
   /// The roots whose registrations each module copies into the app.
   private(set) var included: [Module: [Target]] = [:]
 
+  private(set) lazy var providersByShortName: [String: [Provider]] = Dictionary(
+    grouping: providers, by: \.dependency.shortName)
+
   init(_ project: Project) {
     symbols = Symbols(project)
     for file in project.allModules.filter(symbols.wiredModules.contains).flatMap(\.files)
@@ -52,7 +55,7 @@ final class Wiring {
 
   private func isWorthResolving(_ reference: Reference) -> Bool {
     guard case .factory(let name) = reference else { return true }
-    return symbols.members(named: name).contains { $0.fact.factoryValueType != nil }
+    return !symbols.factories(named: name).isEmpty
   }
 
   private func isOurInjected(in file: SourceFile) -> Bool {
@@ -76,12 +79,10 @@ final class Wiring {
     case .typed(let type):
       return type == TypeSpelling.unknown ? .uncertain : target(ofType: type, in: context)
     case .member(let name, let owner):
-      let all = symbols.members(named: name).filter { $0.fact.kind != .initializer }
-      let ownerID = owner.map { symbols.type($0, in: context) }
-      let own = all.filter { symbols.owner(of: $0) == ownerID }
+      let own = owner.map { symbols.members(named: name, of: symbols.type($0, in: context)) } ?? []
       let candidates =
         own.isEmpty
-        ? all.filter {
+        ? symbols.members(named: name).filter {
           $0.file.module === context.file.module || $0.fact.traits.contains(.isPublic)
         } : own
       if own.isEmpty, let owner, name == "shared" || name == "default" {
@@ -233,7 +234,7 @@ final class Wiring {
 
   private func factory(_ name: String, in context: Symbols.Context) -> Dependency? {
     nearest(
-      symbols.members(named: name).filter { $0.fact.factoryValueType != nil }, to: context.file
+      symbols.factories(named: name), to: context.file
     ).flatMap(factory)
   }
 

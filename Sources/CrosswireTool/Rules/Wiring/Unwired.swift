@@ -64,14 +64,17 @@ enum Unwired: Rule {
       notes.append(
         "promised as '\(slot.dependency.subject)' at \(app.project.text(of: slot.location))")
     }
-    for provider in app.wiring.providers where !provider.file.module.isTest && notes.count < 4 {
+    let alike = [shown, need.dependency].map(\.shortName).uniqued { $0 }.flatMap {
+      app.wiring.providersByShortName[$0] ?? []
+    }
+    for provider in alike where !provider.file.module.isTest && notes.count < 4 {
       let (other, place) = (provider.dependency, app.project.text(of: provider.location))
       if other == shown || other == need.dependency {
         notes.append(
           "'\(provider.file.module.name)' registers it at \(place), but the app does not depend on that module"
         )
       } else if let type = other.typeAndName?.type, app.modules.contains(provider.file.module),
-        other.subject.lastComponent.filter({ $0 != "?" }) == shown.subject.lastComponent
+        other.shortName == shown.shortName
       {
         let origin =
           type == shown.typeAndName?.type

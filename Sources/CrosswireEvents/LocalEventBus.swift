@@ -14,6 +14,12 @@ public final class LocalEventBus: EventBus {
     init(call: @escaping @Sendable (any Event) -> Void) {
       self.call = call
     }
+
+    // Out of line: as `self` its constants are read with no reference counting.
+    @inline(never)
+    func deliver(_ event: any Event) {
+      if !isCancelled.isRaised { call(event) }
+    }
   }
 
   private final class List: Sendable {
@@ -42,11 +48,7 @@ public final class LocalEventBus: EventBus {
   /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
   public func publish(_ event: any Event) {
     guard let list = published.object(for: Self.type(of: event), else: Others.self) else { return }
-    unsafeDowncast(list, to: List.self).handlers.withUnsafeBufferPointer { handlers in
-      for index in handlers.indices where !handlers[index].isCancelled.isRaised {
-        handlers[index].call(event)
-      }
-    }
+    unsafeDowncast(list, to: List.self).handlers.borrowEach { $0.deliver(event) }
   }
 
   /// Faster than `type(of:)` on the existential, which looks through nested ones.

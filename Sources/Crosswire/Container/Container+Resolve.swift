@@ -48,9 +48,10 @@ extension Container: DIResolver {
     for property: PropertyState?
   ) -> T {
     defer { withExtendedLifetime(container) {} }
-    switch shortcut(T.self, name, container, property) {
+    let id = DependencyID(T.self, name: name)
+    switch shortcut(id, container, property) {
     case .cached(let hit): return hit.take(keeping: container)
-    case .call(let call): return call.value(at: site())
+    case .call(let call): return call.value(id, at: site())
     case .none: return job(T.self, name, site(), container, property).valueOrStop()
     }
   }
@@ -58,10 +59,10 @@ extension Container: DIResolver {
   // Functions of their own, which keeps the stack frames around them small in a debug build.
   @inlinable @inline(__always)
   static func shortcut(
-    _ type: Any.Type, _ name: String?, _ container: Container?, _ property: PropertyState?
+    _ id: DependencyID, _ container: Container?, _ property: PropertyState?
   ) -> Shortcut {
     Shortcut.find(
-      Read(DependencyID(type, name: name)), default: .none, in: container, for: property,
+      Read(id), default: .none, in: container, for: property,
       mayBuild: property == nil)
   }
 

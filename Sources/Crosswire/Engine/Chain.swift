@@ -34,11 +34,12 @@ struct Chain: Sequence, IteratorProtocol {
     one === other ? one : first { $0 === one || $0 === other } ?? one
   }
 
-  /// Whether a bootstrap above `owner`, which other threads may be using, replaces one of `reads`.
-  func isStaged(_ reads: [Read], above owner: Layer) -> Bool {
+  /// Whether a bootstrap above `owner`, which other threads may be using, replaces what was read.
+  @inline(__always)
+  func isStaged(readsOf built: Built, above owner: Layer) -> Bool {
     stage != nil
       && drop { $0 !== owner }.contains {
-        $0.isStage && $0.birth > owner.birth && reads.contains(where: $0.table.replaces)
+        $0.isStage && $0.birth > owner.birth && built.reads.contains(where: $0.table.replaces)
       }
   }
 

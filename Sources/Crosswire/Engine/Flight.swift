@@ -116,7 +116,8 @@ final class Flight: @unchecked Sendable {
   func finish(with built: Built?, _ trash: inout Trash) -> RetainedValue? {
     Flights.remove(self)
     guard let built, let registration else { return nil }
-    built.reads = reads.isEmpty ? [] : Array(reads)
+    let owner = owner
+    if !reads.isEmpty { built.reads = Array(reads) }
     built.followsOverrides = followsOverrides
     if registration.details?.teardown != nil {
       built.details = built.details ?? Built.Details()
@@ -124,8 +125,8 @@ final class Flight: @unchecked Sendable {
     }
     // A singleton hides its reads, but what a failed bootstrap gave it must still go.
     if owner.isStage { parent?.claim(for: owner) }
-    handOverCleanups()
-    guard !isSpoiled, !registration.isRetired, !chain.isStaged(built.reads, above: owner) else {
+    if !cleanups.isEmpty { handOverCleanups() }
+    guard !isSpoiled, !registration.isRetired, !chain.isStaged(readsOf: built, above: owner) else {
       return nil
     }
     if let first = owner.cachedValue(of: registration)?.retained { return first }
@@ -134,7 +135,6 @@ final class Flight: @unchecked Sendable {
   }
 
   private func handOverCleanups() {
-    guard !cleanups.isEmpty else { return }
     let layer = owningContainer.layer
     if let module = registration?.details?.module, module.layerID == ObjectIdentifier(layer) {
       cleanups.forEach(module.add)
@@ -143,12 +143,13 @@ final class Flight: @unchecked Sendable {
     }
   }
 
-  /// Caches the value that was built, and returns the one to hand out.
-  func land(with built: Built) -> RetainedValue {
-    let kept = lifetime == .weak ? built.weakened() : built
-    let first = EngineLock.change { finish(with: kept, &$0) }
+  /// Caches the value that was built, and copies the one to hand out.
+  func land(with built: Built, _ type: Any.Type, to output: UnsafeMutableRawPointer) {
+    func cache(_ kept: Built) -> RetainedValue? { EngineLock.change { finish(with: kept, &$0) } }
+    let first = lifetime == .weak ? cache(built.weakened()) : cache(built)
     if home != nil { settleHome(madeWithoutBinding: Binding.current == nil) }
-    return first ?? .stored(built.value, owner: built)
+    if let first { return first.copy(type, to: output) }
+    withExtendedLifetime(built) { output.copy(type, from: built.value) }
   }
 
   /// Ends a build that gave no value, and wakes those who wait for it.

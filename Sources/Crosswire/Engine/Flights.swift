@@ -31,11 +31,11 @@ enum Flights {
   static func remove(_ flight: Flight) {
     flight.isFinished = true
     if let index = active.lastIndex(where: { $0 === flight }) { active.remove(at: index) }
-    wakeWaiters(of: flight) { _ in true }
+    if !waits.isEmpty { wakeWaiters(of: flight) { _ in true } }
   }
 
   static func areBuilding(_ registration: Registration) -> Bool {
-    active.contains { $0.registration === registration }
+    areActive && active.contains { $0.registration === registration }
   }
 
   static func serving(_ registration: Registration, _ chain: Chain, floor: Layer) -> Flight? {

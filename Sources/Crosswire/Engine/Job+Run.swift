@@ -115,13 +115,12 @@ extension Job {
       let built = state.pointee.work?.built
     else { return }
     built.hasValue = true
-    let value =
-      if flight.registration == nil, let property = state.pointee.request.property {
-        resolution.keep(built, from: flight, for: property)
-      } else {
-        flight.land(with: built)
-      }
-    value.copy(state.pointee.request.valueType, to: output)
+    let type = state.pointee.request.valueType
+    if flight.registration == nil, let property = state.pointee.request.property {
+      resolution.keep(built, from: flight, for: property).copy(type, to: output)
+    } else {
+      flight.land(with: built, type, to: output)
+    }
     if flight.isKeyDefault { resolution.reportIfLive(flight.registration) }
   }
 

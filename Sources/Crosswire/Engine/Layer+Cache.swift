@@ -21,7 +21,7 @@ extension Layer {
     if registration.role == .decorator, let followed = registration.wrapped.followed {
       requiredExtras.watched.insert(followed)
     }
-    guard built.followsOverrides else { return }
+    guard built.followsOverrides, !built.reads.isEmpty else { return }
     for read in built.reads {
       requiredExtras.watched.insert(read.id)
       if let followed = read.followed { requiredExtras.watched.insert(followed) }

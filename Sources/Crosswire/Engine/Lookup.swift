@@ -127,7 +127,7 @@ struct Lookup {
         if built.followsOverrides, let replacer = chain.replacer(of: built.reads, below: layer) {
           return .missing(floor: replacer)
         }
-        if built.followsOverrides, chain.isStaged(built.reads, above: layer) {
+        if built.followsOverrides, chain.isStaged(readsOf: built, above: layer) {
           return .missing(floor: layer)
         }
         if let value = built.retained { return .value(built, value, owner: layer) }

@@ -30,21 +30,19 @@ public struct Factory<T> {
   /// The value: from the nearest registration, else from the default.
   @inlinable @inline(__always)
   public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
-    switch shortcut {
+    let read = read
+    switch declaration.shortcut(read) {
     case .cached(let hit): return hit.take(keeping: self)
-    case .call(let call): return build(call, fileID, line)
+    case .call(let call): return build(call, read.id, fileID, line)
     case .none: return job(fileID, line).valueOrStop()
     }
   }
 
   // Functions of their own, which keeps the stack frame above small in a debug build.
   @inlinable @inline(__always)
-  var shortcut: Shortcut { declaration.shortcut(read) }
-
-  @inlinable @inline(__always)
-  func build(_ call: DirectCall, _ fileID: StaticString, _ line: UInt) -> T {
+  func build(_ call: DirectCall, _ id: DependencyID, _ fileID: StaticString, _ line: UInt) -> T {
     withUnsafePointer(to: declaration) {
-      call.value(at: CallSite(fileID: fileID, line: line), default: $0)
+      call.value(id, at: CallSite(fileID: fileID, line: line), default: $0)
     }
   }
 

@@ -112,7 +112,13 @@ public struct Injected<T> {
   // halves the time of a read. Hence `consume` and `__owned`.
   @inlinable @inline(__always)
   static func reader(of key: __owned KeyPath<InjectedValues, T>) -> (PropertyState) -> T {
-    { InjectedValues($0.source(), for: $0)[keyPath: key] }
+    { state in
+      // With no container to release, the state need not be retained either.
+      guard let source = state.source() else {
+        return InjectedValues(nil, for: state)[keyPath: key]
+      }
+      return InjectedValues(source, for: state)[keyPath: key]
+    }
   }
 
   @inlinable @inline(__always)

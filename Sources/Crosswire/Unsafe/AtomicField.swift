@@ -47,15 +47,25 @@ extension Unmanaged {
   func peek<Value>(_ read: (Instance) -> Value) -> Value { _withUnsafeGuaranteedRef(read) }
 }
 
+extension UnsafeMutableRawPointer {
+  /// Memory that all threads read. Beside a service, each retain of that would slow the readers.
+  static func allocateCacheLines(holding byteCount: Int) -> Self {
+    let line = 64
+    return allocate(byteCount: (byteCount + line - 1) / line * line, alignment: line)
+  }
+}
+
 /// The immortal objects of the fast path. Reading a `static let` costs a call into the runtime on
 /// some systems, and reading one of these a single load.
 enum Constant: Int {
   case processRoot, bindingKey, factoryTags
 
+  @inline(__always)
+  var field: AtomicField { AtomicField(at: cw_constant_slot(rawValue)) }
+
   /// `object` is a `static let`, which is never freed.
   @inline(__always)
   func reference<Object: AnyObject>(to object: @autoclosure () -> Object) -> Unmanaged<Object> {
-    let field = AtomicField(at: cw_constant_slot(rawValue))
     if let known = field.load(Object.self) { return known }
     let reference = Unmanaged.passUnretained(object())
     field.store(reference.toOpaque())

@@ -6,11 +6,10 @@
 /// The caller keeps the container alive.
 @usableFromInline
 struct DirectCall {
-  let id: DependencyID
+  // Three words, so that a `Shortcut` is returned in registers.
   let container: Unmanaged<Container>
   /// Nil for a factory's default.
   let registration: Unmanaged<Registration>?
-  let thread: ThreadState
   /// For a cached value. It is retained as `registration` is.
   private var flight: Unmanaged<Flight>?
 
@@ -27,10 +26,8 @@ struct DirectCall {
         !frame.isBuilding(id, source, in: container)
       else { return nil }
     }
-    self.id = id
     self.container = container
     self.registration = registration?.retain()
-    self.thread = thread
   }
 
   /// Nil, and used up, if another thread has got to the value first.
@@ -58,22 +55,25 @@ struct DirectCall {
   }
 
   @inlinable @inline(__always)
-  func value<T>(at site: CallSite, default factory: UnsafePointer<FactoryDeclaration>? = nil) -> T {
+  func value<T>(
+    _ id: DependencyID, at site: CallSite, default factory: UnsafePointer<FactoryDeclaration>? = nil
+  ) -> T {
     withUnsafeTemporaryAllocation(of: T.self, capacity: 1) { buffer in
       let output = buffer.baseAddress.unsafelyUnwrapped
-      run(at: site, default: factory, into: output)
+      run(id, at: site, default: factory, into: output)
       return output.move()
     }
   }
 
   @usableFromInline
   func run(
-    at site: CallSite, default factory: UnsafePointer<FactoryDeclaration>?,
+    _ id: DependencyID, at site: CallSite, default factory: UnsafePointer<FactoryDeclaration>?,
     into output: UnsafeMutableRawPointer
   ) {
-    var frame = frame(at: site, default: factory)
+    let thread = ThreadState.current
+    var frame = frame(id, inside: thread.frame, at: site, default: factory)
     if flight == nil {
-      run(&frame, default: factory, into: output)
+      run(&frame, on: thread, default: factory, into: output)
     } else {
       runAndCache(&frame, into: output)
     }
@@ -83,21 +83,20 @@ struct DirectCall {
   private func runAndCache(
     _ frame: UnsafeMutablePointer<Frame>, into output: UnsafeMutableRawPointer
   ) {
-    guard let flight = flight?.takeRetainedValue(), let registration = flight.registration else {
-      return
-    }
-    let built = Built(registration.valueType, registration: registration)
-    run(frame, default: nil, into: built.value)
+    let flight = flight.unsafelyUnwrapped.takeRetainedValue()
+    let type = registration.unsafelyUnwrapped.peek { $0.valueType }
+    let built = Built(type, registration: flight.registration)
+    run(frame, on: .current, default: nil, into: built.value)
     built.hasValue = true
-    flight.land(with: built).copy(registration.valueType, to: output)
+    flight.land(with: built, type, to: output)
   }
 
   @inline(__always)
-  private func frame(at site: CallSite, default factory: UnsafePointer<FactoryDeclaration>?)
-    -> Frame
-  {
-    let parent = thread.frame
-    return Frame(
+  private func frame(
+    _ id: DependencyID, inside parent: UnsafeMutablePointer<Frame>?, at site: CallSite,
+    default factory: UnsafePointer<FactoryDeclaration>?
+  ) -> Frame {
+    Frame(
       parent: parent, id: id, source: registration?.peek { ObjectIdentifier($0) },
       step: registration.map { .registration($0, site) }
         ?? .factory(factory.unsafelyUnwrapped, site),
@@ -109,7 +108,8 @@ struct DirectCall {
 
   @inline(__always)
   private func run(
-    _ frame: UnsafeMutablePointer<Frame>, default factory: UnsafePointer<FactoryDeclaration>?,
+    _ frame: UnsafeMutablePointer<Frame>, on thread: ThreadState,
+    default factory: UnsafePointer<FactoryDeclaration>?,
     into output: UnsafeMutableRawPointer
   ) {
     thread.frame = frame
@@ -129,7 +129,7 @@ struct DirectCall {
 
   @inline(never)
   private func fail(_ error: any Error, _ frame: UnsafeMutablePointer<Frame>) -> Never {
-    thread.frame = frame.pointee.parent
+    ThreadState.current.frame = frame.pointee.parent
     flight?.takeUnretainedValue().abandon()
     let step = frame.pointee.pathStep.unsafelyUnwrapped
     let request = Request(

@@ -19,9 +19,12 @@ struct Table {
 
   init(memory: UnsafeMutableRawPointer) { self.memory = memory }
 
-  private init(capacity: Int) {
-    memory = .allocate(
-      byteCount: MemoryLayout<Header>.stride + capacity * MemoryLayout<Entry>.stride, alignment: 8)
+  /// `capacity` is a power of two.
+  init(capacity: Int) {
+    let size = MemoryLayout<Header>.stride + capacity * MemoryLayout<Entry>.stride
+    // The smallest tables are those of overrides, which are made often and seldom shared.
+    memory =
+      capacity > 4 ? .allocateCacheLines(holding: size) : .allocate(byteCount: size, alignment: 8)
     memory.initializeMemory(as: Header.self, to: (mask: capacity - 1, used: 0))
     (memory + MemoryLayout<Header>.stride).initializeMemory(
       as: Entry.self, repeating: Entry(tag: 0), count: capacity)

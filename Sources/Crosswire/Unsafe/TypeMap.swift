@@ -45,3 +45,15 @@ package final class AtomicFlag: @unchecked Sendable {
 
   package func raise() { AtomicField(of: self).store(Unmanaged.passUnretained(self).toOpaque()) }
 }
+
+extension ContiguousArray where Element: AnyObject {
+  /// Visits the objects with no reference counting. Invariant: the array keeps them alive meanwhile.
+  @inlinable @inline(__always)
+  package func borrowEach(_ body: (Element) -> Void) {
+    withUnsafeBytes { bytes in
+      for object in bytes.assumingMemoryBound(to: Unmanaged<Element>.self) {
+        object._withUnsafeGuaranteedRef(body)
+      }
+    }
+  }
+}

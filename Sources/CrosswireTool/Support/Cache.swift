@@ -27,8 +27,11 @@ struct Cache: Sendable {
       return value
     }
     let value = try compute()
-    if let encoded = try? JSONEncoder().encode(value) {
-      try? (Self.checksum(encoded, key) + encoded).write(to: file)
+    // Not `Data.write`, which waits for the disk after each file.
+    if let encoded = try? JSONEncoder().encode(value), let output = fopen(folder / key, "wb") {
+      let entry = Array(Self.checksum(encoded, key) + encoded)
+      fwrite(entry, 1, entry.count, output)
+      fclose(output)
     }
     return value
   }

@@ -17,6 +17,9 @@ import Crosswire
 ///
 /// - Parameters:
 ///   - container: The container whose registrations, with its ancestors', are built.
+///   - context: Whose defaults to use. A test's own would hide an unkept promise behind its
+///     `testValue`. The root has this context meanwhile, which drops the defaults that it has built,
+///     so give the test a fresh container.
 ///   - fileID: The file where failures are reported.
 ///   - filePath: The path of that file.
 ///   - line: The line where failures are reported.
@@ -24,10 +27,14 @@ import Crosswire
 /// - Returns: The messages that were reported, sorted.
 @discardableResult @MainActor
 public func verifyWiring(
-  _ container: Container, fileID: StaticString = #fileID, filePath: StaticString = #filePath,
+  _ container: Container, context: InjectionContext = .live, fileID: StaticString = #fileID,
+  filePath: StaticString = #filePath,
   line: UInt = #line, entryPoints: @escaping () -> Void = {}
 ) async -> [String] {
   TestFailure.installHook()
+  let ownContext = container.context
+  container.context = context
+  defer { container.context = ownContext }
   let check = WiringCheck(of: container)
   let messages = await check.run(entryPoints: entryPoints)
   for message in messages {

@@ -125,7 +125,10 @@ import Testing
   @Test func valuesAndArgumentsOfNoSizeOrWithPadding() async throws {
     struct Empty: Equatable {}
     struct Padded: Equatable {
-      var words = SIMD8<Int>(repeating: 1)
+      // Not one wide vector: Swift 6.3 miscounts the frame that keeps one across an `await`.
+      var first = SIMD2<Int>.one
+      var second = SIMD2<Int>.one
+      var third = SIMD2<Int>.one
       var last = true
     }
     func check<T: Equatable>(_ value: T) async throws {

@@ -112,6 +112,18 @@ struct TestKitTests {
     #expect(log.entries == [1, -1, 1])
   }
 
+  @Test func verifyWiringLooksPastTestDoubles() async {
+    root.register(Int.self) { $0.wiredDouble().count }
+    root.wiredDouble.reset()
+    #expect(await verifyWiring(root, context: .test).isEmpty)
+    let messages = await failures { await verifyWiring(root) }
+    #expect(
+      firstLines(messages, count: 1) == [
+        "Crosswire: nothing keeps the promise 'Container.wiredDouble'."
+      ])
+    #expect(root.context == .test)
+  }
+
   @Test func verifyWiringBuildsAnAsyncValueBeneathAChildsDecorator() async {
     root.registerAsync(Token.self) { Token() }
     let child = Container(parent: root)

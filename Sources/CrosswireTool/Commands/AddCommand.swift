@@ -42,11 +42,15 @@ enum AddCommand: Command {
     var scaffold = Scaffold(
       style: isTCA ? TCAStyle() : PlainStyle(), change: Change(root: project.root))
     switch kind {
-    case "feature": try scaffold.add(feature(name, invocation, project))
+    case "feature": try scaffold.add(feature(name, invocation, project, scaffold.style))
     case "client":
       try requireLayout(of: project)
-      try Scaffold.validate(name.dropping("Client") + "Client", taken: typeNames(in: project))
-      try scaffold.addClient(name.dropping("Client"))
+      let domain = name.dropping("Client")
+      let client = Scaffold.Client(domain: domain, model: domain + "Record")
+      for type in [client.name, client.database, client.model] {
+        try Scaffold.validate(type, taken: typeNames(in: project))
+      }
+      try scaffold.add(client)
     default: try addModule(name, invocation, project, &scaffold)
     }
     guard !invocation.has("--dry-run") else {
@@ -74,7 +78,9 @@ enum AddCommand: Command {
     }
   }
 
-  private static func feature(_ name: String, _ invocation: Invocation, _ project: Project) throws
+  private static func feature(
+    _ name: String, _ invocation: Invocation, _ project: Project, _ style: any Style
+  ) throws
     -> Scaffold.Feature
   {
     try requireLayout(of: project)
@@ -86,12 +92,17 @@ enum AddCommand: Command {
     for module in [feature.module, feature.module + "Tests"] {
       try Scaffold.validate(module, taken: modules)
     }
-    try Scaffold.validate(feature.name + "View", taken: typeNames(in: project))
+    let types = typeNames(in: project)
+    for ending in ["View", "Reducer"] {
+      try Scaffold.validate(feature.name + ending, taken: types, imported: style.frameworkTypes)
+    }
     let features = modules.filter { $0.hasSuffix("Feature") }
     feature.parents = try (invocation["--parent"]?.split(separator: ",") ?? []).map { parent in
       let module = String(parent).dropping("Feature") + "Feature"
       guard features.contains(module) else {
-        throw ToolError("there is no feature '\(parent)'\(module.suggestion(among: features))")
+        throw ToolError(
+          "there is no feature '\(parent)'\(module.dropping("Feature").suggestion(among: features.map { $0.dropping("Feature") }))"
+        )
       }
       return module
     }.uniqued { $0 }
@@ -107,10 +118,13 @@ enum AddCommand: Command {
     if feature.parents.contains(where: { project.configuration.layer(of: $0)?.name == "shared" }) {
       feature.isShared = true
     }
-    let hasClient = typeNames(in: project).contains("ItemsClient")
-    guard hasClient || feature.isStub else {
-      throw ToolError(
-        "a new feature starts from 'ItemsClient', which is gone; pass --stub for one with no logic")
+    let sample = Scaffold.Client.sample
+    if !feature.isStub,
+      let gone = [sample.name, sample.model].first(where: { !types.contains($0) })
+    {
+      invocation.console.error(
+        "note: the sample '\(gone)' is gone, so the feature starts as a stub\n")
+      feature.isStub = true
     }
     return feature
   }

@@ -49,8 +49,13 @@ enum AffectedCommand: Command {
 
   /// The file may be gone, and its path may be relative to the project or to the current folder.
   private static func modules(holding file: String, in project: Project) -> [Module] {
-    let inProject = (project.root / file).normalizedPath
-    let path = Files.exists(inProject) || !Files.exists(file) ? inProject : file.canonicalPath
+    let (inProject, here) = ((project.root / file).normalizedPath, file.canonicalPath)
+    let paths =
+      Files.exists(inProject) ? [inProject] : Files.exists(here) ? [here] : [inProject, here]
+    return paths.flatMap { modules(at: $0, in: project) }
+  }
+
+  private static func modules(at path: String, in project: Project) -> [Module] {
     if ["Package.swift", "Package.resolved"].contains(path.fileName)
       || path.fileName.hasPrefix("Package@")
     {

@@ -18,7 +18,13 @@ enum CheckCommand: Command {
     let status = try invocation.withProject(loader) { project in
       let warnings = project.warnings
       for warning in warnings { invocation.console.error("warning: \(warning)\n") }
-      let findings = Analysis(project, onlyApp: plugin?.target).findings()
+      let analysis = Analysis(project, onlyApp: plugin?.target)
+      let findings = analysis.findings()
+      if analysis.wiring != nil, analysis.apps.isEmpty, invocation.console.isTerminal {
+        invocation.console.error(
+          "note: no app uses Crosswire, so no wiring was checked; 'init' finds the apps of an Xcode project\n"
+        )
+      }
       if invocation.has("--write-baseline") {
         return try writeBaseline(findings, of: project, invocation.console)
       }

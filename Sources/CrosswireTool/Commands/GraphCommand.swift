@@ -21,9 +21,15 @@ enum GraphCommand: Command {
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...0)
+    if let ending = invocation["--output"]?.fileExtension, ["png", "pdf", "jpg"].contains(ending) {
+      throw ToolError(
+        "cannot write .\(ending); use svg, or pass the dot format to 'dot -T\(ending)'")
+    }
     let format = try invocation.choice(
       "--format",
-      default: invocation["--output"].flatMap { Format(rawValue: $0.fileExtension) } ?? .dot)
+      default: invocation["--output"].flatMap {
+        $0.fileExtension == "mmd" ? .mermaid : Format(rawValue: $0.fileExtension)
+      } ?? .dot)
     return try invocation.withProject { project in
       let (analysis, focus) = (
         Analysis(project), try invocation["--focus"].map(project.module(named:))

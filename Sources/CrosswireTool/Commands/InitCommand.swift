@@ -21,6 +21,12 @@ enum InitCommand: Command {
     } else {
       try Files.write(proposal.configuration.text, to: path)
       invocation.console.print(["Wrote \(Configuration.fileName)."] + proposal.summary)
+      let errors = Analysis(try invocation.loader.load()).findings().count { $0.severity == .error }
+      if errors > 0 {
+        invocation.console.print([
+          "The code has \(errors.counted("error")) that no layer causes; see 'check', or accept them with 'check --write-baseline'."
+        ])
+      }
     }
     return project.problems.isEmpty ? 0 : 2
   }

@@ -29,13 +29,12 @@ enum NewCommand: Command {
     let isPlain = try invocation.choice("--style", default: StyleName.plain) == .plain
     var scaffold = Scaffold(style: isPlain ? PlainStyle() : TCAStyle(), change: Change(root: root))
     for (path, text) in scaffold.style.skeleton(
-      name: name, library: try LibrarySource(invocation["--crosswire"]))
+      name: name, library: try LibrarySource(invocation["--crosswire"], for: root))
     {
       try scaffold.change.create(path, text)
     }
-    try scaffold.change.create("Sources/Models/Item.swift", CommonTemplates.model)
     try scaffold.change.create(".gitignore", ".build/\n.swiftpm/\n.DS_Store")
-    try scaffold.addClient("Items")
+    try scaffold.add(Scaffold.Client.sample)
     try scaffold.add(Scaffold.Feature(name: "Home"))
     guard !invocation.has("--dry-run") else {
       invocation.console.print(scaffold.change.preview)

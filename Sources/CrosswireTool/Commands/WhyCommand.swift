@@ -17,6 +17,7 @@ enum WhyCommand: Command {
         !project.modules.contains { $0.name == goal }
         && project.modules.contains { project.imports(of: $0).contains { $0.fact.module == goal } }
       let end = isForeign ? nil : try project.module(named: goal)
+      guard end !== start else { throw ToolError("A and B are the same module") }
       func isGoal(_ site: Project.Import) -> Bool {
         end.map { site.module === $0 } ?? (site.fact.module == goal)
       }

@@ -73,8 +73,7 @@ struct Declarations {
     _ node: some WithModifiersSyntax & WithAttributesSyntax & WithGenericParametersSyntax,
     signature: FunctionSignatureSyntax
   ) {
-    let spell = TypeSpelling(
-      placeholders: Set(node.genericParameterClause?.parameters.map(\.name.text) ?? []))
+    let spell = TypeSpelling(node.genericParameterClause)
     var member = MemberFact(
       owner: owner, name: name, kind: kind, position: lines.position(of: node))
     member.traits = traits(node.modifiers, node.attributes)
@@ -82,6 +81,10 @@ struct Declarations {
     member.parameters = signature.parameterClause.parameters.map {
       .init(label: $0.firstName.plainText, type: spell($0.type))
     }
+    let takesAutoclosure = signature.parameterClause.parameters.contains {
+      $0.type.as(AttributedTypeSyntax.self)?.attributes.names.contains("autoclosure") == true
+    }
+    if takesAutoclosure { member.traits.insert(.takesAutoclosure) }
     if member.traits.contains(.isPublic) { markPublic(signature) }
     members.append(member)
   }
@@ -176,6 +179,10 @@ struct Declarations {
 }
 
 extension MemberFact {
+  var takesContainer: Bool {
+    ["Container", "DIContainer"].contains(parameters?.first?.type.lastComponent)
+  }
+
   /// `T`, for a property of type `Factory<T>` or `ParameterFactory<A, T>`.
   var factoryValueType: String? {
     guard kind == .property, let type, type.hasSuffix(">"),

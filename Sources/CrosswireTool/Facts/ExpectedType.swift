@@ -10,6 +10,9 @@ struct ExpectedType {
     switch parent.as(SyntaxEnum.self) {
     case .tryExpr, .awaitExpr: return parent.as(ExprSyntax.self).flatMap(of)
     case .initializerClause(let clause):
+      if let type = clause.parent?.as(OptionalBindingConditionSyntax.self)?.typeAnnotation?.type {
+        return .type("Optional<\(spell(type))>", name: name)
+      }
       return typed(
         clause.parent?.as(PatternBindingSyntax.self)?.typeAnnotation?.type
           ?? clause.parent?.as(FunctionParameterSyntax.self)?.type)

@@ -10,10 +10,11 @@ final class FactsCollector: SyntaxVisitor {
   private var wiring: WiringCollector?
   private var facts = FileFacts()
   private let lines: LineTable
-  /// The names used by the file itself and by each open member, and whether only under a condition.
-  private var references: [[String: Bool]] = [[:]]
+  /// The names used by the file itself and by each open member.
+  private var references: [NameUses] = [NameUses()]
   private var openMembers: [(node: SyntaxIdentifier, index: Int)] = []
-  private var branchDepth = 0
+  /// The conditions around the current node, each no wider than the one before.
+  private var conditions: [NameUses.Condition] = [.always]
   private var chainDepth = 0
   private(set) var isTooDeep = false
 
@@ -26,7 +27,7 @@ final class FactsCollector: SyntaxVisitor {
 
   func finish() -> FileFacts {
     (facts.types, facts.members) = (declarations.types, declarations.members)
-    facts.references = Self.packed(references[0])
+    facts.references = references[0].packed
     facts.lineCount = lines.count
     wiring?.add(to: &facts)
     return facts
@@ -57,17 +58,25 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: ExtensionDeclSyntax) -> SyntaxVisitorContinueKind {
     open(node, .extension)
   }
-  override func visitPost(_ node: MemberBlockSyntax) { declarations.closeType() }
+
+  override func visitPost(_ node: MemberBlockSyntax) {
+    declarations.closeType()
+    conditions.removeLast()
+  }
 
   private func open(_ node: some DeclGroupSyntax, _ kind: TypeFact.Kind)
     -> SyntaxVisitorContinueKind
   {
     declarations.openType(node, kind)
+    enter(node.isPreviewProvider ? .inPreview : .always)
     return .visitChildren
   }
 
   override func visit(_ node: TypeAliasDeclSyntax) -> SyntaxVisitorContinueKind {
-    declarations.add(node)
+    // `Surroundings` reads the local ones.
+    if openMembers.isEmpty || node.parent?.is(MemberBlockItemSyntax.self) == true {
+      declarations.add(node)
+    }
     return .visitChildren
   }
 
@@ -105,7 +114,7 @@ final class FactsCollector: SyntaxVisitor {
     add(&declarations)
     if declarations.members.count > index {
       openMembers.append((node.id, index))
-      references.append([:])
+      references.append(NameUses())
     }
     return .visitChildren
   }
@@ -114,14 +123,13 @@ final class FactsCollector: SyntaxVisitor {
     guard let (id, index) = openMembers.last, id == node.id else { return }
     openMembers.removeLast()
     let used = references.removeLast()
-    declarations.members[index].references = Self.packed(used)
-    if used.keys.contains(where: \.isBootstrap) {
+    declarations.members[index].references = used.packed
+    if used.hasOwnContainer, node.is(VariableDeclSyntax.self), declarations.owner.isEmpty {
+      references[0].hasOwnContainer = true
+    }
+    if used.names.contains(where: \.isBootstrap) {
       declarations.members[index].traits.insert(.callsBootstrap)
     }
-  }
-
-  private static func packed(_ references: [String: Bool]) -> String {
-    references.map { $1 ? "?" + $0 : $0 }.sorted().joined(separator: "\n")
   }
 
   // MARK: Names
@@ -138,6 +146,8 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: MemberTypeSyntax) -> SyntaxVisitorContinueKind {
     if isModule(node.baseType.as(IdentifierTypeSyntax.self)?.name.text) {
       mention(node.name, role: .type)
+    } else if node.parent?.is(ExtensionDeclSyntax.self) != true {
+      refer(to: node.name.plainText)
     }
     return .visitChildren
   }
@@ -146,18 +156,26 @@ final class FactsCollector: SyntaxVisitor {
     if node.baseName.plainText.isCapitalized {
       mention(node.baseName, role: .expression)
     } else {
-      refer(to: node.baseName.plainText)
+      refer(to: ExprSyntax(node).calledName(node.baseName.plainText))
+      wiring?.read(node, in: scope)
     }
     return .skipChildren
   }
 
   override func visit(_ node: MemberAccessExprSyntax) -> SyntaxVisitorContinueKind {
     let name = node.declName.baseName.plainText
-    let base = node.base.flatMap { $0.access?.name }
-    if name.isCapitalized, isModule(base) { mention(node.declName.baseName, role: .expression) }
-    refer(
-      to: name.isCapitalized
-        ? name : base?.isCapitalized == true ? "\(base ?? "").\(name)" : "." + name)
+    let base = node.base.flatMap {
+      ($0.as(GenericSpecializationExprSyntax.self)?.expression ?? $0).access?.name
+    }
+    if name.isCapitalized {
+      if isModule(base) { mention(node.declName.baseName, role: .expression) }
+      refer(to: name)
+    } else {
+      let isOnSomeType =
+        node.base == nil || node.base?.as(FunctionCallExprSyntax.self)?.calleeName == "type"
+      let owner = isOnSomeType ? "*" : base?.isCapitalized == true ? base ?? "" : ""
+      refer(to: owner + "." + ExprSyntax(node).calledName(name))
+    }
     if name == "module", let use = BundleUse(node, lines: lines) { facts.bundleUses.append(use) }
     wiring?.read(node, in: scope)
     if descend() == .visitChildren, let base = node.base { walk(base) }
@@ -173,16 +191,16 @@ final class FactsCollector: SyntaxVisitor {
   }
 
   private func refer(to name: String) {
-    let index = references.count - 1
-    if branchDepth == 0 || references[index][name] == nil {
-      references[index][name] = branchDepth > 0
-    }
+    references[references.count - 1].add(name, under: conditions[conditions.count - 1])
   }
 
   // MARK: Expressions and branches
 
   override func visit(_ node: FunctionCallExprSyntax) -> SyntaxVisitorContinueKind {
     wiring?.read(node, in: scope)
+    if wiring != nil, node.makesContainer {
+      references[references.count - 1].hasOwnContainer = true
+    }
     if let task = TaskFact(node, member: openMembers.last?.index, lines: lines) {
       facts.unawaitedTasks.append(task)
     }
@@ -195,17 +213,24 @@ final class FactsCollector: SyntaxVisitor {
   }
 
   override func visit(_ node: IfExprSyntax) -> SyntaxVisitorContinueKind {
-    branchDepth += 1
+    enter(.inBranch)
     return descend()
   }
 
-  override func visit(_ node: SwitchCaseSyntax) -> SyntaxVisitorContinueKind {
-    branchDepth += 1
-    return .visitChildren
+  override func visit(_ node: SwitchCaseSyntax) -> SyntaxVisitorContinueKind { enter(.inBranch) }
+  override func visit(_ node: GuardStmtSyntax) -> SyntaxVisitorContinueKind { enter(.inBranch) }
+  override func visit(_ node: CatchClauseSyntax) -> SyntaxVisitorContinueKind { enter(.inBranch) }
+
+  override func visit(_ node: MacroExpansionExprSyntax) -> SyntaxVisitorContinueKind {
+    enter(node.isPreview ? .inPreview : .always)
+  }
+
+  override func visit(_ node: MacroExpansionDeclSyntax) -> SyntaxVisitorContinueKind {
+    enter(node.isPreview ? .inPreview : .always)
   }
 
   override func visit(_ node: IfConfigClauseSyntax) -> SyntaxVisitorContinueKind {
-    branchDepth += 1
+    enter(node.needsDebug ? .inDebug : .inBranch)
     if node.condition?.trimmedDescription != "false", let elements = node.elements {
       walk(elements)
     }
@@ -215,12 +240,22 @@ final class FactsCollector: SyntaxVisitor {
   override func visitPost(_ node: MemberAccessExprSyntax) { chainDepth -= 1 }
   override func visitPost(_ node: FunctionCallExprSyntax) { chainDepth -= 1 }
   override func visitPost(_ node: SubscriptCallExprSyntax) { chainDepth -= 1 }
-  override func visitPost(_ node: SwitchCaseSyntax) { branchDepth -= 1 }
-  override func visitPost(_ node: IfConfigClauseSyntax) { branchDepth -= 1 }
+  override func visitPost(_ node: SwitchCaseSyntax) { conditions.removeLast() }
+  override func visitPost(_ node: GuardStmtSyntax) { conditions.removeLast() }
+  override func visitPost(_ node: CatchClauseSyntax) { conditions.removeLast() }
+  override func visitPost(_ node: MacroExpansionExprSyntax) { conditions.removeLast() }
+  override func visitPost(_ node: MacroExpansionDeclSyntax) { conditions.removeLast() }
+  override func visitPost(_ node: IfConfigClauseSyntax) { conditions.removeLast() }
 
   override func visitPost(_ node: IfExprSyntax) {
-    branchDepth -= 1
+    conditions.removeLast()
     chainDepth -= 1
+  }
+
+  @discardableResult
+  private func enter(_ condition: NameUses.Condition) -> SyntaxVisitorContinueKind {
+    conditions.append(max(condition, conditions[conditions.count - 1]))
+    return .visitChildren
   }
 
   private func descend() -> SyntaxVisitorContinueKind {
@@ -234,6 +269,26 @@ final class FactsCollector: SyntaxVisitor {
 struct Scope {
   let owner: String
   let member: Int?
+}
+
+extension ExprSyntax {
+  /// How `NameUses` lists the `name` that this expression ends in.
+  fileprivate func calledName(_ name: String) -> String {
+    guard name == "register", let call = parent?.as(FunctionCallExprSyntax.self) else {
+      return name
+    }
+    let isTyped =
+      call.arguments.first.map { $0.expression.trimmedDescription.hasSuffix(".self") }
+      ?? (call.trailingClosure != nil)
+    return isTyped ? NameUses.typedRegister : name
+  }
+}
+
+extension FunctionCallExprSyntax {
+  fileprivate var makesContainer: Bool {
+    arguments.first?.label?.text == "parent"
+      || ["Container", "DIContainer", "withInjectedValues"].contains(calledExpression.identifier)
+  }
 }
 
 extension String {

@@ -80,6 +80,7 @@ struct Traits: OptionSet, Codable, Sendable {
   /// A factory whose default is `nil`.
   static let defaultsToNil = Traits(rawValue: 1 << 10)
   static let isInExtension = Traits(rawValue: 1 << 11)
+  static let takesAutoclosure = Traits(rawValue: 1 << 12)
 }
 
 struct TypeFact: Codable, Sendable {
@@ -126,8 +127,7 @@ struct MemberFact: Codable, Sendable {
   var key: String?
   /// The type that a factory's default or a key's `liveValue` makes.
   var implementation: String?
-  /// The names in its body, one to a line, as `name`, `Type.name` or `.name`. Those that are only used
-  /// under some condition start with `?`.
+  /// The names in its body, as `NameUses` packs them.
   var references: String = ""
 }
 

@@ -17,7 +17,9 @@ struct ReceiverLookup {
 
   /// `base` is nil for a call on the implicit `self`.
   func receiver(_ base: ExprSyntax?, depth: Int = 0) -> Receiver {
-    guard let expression = base?.bare, expression.identifier != "self" else { return .typed(owner) }
+    guard let expression = base?.bare, expression.identifier != "self",
+      !expression.is(SuperExprSyntax.self)
+    else { return .typed(owner) }
     guard depth < 8 else { return .unknown }
     if let evident = evident(expression, boundTo: "") { return evident }
     if let type = expression.is(FunctionCallExprSyntax.self)
@@ -38,7 +40,7 @@ struct ReceiverLookup {
         name, owner: inner.identifier == "self" ? owner : TypeSpelling().made(by: inner))
     }
     switch Self.binding(of: name, seenFrom: expression) {
-    case .parameter(let type): return type.map { .typed(TypeSpelling()($0)) } ?? .unknown
+    case .parameter(let type): return type.map { .typed(Self.bound(of: $0)) } ?? .unknown
     case .closureParameter(let closure, let index):
       return receiver(ofParameter: index, of: closure, depth: depth + 1)
     case .unwrapped(let value):
@@ -47,10 +49,31 @@ struct ReceiverLookup {
       if declaration.attributes.injectsContainer { return .current }
       let value = binding.initializer?.value
       if let evident = value.flatMap({ evident($0, boundTo: name) }) { return evident }
-      if let type = binding.typeAnnotation?.type { return .typed(TypeSpelling()(type)) }
+      if let type = binding.typeAnnotation?.type {
+        let labels = value?.as(FunctionCallExprSyntax.self)?.arguments.labels
+        if Self.containerNames.contains(type.trimmedDescription), labels == ["parent"] {
+          return .child(name)
+        }
+        return .typed(TypeSpelling()(type))
+      }
       return value.map { receiver($0, depth: depth + 1) } ?? .unknown
     case nil: return .member(name, owner: owner)
     }
+  }
+
+  /// The type, or for `some P` and a generic parameter what is known of it.
+  private static func bound(of type: TypeSyntax) -> String {
+    if let opaque = type.as(SomeOrAnyTypeSyntax.self) { return TypeSpelling()(opaque.constraint) }
+    let text = TypeSpelling()(type)
+    let function = type.ancestry.lazy.compactMap {
+      $0.node.asProtocol((any WithGenericParametersSyntax).self)
+    }.first { _ in true }
+    guard
+      let generic = function?.genericParameterClause?.parameters.first(where: {
+        $0.name.text == text
+      })
+    else { return text }
+    return generic.inheritedType.map { TypeSpelling()($0) } ?? TypeSpelling.unknown
   }
 
   /// For `Container.shared`, `Container()` and `Container(parent:)`.
@@ -106,7 +129,10 @@ struct ReceiverLookup {
     guard let (base, method) = closure.enclosingCall?.calledExpression.access else {
       return .unknown
     }
-    if method == "bootstrap", Self.containerNames.contains(base?.access?.name ?? "") {
+    if method == "bootstrap",
+      Self.containerNames.contains(base?.access?.name ?? owner)
+        || base?.identifier == "Self" && Self.containerNames.contains(owner)
+    {
       return .current
     }
     let isContainer =

@@ -93,8 +93,10 @@ extension SyntaxProtocol {
 /// Turns offsets into lines and columns, far faster than `SourceLocationConverter` is set up.
 struct LineTable {
   private var starts: [Int] = [0]
+  private let size: Int
 
   init(_ bytes: UnsafeBufferPointer<UInt8>) {
+    size = bytes.count
     var offset = 0
     while offset < bytes.count {
       let byte = bytes[offset]
@@ -105,7 +107,8 @@ struct LineTable {
     }
   }
 
-  var count: Int { starts.count }
+  /// A last line break starts no line.
+  var count: Int { starts.count - (starts.last == size ? 1 : 0) }
 
   func position(at offset: Int) -> Position {
     var (low, high) = (0, starts.count)

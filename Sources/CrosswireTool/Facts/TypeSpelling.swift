@@ -3,9 +3,24 @@ import SwiftSyntax
 /// Spells a type in one way: no `any`, no sugar, no spaces. What cannot be known is `_`.
 struct TypeSpelling {
   static let unknown: String = "_"
+  /// Their parts are not spelled out, but they are known to be no named type.
+  static let function: String = "(function)<_>"
+  static let tuple: String = "(tuple)<_>"
 
-  /// The generic parameters of the enclosing functions.
-  var placeholders: Set<String> = []
+  /// What the generic parameters and type aliases of the enclosing functions stand for.
+  private var locals: [String: String] = [:]
+
+  init(_ generics: GenericParameterClauseSyntax? = nil) { add(generics) }
+
+  mutating func add(_ generics: GenericParameterClauseSyntax?) {
+    for parameter in generics?.parameters ?? [] { locals[parameter.name.text] = Self.unknown }
+  }
+
+  /// Outer scopes come first.
+  mutating func add(_ alias: TypeAliasDeclSyntax) {
+    locals[alias.name.plainText] =
+      alias.genericParameterClause == nil ? self(alias.initializer.value) : Self.unknown
+  }
 
   func callAsFunction(_ type: TypeSyntax) -> String {
     switch type.as(TypeSyntaxEnum.self) {
@@ -22,6 +37,8 @@ struct TypeSpelling {
     case .compositionType(let type): type.elements.map { self($0.type) }.joined(separator: "&")
     case .tupleType(let type) where type.elements.count == 1:
       type.elements.map { self($0.type) }.joined()
+    case .tupleType: Self.tuple
+    case .functionType: Self.function
     default: Self.unknown
     }
   }
@@ -41,6 +58,7 @@ struct TypeSpelling {
     case .optionalChainingExpr(let node): return "Optional<\(self(node.expression))>"
     case .tupleExpr(let node) where node.elements.count == 1:
       return node.elements.map { self($0.expression) }.joined()
+    case .tupleExpr: return Self.tuple
     case .arrayExpr(let node) where node.elements.count == 1:
       return "Array<\(node.elements.map { self($0.expression) }.joined())>"
     case .dictionaryExpr(let node):
@@ -49,6 +67,7 @@ struct TypeSpelling {
       }
       return "Dictionary<\(self(pair.key)),\(self(pair.value))>"
     case .sequenceExpr(let node):
+      if node.elements.contains(where: { $0.is(ArrowExprSyntax.self) }) { return Self.function }
       return node.elements.map { $0.trimmedDescription == "&" ? "&" : self($0) }.joined()
     default: return Self.unknown
     }
@@ -77,7 +96,7 @@ struct TypeSpelling {
     return text?.isCapitalized == true ? text : nil
   }
 
-  private func named(_ name: String) -> String { placeholders.contains(name) ? Self.unknown : name }
+  private func named(_ name: String) -> String { locals[name] ?? name }
 
   private func callAsFunction(_ clause: GenericArgumentClauseSyntax?) -> String {
     guard let clause else { return "" }

@@ -77,8 +77,8 @@ struct WiringCollector {
       guard let factory = base?.factoryAccess else { return }
       (receiver, target) = (factory.base, .factory(factory.name))
     }
-    let site = addRegistration(
-      target, on: lookup.receiver(receiver), at: call, value: value, in: scope)
+    let container = target == .factory(TypeSpelling.unknown) ? .unknown : lookup.receiver(receiver)
+    let site = addRegistration(target, on: container, at: call, value: value, in: scope)
     guard let site, let initializer = arguments[label: "using"] else { return }
     let reference =
       initializer.as(MemberAccessExprSyntax.self)?.declName
@@ -173,32 +173,51 @@ struct WiringCollector {
     }
   }
 
+  // MARK: Keys
+
   mutating func read(_ access: MemberAccessExprSyntax, in scope: Scope) {
     readValue(
       .value(access.declName.baseName.plainText), of: access.base, at: ExprSyntax(access), in: scope
     )
   }
 
+  mutating func read(_ name: DeclReferenceExprSyntax, in scope: Scope) {
+    readOwnValue(.value(name.baseName.plainText), at: ExprSyntax(name), in: scope)
+  }
+
   mutating func read(_ call: SubscriptCallExprSyntax, in scope: Scope) {
-    guard let key = call.arguments.unlabeledFirst, key.access?.name == "self" else { return }
+    let key = call.arguments.unlabeledFirst
+    guard mayUseKeys, key != nil || call.arguments[label: "keyPath"] != nil else { return }
+    let type = key?.access?.name == "self" ? key.map(Surroundings(call).spelling.metatype) : nil
     readValue(
-      .key(Surroundings(call).spelling.metatype(key)), of: call.calledExpression,
-      at: ExprSyntax(call), in: scope)
+      .key(type ?? TypeSpelling.unknown), of: call.calledExpression, at: ExprSyntax(call), in: scope
+    )
   }
 
   private mutating func readValue(
     _ target: Reference, of values: ExprSyntax?, at node: ExprSyntax, in scope: Scope
   ) {
-    guard mayUseKeys,
-      let receiver = values.flatMap({ ReceiverLookup(owner: scope.owner).valuesReceiver($0) }),
-      receiver.mayBeContainer
-    else { return }
-    let operands = node.parent?.as(ExprListSyntax.self).map(Array.init) ?? []
-    if operands.count >= 3, operands[0] == node, operands[1].is(AssignmentExprSyntax.self) {
-      addRegistration(target, on: receiver, at: node, value: operands[2], in: scope)
-    } else {
+    guard mayUseKeys, let values else { return }
+    if values.identifier == "self" { return readOwnValue(target, at: node, in: scope) }
+    guard let receiver = ReceiverLookup(owner: scope.owner).valuesReceiver(values) else { return }
+    if let value = node.assignedValue {
+      // Any `values[x] = y` would otherwise count as a key that cannot be worked out.
+      let isAnyCollection =
+        target == .key(TypeSpelling.unknown) && receiver == .unknown
+      if !isAnyCollection {
+        addRegistration(target, on: receiver, at: node, value: value, in: scope)
+      }
+    } else if receiver.mayBeContainer {
       addNeed(target, on: receiver, at: node, in: scope)
     }
+  }
+
+  /// A method of `InjectedValues` may set a key, in whichever container it is called on.
+  private mutating func readOwnValue(_ target: Reference, at node: ExprSyntax, in scope: Scope) {
+    guard scope.owner.hasSuffix("InjectedValues"), let value = node.assignedValue,
+      node.ancestry.contains(where: { $0.node.is(FunctionDeclSyntax.self) })
+    else { return }
+    addRegistration(target, on: .unknown, at: node, value: value, in: scope)
   }
 
   // MARK: Recording
@@ -240,7 +259,7 @@ struct WiringCollector {
     guard !around.isForTestsOrPreviews else { return }
     var need = NeedFact(
       target: target, site: site(node, around, on: receiver, in: scope), isEager: around.isEager,
-      registration: around.registration?.position.utf8Offset)
+      registration: around.registration?.position.utf8Offset, callees: around.callees)
     adjust(&need)
     needs.append(need)
   }
@@ -260,11 +279,41 @@ extension Receiver {
 }
 
 extension ExprSyntax {
-  /// `container.feed`, without any modifier after it.
+  /// `container.feed`, without any modifier after it. The name is unknown if it is some factory.
   fileprivate var factoryAccess: (base: ExprSyntax?, name: String)? {
+    if bare.as(SubscriptCallExprSyntax.self)?.arguments[label: "keyPath"] != nil {
+      return (nil, TypeSpelling.unknown)
+    }
+    if let modified = bare.as(FunctionCallExprSyntax.self)?.calledExpression.access,
+      modified.name == "onTest" || modified.name == "onPreview"
+    {
+      return modified.base?.factoryAccess
+    }
     guard let access = bare.access else { return nil }
-    let isModifier = ["unique", "cached", "singleton", "mainActor"].contains(access.name)
-    return isModifier ? access.base?.factoryAccess : access
+    if let base = access.base {
+      let isModifier =
+        ["unique", "cached", "singleton", "mainActor"].contains(access.name)
+        || access.name == "shared" && base.access?.name.isCapitalized == false
+      return isModifier ? base.factoryAccess : access
+    }
+    switch ReceiverLookup.binding(of: access.name, seenFrom: self) {
+    case nil: return access
+    case .variable(let binding, _): return binding.initializer?.value.factoryAccess
+    case .parameter(let type?) where !type.trimmedDescription.contains("Factory<"): return nil
+    default: return (nil, TypeSpelling.unknown)
+    }
+  }
+
+  /// `value`, if this is the left side of `= value`.
+  fileprivate var assignedValue: ExprSyntax? {
+    if let outer = parent?.as(ExprSyntax.self),
+      outer.is(TryExprSyntax.self) || outer.is(AwaitExprSyntax.self)
+    {
+      return outer.assignedValue
+    }
+    let operands = parent?.as(ExprListSyntax.self).map(Array.init) ?? []
+    return operands.count >= 3 && operands[0] == self && operands[1].is(AssignmentExprSyntax.self)
+      ? operands[2] : nil
   }
 
   /// A parameter or a stored property, or something taken from one.

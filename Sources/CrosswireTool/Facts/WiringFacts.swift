@@ -21,6 +21,7 @@ enum Reference: Codable, Hashable, Sendable {
   case key(String)
   /// A property of `InjectedValues`.
   case value(String)
+  /// `TypeSpelling.unknown` if it is some factory.
   case factory(String)
   /// `\.name`: a key if there is one, else a factory.
   case keyPath(String)
@@ -68,4 +69,6 @@ struct NeedFact: Codable, Sendable {
   var isQualified: Bool = false
   /// The offset of the registration whose factory has it.
   var registration: Int?
+  /// The functions and types that it is an argument of.
+  var callees: [String] = []
 }

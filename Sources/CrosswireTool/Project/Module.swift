@@ -15,6 +15,8 @@ final class Module: @unchecked Sendable {
   /// What `import` calls it.
   var importName: String
   var files: [SourceFile] = []
+  /// The Swift files that the configuration says to leave unread.
+  var excludedFiles: [String] = []
   /// The names of its resources, with and without their endings.
   var resources: Set<String> = []
   var hasResources: Bool = false

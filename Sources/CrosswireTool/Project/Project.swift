@@ -87,6 +87,7 @@ final class Project {
   func module(named name: String) throws -> Module {
     if let module = modules.first(where: { $0.name == name })
       ?? modules.first(where: { $0.importName == name })
+      ?? modules.first(where: { $0.name == name + "Feature" })
     {
       return module
     }

@@ -50,16 +50,18 @@ struct ProjectLoader {
           index: modules.count, target: target, package: package, folder: folder,
           isExternal: isExternal))
     }
-    sources = modules.parallelMap(Self.scan).map { $0.filter { !isExcluded($0) } }
+    sources = modules.parallelMap(Self.scan)
     let inPackages = Set(sources.joined())
     for app in configuration.apps ?? [] {
       let target = Manifest.Target(name: app.name, kind: .app, sources: app.sources)
-      let files = appSources(app.sources).filter { path in
-        !isExcluded(path) && !inPackages.contains(path)
-      }
+      let files = appSources(app.sources).filter { !inPackages.contains($0) }
       modules.append(
         Module(index: modules.count, target: target, package: nil, folder: root, isExternal: false))
       sources.append(files)
+    }
+    for module in modules {
+      module.excludedFiles = sources[module.index].filter(isExcluded)
+      sources[module.index].removeAll(where: isExcluded)
     }
 
     let paths = (sources.joined() + manifests.map(\.file)).uniqued { $0 }

@@ -75,6 +75,9 @@ struct Proposal {
       }
       configuration.layers?.append(layer)
     }
+    if modules.count == 1 {
+      advice.append("There is one module; 'split \(modules[0].name)' plans more")
+    }
     let undeclared = project.modules.flatMap(project.undeclaredImports).count
     advice.append(
       undeclared == 0

@@ -7,6 +7,7 @@ struct Baseline: Codable {
     let subject: String
     /// Nil where a finding is about a whole module, and is placed in whichever file comes first.
     let file: String?
+    let app: String?
 
     init(_ finding: Finding) {
       let isAboutModule = [UndeclaredImport.id, UnusedDependency.id, ModuleCycle.id].contains(
@@ -14,6 +15,7 @@ struct Baseline: Codable {
       (rule, module, subject, file) = (
         finding.rule, finding.module, finding.subject, isAboutModule ? nil : finding.file
       )
+      app = finding.app
     }
 
     var description: String { "'\(subject)' in \(file ?? "'\(module)'") [\(rule)]" }
@@ -27,8 +29,8 @@ struct Baseline: Codable {
 
   init(_ findings: [Finding]) {
     self.findings = findings.filter { $0.severity != .note }.map(Entry.init).sorted {
-      ($0.rule, $0.module, $0.subject, $0.file ?? "") < (
-        $1.rule, $1.module, $1.subject, $1.file ?? ""
+      ($0.rule, $0.module, $0.subject, $0.file ?? "", $0.app ?? "") < (
+        $1.rule, $1.module, $1.subject, $1.file ?? "", $1.app ?? ""
       )
     }
   }

@@ -9,6 +9,12 @@ struct Finding: Codable, Hashable, Comparable {
   let column: Int
   let message: String
   let notes: [String]
+  /// See `Violation.app`. Only the baseline has it.
+  var app: String?
+
+  private enum CodingKeys: CodingKey {
+    case rule, severity, module, subject, file, line, column, message, notes
+  }
 
   static func < (one: Finding, other: Finding) -> Bool {
     (one.file, one.line, one.column, one.rule, one.message, one.module) < (

@@ -37,7 +37,7 @@ final class Analysis {
           rule: rule.id, severity: min(severity, $0.atMost), module: $0.module.name,
           subject: $0.subject,
           file: $0.location.path.relative(to: project.root), line: $0.location.position.line,
-          column: $0.location.position.column, message: $0.message, notes: $0.notes)
+          column: $0.location.position.column, message: $0.message, notes: $0.notes, app: $0.app)
       }
     }.uniqued { $0 }.sorted()
   }

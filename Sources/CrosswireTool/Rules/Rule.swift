@@ -30,6 +30,8 @@ struct Violation {
   var notes: [String] = []
   /// What is not proven is reported as no more than this.
   var atMost: Severity = .error
+  /// For a place that several apps may reach: the one that it is a fault in.
+  var app: String?
 }
 
 enum Rules {

@@ -48,18 +48,12 @@ struct Change {
     sorted.map { "\($0.value.original == nil ? "created" : "changed") \($0.key)" }
   }
 
-  /// The lines that each file loses and gains.
+  /// The lines that each file loses and gains, among those around them.
   var preview: [String] {
     sorted.flatMap { path, file in
       let before = file.original.map { String(decoding: $0, as: UTF8.self).lines } ?? [""]
-      let lines = file.text.lines.difference(from: before).map { change -> (Int, String) in
-        switch change {
-        case .remove(let offset, let line, _): (offset * 2, "-\(line)")
-        case .insert(let offset, let line, _): (offset * 2 + 1, "+\(line)")
-        }
-      }
       return ["\(file.original == nil ? "would create" : "would change") \(path)"]
-        + lines.sorted { $0.0 < $1.0 }.map { "  " + $0.1 }
+        + LineDifference.hunks(from: before, to: file.text.lines).map { "  " + $0 }
     }
   }
 

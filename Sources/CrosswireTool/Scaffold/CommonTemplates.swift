@@ -51,8 +51,9 @@ enum CommonTemplates {
       ])
   }
 
-  static let model: String = """
-    public struct Item: Codable, Equatable, Identifiable, Sendable {
+  static func model(_ client: Scaffold.Client) -> String {
+    """
+    public struct \(client.model): Codable, Equatable, Identifiable, Sendable {
       public let id: Int
       public var title: String
 
@@ -62,18 +63,23 @@ enum CommonTemplates {
       }
     }
     """
+  }
 
-  static func database(_ domain: String) -> String {
+  static func database(_ client: Scaffold.Client) -> String {
     """
     import Models
 
-    actor \(domain)Database {
-      private(set) var items: [Item] = [Item(id: 1, title: "A first item")]
+    actor \(client.database) {
+      private(set) var items: [\(client.model)] = [\(client.model)(id: 1, title: "A first item")]
 
-      func save(_ item: Item) {
+      func save(_ item: \(client.model)) {
         items = items.filter { $0.id != item.id } + [item]
       }
     }
     """
+  }
+
+  static func imports(_ modules: [String]) -> String {
+    modules.sorted().map { "import \($0)" }.joined(separator: "\n")
   }
 }

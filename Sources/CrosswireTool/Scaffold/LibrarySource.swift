@@ -6,7 +6,7 @@ struct LibrarySource {
   let name: String
 
   /// With nil, the checkout that this tool was built from.
-  init(_ location: String?) throws {
+  init(_ location: String?, for project: String) throws {
     let place = location ?? #filePath.parentFolder.parentFolder.parentFolder.parentFolder
     if place.contains("://") || place.hasPrefix("git@") {
       entry =
@@ -20,7 +20,10 @@ struct LibrarySource {
           ? "say where the library is, with --crosswire PATH-OR-URL"
           : "\(place): is not a checkout of Crosswire")
     }
-    entry = ".package(name: \"Crosswire\", path: \(place.canonicalPath.swiftLiteral))"
+    // A relative path also holds on a teammate's machine.
+    let isNear = !place.hasPrefix("/") || place.canonicalPath.parentFolder == project.parentFolder
+    let path = isNear ? place.canonicalPath.relative(to: project) : place.canonicalPath
+    entry = ".package(name: \"Crosswire\", path: \(path.swiftLiteral))"
     name = "Crosswire"
   }
 

@@ -1,5 +1,7 @@
 /// A command-line app wired with Crosswire.
 struct PlainStyle: Style {
+  let frameworkTypes: [String] = []
+
   func skeleton(name: String, library: LibrarySource) -> [String: String] {
     let package = library.name.swiftLiteral
     return [
@@ -110,10 +112,9 @@ struct PlainStyle: Style {
     )
     guard !feature.isStub else {
       let test = """
-        import \(module)
-        import Testing
+        \(CommonTemplates.imports([module, "Testing"]))
 
-        @Test func showsAPlaceholder() async throws {
+        @Test("\(name) shows a placeholder") func showsAPlaceholder() async throws {
           #expect(try await \(name)View().lines() == ["Coming soon"])
         }
         """
@@ -135,14 +136,10 @@ struct PlainStyle: Style {
       }
       """,
       testPath: """
-      import Crosswire
-      import CrosswireTesting
-      import \(module)
-      import Models
-      import Services
-      import Testing
+      \(CommonTemplates.imports(["Crosswire", "CrosswireTesting", module, "Models", "Services", "Testing"]))
 
-      @Test(.freshContainer) func listsItemsByTitle() async throws {
+      @Test("\(name) lists items by title", .freshContainer)
+      func listsItemsByTitle() async throws {
         Container.shared.values.itemsClient.fetch = { [Item(id: 1, title: "B"), Item(id: 2, title: "A")] }
         #expect(try await \(name)View().lines() == ["A", "B"])
       }
@@ -159,16 +156,16 @@ struct PlainStyle: Style {
     }
   }
 
-  func files(ofClient domain: String) -> [String: String] {
-    let client = domain + "Client"
+  func files(of service: Scaffold.Client) -> [String: String] {
+    let (client, model) = (service.name, service.model)
     return [
-      "\(domain)Database.swift": CommonTemplates.database(domain),
+      "\(service.database).swift": CommonTemplates.database(service),
       "\(client).swift": """
       import Models
 
       public struct \(client): Sendable {
-        public var fetch: @Sendable () async throws -> [Item]
-        public var save: @Sendable (Item) async throws -> Void
+        public var fetch: @Sendable () async throws -> [\(model)]
+        public var save: @Sendable (\(model)) async throws -> Void
       }
       """,
       "\(client)+Live.swift": """
@@ -176,7 +173,7 @@ struct PlainStyle: Style {
 
       extension \(client): InjectedKey {
         public static var liveValue: \(client) {
-          let database = Container.shared.resolve(\(domain)Database.self)
+          let database = Container.shared.resolve(\(service.database).self)
           return \(client)(
             fetch: { await database.items },
             save: { await database.save($0) }
@@ -197,17 +194,18 @@ struct PlainStyle: Style {
         }
 
         public static var previewValue: \(client) {
-          \(client)(fetch: { [Item(id: 1, title: "Preview")] }, save: { _ in })
+          \(client)(fetch: { [\(model)(id: 1, title: "Preview")] }, save: { _ in })
         }
       }
       """,
     ]
   }
 
-  func addAccessor(for domain: String, to services: inout SwiftEdit) throws {
-    let client = domain + "Client"
+  func addAccessor(for service: Scaffold.Client, to services: inout SwiftEdit) throws {
+    let client = service.name
     try services.addToBody(
-      of: "registerServices", "container.register(\(domain)Database.self) { \(domain)Database() }")
+      of: "registerServices",
+      "container.register(\(service.database).self) { \(service.database)() }")
     try services.addToBody(
       of: "InjectedValues",
       "public var \(client.asProperty): \(client) {\n  get { self[\(client).self] }\n  set { self[\(client).self] = newValue }\n}"

@@ -14,6 +14,17 @@ struct Scaffold {
     var property: String { name.asProperty }
   }
 
+  struct Client {
+    /// The one that `new` writes, and that a new feature starts from.
+    static let sample: Client = Client(domain: "Items", model: "Item")
+
+    let domain: String
+    let model: String
+
+    var name: String { domain + "Client" }
+    var database: String { domain + "Database" }
+  }
+
   let style: any Style
   var change: Change
 
@@ -44,12 +55,13 @@ struct Scaffold {
     }
   }
 
-  mutating func addClient(_ domain: String) throws {
-    for (path, text) in style.files(ofClient: domain) {
+  mutating func add(_ client: Client) throws {
+    try change.create("Sources/Models/\(client.model).swift", CommonTemplates.model(client))
+    for (path, text) in style.files(of: client) {
       try change.create("Sources/Services/" + path, text)
     }
     try change.editSwift("Sources/Services/Services.swift") { [style] in
-      try style.addAccessor(for: domain, to: &$0)
+      try style.addAccessor(for: client, to: &$0)
     }
   }
 
@@ -95,12 +107,12 @@ struct Scaffold {
   }
 
   /// Refuses what would not compile as a module's or a type's name.
-  static func validate(_ name: String, taken: [String]) throws {
+  static func validate(_ name: String, taken: [String], imported: [String] = []) throws {
     guard name.first?.isUppercase == true, name.count <= 100,
       name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") })
     else {
       throw ToolError(
-        "'\(name)' is not a valid name: use ASCII letters and digits, starting with a capital, as in 'Settings'"
+        "'\(name)' is not a valid name: use ASCII letters and digits, and start with a capital"
       )
     }
     let reserved = [
@@ -111,14 +123,19 @@ struct Scaffold {
       "ComposableArchitecture", "Dependencies", "Any", "Self", "Type", "Protocol",
     ]
     // Without regard to case, as most file systems on macOS have it.
-    if let clash = (taken + reserved).first(where: { $0.lowercased() == name.lowercased() }) {
-      throw ToolError("the name '\(clash)' is taken; nothing was changed")
+    if let clash = (taken + imported + reserved).first(where: {
+      $0.lowercased() == name.lowercased()
+    }) {
+      let owner = taken.contains(clash) ? "in this project" : "by Swift or a library"
+      throw ToolError("the name '\(clash)' is taken \(owner); nothing was changed")
     }
   }
 }
 
 /// What differs between plain and TCA projects.
 protocol Style {
+  /// The views and reducers that the generated code imports, and so must not declare.
+  var frameworkTypes: [String] { get }
   /// The manifest, and the files of all modules but the features and clients.
   func skeleton(name: String, library: LibrarySource) -> [String: String]
   func files(of feature: Scaffold.Feature) -> [String: String]
@@ -126,8 +143,8 @@ protocol Style {
   func testPackages(of feature: Scaffold.Feature) -> [String]
   /// Shows the feature in a parent feature or in `AppCore`.
   func attach(_ feature: Scaffold.Feature, to parent: String, in change: inout Change) throws
-  func files(ofClient domain: String) -> [String: String]
-  func addAccessor(for domain: String, to services: inout SwiftEdit) throws
+  func files(of client: Scaffold.Client) -> [String: String]
+  func addAccessor(for client: Scaffold.Client, to services: inout SwiftEdit) throws
 }
 
 extension String {

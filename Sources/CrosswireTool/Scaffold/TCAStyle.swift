@@ -1,5 +1,11 @@
 /// An iOS app built on The Composable Architecture. Crosswire only guards its boundaries.
 struct TCAStyle: Style {
+  let frameworkTypes: [String] = [
+    "AnyView", "BindingReducer", "ContentUnavailableView", "EmptyReducer", "EmptyView",
+    "EquatableView", "HSplitView", "NavigationSplitView", "NavigationView", "ProgressView",
+    "ScrollView", "SubscriptionView", "TabView", "TimelineView", "TupleView", "VSplitView",
+  ]
+
   func skeleton(name: String, library: LibrarySource) -> [String: String] {
     func product(_ constant: String, _ name: String, _ package: String) -> String {
       "let \(constant) = Target.Dependency.product(\n  name: \"\(name)\", package: \"\(package)\")"
@@ -110,7 +116,9 @@ struct TCAStyle: Style {
   func files(of feature: Scaffold.Feature) -> [String: String] {
     let (name, module) = (feature.name, feature.module)
     let content =
-      feature.isStub ? "Text(\"Coming soon\")" : "ForEach(store.items) { Text($0.title) }"
+      feature.isStub
+      ? "Text(\"Coming soon\")"
+      : "ForEach(store.items) { Text($0.title) }\n      if let failure = store.failure { Text(failure) }"
     let view = """
       import ComposableArchitecture
       import DesignSystem
@@ -141,11 +149,13 @@ struct TCAStyle: Style {
           public init() {}
 
           public var items: [Item] = []
+          public var failure: String?
         }
 
         public enum Action {
           case appeared
           case itemsLoaded([Item])
+          case loadingFailed(String)
         }
 
         @Dependency(\\.itemsClient) private var client
@@ -156,11 +166,18 @@ struct TCAStyle: Style {
           Reduce { state, action in
             switch action {
             case .appeared:
-              return .run { [client] send in await send(.itemsLoaded(try await client.fetch())) }
+              return .run { [client] send in
+                await send(.itemsLoaded(try await client.fetch()))
+              } catch: { error, send in
+                await send(.loadingFailed(String(describing: error)))
+              }
+            case .loadingFailed(let message):
+              state.failure = message
+              return .none
             case .itemsLoaded(let items):
               state.items = items
               return .none
-            default:
+            default:  // The actions of child features.
               return .none
             }
           }
@@ -180,14 +197,14 @@ struct TCAStyle: Style {
         await store.send(.appeared)
         await store.receive(\\.itemsLoaded) { $0.items = items }
       """
-    let imports =
-      (["ComposableArchitecture", module, "Testing"]
-      + (feature.isStub ? [] : ["Models", "Services"])).sorted()
+    let imports = CommonTemplates.imports(
+      ["ComposableArchitecture", module, "Testing"]
+        + (feature.isStub ? [] : ["Models", "Services"]))
     return [
       "Sources/\(module)/\(name)View.swift": view,
       "Sources/\(module)/\(name)Reducer.swift": feature.isStub ? Self.emptyReducer(name) : reducer,
       "Tests/\(module)Tests/\(module)Tests.swift":
-        "\(imports.map { "import \($0)\n" }.joined())\n@MainActor @Test func appearing() async {\n  \(scenario)\n}",
+        "\(imports)\n\n@MainActor @Test func appearing() async {\n  \(scenario)\n}",
     ]
   }
 
@@ -195,7 +212,7 @@ struct TCAStyle: Style {
     let stem = "Sources/\(parent)/\(parent == "AppCore" ? "App" : parent.dropping("Feature"))"
     // The templates' own names must not be declared twice.
     let property =
-      ["items", "appeared"].contains(feature.property)
+      ["items", "failure", "appeared", "itemsLoaded", "loadingFailed"].contains(feature.property)
       ? feature.module.asProperty : feature.property
     let (reducer, scope) = (
       feature.name + "Reducer", "state: \\.\(property), action: \\.\(property)"
@@ -217,18 +234,18 @@ struct TCAStyle: Style {
     }
   }
 
-  func files(ofClient domain: String) -> [String: String] {
-    let client = domain + "Client"
+  func files(of service: Scaffold.Client) -> [String: String] {
+    let (client, model) = (service.name, service.model)
     return [
-      "\(domain)Database.swift": CommonTemplates.database(domain),
+      "\(service.database).swift": CommonTemplates.database(service),
       "\(client).swift": """
       import DependenciesMacros
       import Models
 
       @DependencyClient
       public struct \(client): Sendable {
-        public var fetch: @Sendable () async throws -> [Item]
-        public var save: @Sendable (Item) async throws -> Void
+        public var fetch: @Sendable () async throws -> [\(model)]
+        public var save: @Sendable (\(model)) async throws -> Void
       }
       """,
       "\(client)+Live.swift": """
@@ -236,7 +253,7 @@ struct TCAStyle: Style {
 
       extension \(client): DependencyKey {
         public static var liveValue: \(client) {
-          let database = \(domain)Database()
+          let database = \(service.database)()
           return \(client)(
             fetch: { await database.items },
             save: { await database.save($0) }
@@ -253,15 +270,15 @@ struct TCAStyle: Style {
         public static var testValue: \(client) { \(client)() }
 
         public static var previewValue: \(client) {
-          \(client)(fetch: { [Item(id: 1, title: "Preview")] }, save: { _ in })
+          \(client)(fetch: { [\(model)(id: 1, title: "Preview")] }, save: { _ in })
         }
       }
       """,
     ]
   }
 
-  func addAccessor(for domain: String, to services: inout SwiftEdit) throws {
-    let client = domain + "Client"
+  func addAccessor(for service: Scaffold.Client, to services: inout SwiftEdit) throws {
+    let client = service.name
     try services.addToBody(
       of: "DependencyValues",
       "public var \(client.asProperty): \(client) {\n  get { self[\(client).self] }\n  set { self[\(client).self] = newValue }\n}"

@@ -55,11 +55,15 @@ struct CutFinder {
       files.map(\.path.fileName).joined(separator: " and ")
     }
     let (users, user) = (uses.map(\.file).uniqued(by: ObjectIdentifier.init), name(uses[0].part))
-    let leavesSome = users.count < monolith.parts[uses[0].part].files.count
+    let leavesSome = monolith.parts[uses[0].part].files.contains { file in
+      usesByFile[ObjectIdentifier(file)]?.allSatisfy { mayUse($0.declaration.part, from: $0.part) }
+        ?? true
+    }
     if leavesSome, canMove(users, to: declaration.part), lines(users) < moved.map(lines) ?? .max {
       return (.move, "move \(names(users)) to \(name(declaration.part))", false)
     }
-    if let moved {
+    let isLight = [.enum, .protocol, .alias].contains(declaration.type?.kind)
+    if let moved, moved.count == 1 || !isLight {
       return (
         .move,
         "move it to \(name(first))" + (moved.count > 1 ? ", with \(names(moved.dropFirst()))" : ""),
@@ -69,7 +73,7 @@ struct CutFinder {
     guard let type = declaration.type else {
       return (.protocol, "let \(user) reach it through an injected protocol or closure", false)
     }
-    if [.enum, .protocol, .alias].contains(type.kind) {
+    if isLight {
       return (
         .move,
         "move its declaration to \(name(first)), and leave what needs later modules behind in an extension",
@@ -81,7 +85,8 @@ struct CutFinder {
       : (.protocol, "declare a protocol for it in \(user), and inject it", false)
   }
 
-  /// The files that must go along if one moves down to `part`; nil if they are more than a few.
+  /// The files that must go along if one moves down to `part`; nil if they are more than a few, or
+  /// all that a module has.
   private func companions(of file: SourceFile, movingTo part: Int) -> [SourceFile]? {
     var files = [file]
     var index = 0
@@ -92,7 +97,11 @@ struct CutFinder {
       files = (files + needed.map(\.file)).uniqued(by: ObjectIdentifier.init)
       index += 1
     }
-    return files.count <= Self.movableFiles && !files.contains(where: \.isEntryPoint) ? files : nil
+    let emptiesAPart = monolith.parts.contains { part in
+      !part.isRemainder && part.files.allSatisfy { own in files.contains { $0 === own } }
+    }
+    return files.count <= Self.movableFiles && !emptiesAPart
+      && !files.contains(where: \.isEntryPoint) ? files : nil
   }
 
   /// Whether a few files can move up to `part`, with nothing below it left needing them.

@@ -3,8 +3,11 @@ extension Monolith {
   /// pointing the wrong way. The remainder is last.
   var order: [Int] {
     var weights = Array(repeating: Array(repeating: 0, count: parts.count), count: parts.count)
-    for use in uses {
-      if use.isCrossing { weights[use.part][use.declaration.part] += 1 }
+    let tiers = parts.map(\.tier)
+    for use in uses where use.isCrossing {
+      // A maintainer would rather cut a few more references than put models above a feature.
+      weights[use.part][use.declaration.part] +=
+        tiers[use.part] > tiers[use.declaration.part] ? 4 : 1
     }
     let movable = parts.indices.filter { !parts[$0].isRemainder }
     let graph = DirectedGraph(
@@ -15,8 +18,19 @@ extension Monolith {
     let components = graph.components.sorted {
       (heights[$0[0]] ?? 0, $0[0]) < (heights[$1[0]] ?? 0, $1[0])
     }
-    return components.flatMap { Self.untangle($0, weights) }
-      + parts.indices.filter { parts[$0].isRemainder }
+    var pending = components.flatMap { Self.untangle($0, weights) }
+    var placed: [Int] = []
+    // Within what that order allows, infrastructure goes before features.
+    while !pending.isEmpty {
+      var earlier: Set<Int> = []
+      let ready = pending.filter { part in
+        defer { earlier.insert(part) }
+        return !graph[part].contains(where: earlier.contains)
+      }
+      placed.append(ready.min { tiers[$0] < tiers[$1] } ?? pending[0])
+      pending.removeAll { $0 == placed.last }
+    }
+    return placed + parts.indices.filter { parts[$0].isRemainder }
   }
 
   /// The best order is NP-hard to find, so this moves one part at a time for as long as that helps.

@@ -6,6 +6,13 @@ struct Monolith {
     let files: [SourceFile]
     /// It has the entry point or the loose files, and so stays what the target is now.
     let isRemainder: Bool
+
+    /// How high it is meant to lie, by its folder: models, then the rest, then features.
+    var tier: Int {
+      ["Models", "Model", "Entities", "Domain"].contains(name)
+        ? 0
+        : ["Features", "Screens", "Scenes", "Tabs"].contains(folder.parentFolder.fileName) ? 2 : 1
+    }
   }
 
   /// A top-level type, or a helper: a global, or a member that an extension adds from afar.
@@ -52,9 +59,9 @@ struct Monolith {
       let bodies =
         file.facts.members.map { ($0.references, $0.position) } + [(file.facts.references, .start)]
       for (references, position) in bodies where !helpers.isEmpty {
-        for reference in references.utf8.split(separator: UInt8(ascii: "\n")) {
-          let mark = reference.lastIndex { $0 == UInt8(ascii: ".") || $0 == UInt8(ascii: "?") }
-          let name = Substring(mark.map { reference[$0...].dropFirst() } ?? reference)
+        for (reference, _) in NameUses.unpack(references) {
+          let dot = reference.utf8.lastIndex(of: UInt8(ascii: "."))
+          let name = dot.map { reference[$0...].dropFirst() } ?? reference
           guard let helper = helpers[name], helper.file !== file else { continue }
           uses.append(Use(declaration: helper, part: part, file: file, position: position))
         }

@@ -37,29 +37,33 @@ struct SplitPlan: Encodable {
     let (parts, order) = (monolith.parts, monolith.order)
     let finder = CutFinder(monolith, order: order, root: root)
     let (cuts, destinations) = finder.find()
-    let shared = Dictionary(grouping: monolith.uses.filter { !$0.declaration.isPublic }) {
-      use -> Int? in
-      let home = destinations[use.declaration.name] ?? use.declaration.part
-      return home != use.part && finder.mayUse(home, from: use.part) ? home : nil
+    func home(_ use: Monolith.Use) -> Int {
+      destinations[use.declaration.name] ?? use.declaration.part
     }
+    let kept = monolith.uses.filter {
+      home($0) != $0.part && finder.mayUse(home($0), from: $0.part)
+    }
+    let shared = Dictionary(grouping: kept.filter { !$0.declaration.isPublic }, by: home)
+    let needed = Dictionary(grouping: kept, by: \.part).mapValues { Set($0.map(home)).sorted() }
     self.cuts = cuts
     modules = order.map { index in
       let part = parts[index]
-      let dependencies = finder.graph[index].filter { finder.mayUse($0, from: index) }.map {
-        parts[$0].name
-      }
+      let dependencies = (needed[index] ?? []).map { parts[$0].name }
       let imports = Set(part.files.flatMap(\.facts.imports).map(\.module)).sorted()
       let entries =
         dependencies.map(\.quoted)
         + imports.compactMap { Self.entry(for: $0, in: monolith.module, packages) }.uniqued { $0 }
       let kind = part.isRemainder && monolith.module.isApp ? "executableTarget" : "target"
+      let usesBundle = part.files.contains { !$0.facts.bundleUses.isEmpty }
+      let resources = usesBundle ? ", resources: [.process(\"Resources\")]" : ""
       return Candidate(
         name: part.name, folder: part.folder.relative(to: root), files: part.files.count,
         lines: part.files.reduce(0) { $0 + $1.facts.lineCount },
         isRemainder: part.isRemainder, dependencies: dependencies, imports: imports,
         makePublic: Set((shared[index] ?? []).map(\.declaration.name)).sorted(),
         manifestEntry:
-          ".\(kind)(name: \(part.name.quoted), dependencies: [\(entries.joined(separator: ", "))])")
+          ".\(kind)(name: \(part.name.quoted), dependencies: [\(entries.joined(separator: ", "))]\(resources))"
+      )
     }
   }
 
@@ -119,7 +123,7 @@ struct SplitPlan: Encodable {
     return
       (lines + [
         "",
-        "Types count, and global functions and extensions' members with a name of their own. The compiler will show the rest.\n",
+        "This counts uses of types and of uniquely named helpers. The compiler will show the rest.\n",
       ]).joined(separator: "\n")
   }
 

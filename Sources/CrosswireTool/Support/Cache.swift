@@ -9,10 +9,7 @@ struct Cache: Sendable {
 
   private let folder: String
 
-  init(folder: String) {
-    self.folder = folder
-    try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-  }
+  init(folder: String) { self.folder = folder }
 
   static func key(for input: Data) -> String {
     String(hash(input, seed: toolStamp), radix: 36) + "-\(input.count)"
@@ -27,6 +24,7 @@ struct Cache: Sendable {
       return value
     }
     let value = try compute()
+    try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
     // Not `Data.write`, which waits for the disk after each file.
     if let encoded = try? JSONEncoder().encode(value), let output = fopen(folder / key, "wb") {
       let entry = Array(Self.checksum(encoded, key) + encoded)

@@ -48,7 +48,7 @@ struct JSONOutline {
       }
     } else if try !takeString() {
       let word = takeWord()
-      guard ["true", "false", "null"].contains(word) || Double(word) != nil else {
+      guard ["true", "false", "null"].contains(word) || Double(word)?.isFinite == true else {
         throw fault("a value, such as text in straight quotes")
       }
     }

@@ -1,9 +1,11 @@
+import Foundation
+
 /// The wiring of one app, with all the modules that it reaches.
 final class AppWiring {
   /// How a need stands.
   enum Verdict {
     case wired
-    /// Only by registrations inside `#if DEBUG`.
+    /// Only by registrations that run under `#if DEBUG`.
     case debugOnly(Provider)
     case neverLoaded(Provider)
     /// Syntax cannot tell, for this reason.
@@ -40,7 +42,7 @@ final class AppWiring {
 
   /// Without those in the default of a key or factory that the app replaces or never uses.
   private(set) lazy var needs: [Need] = {
-    let all = wiring.needs.filter { modules.contains($0.file.module) }
+    let all = wiring.needs.filter { modules.contains($0.file.module) && !isDormant($0) }
     var inDefaults: [Dependency: [Need]] = [:]
     var counted = all.filter { need in
       guard let slot = slot(defaultedBy: need.member) else { return true }
@@ -91,13 +93,41 @@ final class AppWiring {
   }
 
   func isReferred(_ provider: Provider) -> Bool {
-    reachability.isReferred(provider.fact.site, in: provider.file)
+    reachability.isReferred(provider.fact.site, in: provider.file, upTo: .inDebug)
   }
+
+  private func runsInRelease(_ site: Site, in file: SourceFile) -> Bool {
+    !site.isDebugOnly && reachability.isReferred(site, in: file, upTo: .inBranch)
+  }
+
+  /// It is part of wiring that the app does not use, or only previews get to it.
+  private func isDormant(_ need: Need) -> Bool {
+    let (site, file) = (need.fact.site, need.file)
+    guard !reachability.isReferred(site, in: file, upTo: .inDebug) else { return false }
+    if reachability.isReferred(site, in: file, upTo: .inPreview) { return true }
+    guard need.fact.registration != nil || reachability.isInModule(site, in: file) else {
+      return false
+    }
+    // A library may hold wiring for other apps. The app's own is judged, unless it is whole in itself.
+    return file.module !== app || providers(of: need.dependency).contains(where: isInApp)
+  }
+
+  /// It comes under a condition, after a `resolveIfRegistered` of the same.
+  private func isGuarded(_ need: Need) -> Bool {
+    !need.fact.isEager && !need.fact.isPropertyWrapper
+      && lenientNeeds[need.dependency, default: []].contains {
+        $0.file === need.file && $0.fact.site.member == need.fact.site.member
+          && $0.fact.site.position.line <= need.fact.site.position.line
+      }
+  }
+
+  private lazy var lenientNeeds: [Dependency: [Need]] = Dictionary(
+    grouping: needs.filter(\.fact.isOptional), by: \.dependency)
 
   /// The needs that fail unless something is registered.
   private(set) lazy var verdicts: [(need: Need, verdict: Verdict)] = needs.compactMap { need in
     if case .collection = need.dependency { return nil }
-    guard !need.isOptional,
+    guard !need.isOptional, !isGuarded(need),
       need.dependency.typeAndName != nil || wiring.slots[need.dependency]?.isPromise == true
     else { return nil }
     return (need, verdict(on: need))
@@ -109,7 +139,8 @@ final class AppWiring {
     let visible = all.filter { isInApp($0) || $0.target == need.target }
     let live = visible.filter(isReferred)
     if let first = live.first {
-      return need.fact.site.isDebugOnly || live.contains { !$0.fact.site.isDebugOnly }
+      return live.contains { runsInRelease($0.fact.site, in: $0.file) }
+        || !runsInRelease(need.fact.site, in: need.file)
         || doubt(about: need, others: []) != nil ? .wired : .debugOnly(first)
     }
     if let reason = doubt(
@@ -126,6 +157,12 @@ final class AppWiring {
     by: \.dependency.head)
 
   private lazy var flawedFile: SourceFile? = files.first { $0.flaw != nil }
+
+  private lazy var excludedWiring: String? = modules.sorted().flatMap(\.excludedFiles).first {
+    path in
+    guard let source = try? Files.read(path) else { return true }
+    return [".register", "Crosswire"].contains { source.range(of: Data($0.utf8)) != nil }
+  }
 
   private func doubt(about need: Need, others: [Provider]) -> String? {
     if let other = others.first {
@@ -148,6 +185,9 @@ final class AppWiring {
     if let file = flawedFile {
       return "\(file.path.relative(to: project.root)) \(file.flaw ?? ""), and may register it"
     }
+    if let path = excludedWiring {
+      return "\(path.relative(to: project.root)) is excluded, and may register it"
+    }
     return unreadPackage(thatMayRegister: need.dependency).map {
       "it may be registered by '\($0)', whose source was not read"
     }
@@ -167,7 +207,8 @@ final class AppWiring {
       where declared.modules.isEmpty && declared.declared.kind != .unrelated
         && !declared.declared.name.hasPrefix("Crosswire")
       {
-        if !isOwn || unreadLocal == true { return declared.declared.name }
+        let isExcluded = module.package?.targets.contains { $0.name == declared.declared.name }
+        if !isOwn || unreadLocal == true || isExcluded == true { return declared.declared.name }
       }
       if module.target.kind == .app, !project.problems.isEmpty {
         return "a package that did not load"
@@ -186,7 +227,10 @@ final class AppWiring {
 
   /// What users know a need by: a promise that follows a protocol goes by that protocol.
   func shown(_ dependency: Dependency) -> Dependency {
-    wiring.slots[dependency].flatMap { wiring.symbols.isProtocol($0.valueType) ? $0.followed : nil }
+    if case .type = dependency { return candidates(for: dependency).last ?? dependency }
+    return wiring.slots[dependency].flatMap {
+      wiring.symbols.isProtocol($0.valueType) ? $0.followed : nil
+    }
       ?? dependency
   }
 }

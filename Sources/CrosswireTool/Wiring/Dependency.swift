@@ -4,7 +4,7 @@ enum Dependency: Hashable, Comparable {
   case type(String, name: Name)
   case parameterized(String, name: Name)
   case key(String)
-  /// By the module that declares it and its property.
+  /// By the module that declares it and its property, after the name of a container subclass.
   case factory(Module, String)
   case collection(String)
 
@@ -52,7 +52,7 @@ enum Dependency: Hashable, Comparable {
   var subject: String {
     switch self {
     case .type(let type, _), .parameterized(let type, _), .key(let type): Symbols.display(type)
-    case .factory(_, let property): property
+    case .factory(_, let property): property.lastComponent
     case .collection(let type): "[\(Symbols.display(type))]"
     }
   }
@@ -61,8 +61,10 @@ enum Dependency: Hashable, Comparable {
   var quoted: String { "'\(subject)'" + (typeAndName?.name.source.map { " named \($0)" } ?? "") }
 
   var isUncertain: Bool {
-    if case .key(let key) = self { return key.isUncertain }
-    return typeAndName?.type.isUncertain == true
+    switch self {
+    case .key(let name), .factory(_, let name): name.isUncertain
+    default: typeAndName?.type.isUncertain == true
+    }
   }
 
   /// Whether a registration of this might turn out to be one of `needed`.
@@ -76,7 +78,7 @@ enum Dependency: Hashable, Comparable {
         || head == other.withoutGenericArguments
           && (type.isUncertain || head == type || head == other)
       return (type == other || isAlike) && name.mayEqual(otherName)
-    case (.key(let key), .key): return key.isUncertain || self == needed
+    case (.key, .key), (.factory, .factory): return isUncertain || self == needed
     default: return self == needed
     }
   }

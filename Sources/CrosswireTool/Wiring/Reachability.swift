@@ -4,10 +4,11 @@
 final class Reachability {
   /// A function, or a `DependencyModule` with all its members.
   private struct Unit {
-    var references: [Substring] = []
+    var references: [NameUses.Use] = []
     /// The names that would refer to it.
     var names: [String] = []
     var isRoot = false
+    var isModule = false
   }
 
   private let symbols: Symbols
@@ -15,14 +16,13 @@ final class Reachability {
   private var unitOfMember: [ObjectIdentifier: [Int]] = [:]
   private var unitsByName: [Substring: [Int]] = [:]
   private var modules: [String: Int] = [:]
-  private lazy var referred: Set<Int> = spread(throughConditions: true)
-  private lazy var alwaysReferred: Set<Int> = spread(throughConditions: false)
+  private var reached: [NameUses.Condition: Set<Int>] = [:]
 
   init(files: [SourceFile], symbols: Symbols) {
     self.symbols = symbols
     var kinds: [String: Kind] = [:]
     for file in files {
-      units.append(Unit(references: Self.split(file.facts.references), isRoot: true))
+      units.append(Unit(references: NameUses.unpack(file.facts.references), isRoot: true))
       var indices: [Int] = []
       for (index, fact) in file.facts.members.enumerated() {
         let key = "\(file.module.index) \(fact.owner)"
@@ -37,13 +37,16 @@ final class Reachability {
     }
   }
 
-  func isReferred(_ site: Site, in file: SourceFile) -> Bool {
-    unit(site.member, in: file).map(referred.contains) ?? true
+  /// Whether some chain of references leads to it, none under a narrower condition than `limit`.
+  func isReferred(_ site: Site, in file: SourceFile, upTo limit: NameUses.Condition) -> Bool {
+    guard let unit = unit(site.member, in: file) else { return true }
+    let units = reached[limit] ?? spread(upTo: limit)
+    reached[limit] = units
+    return units.contains(unit)
   }
 
-  /// Whether some chain of references leads to it through no `if`, `switch` or `#if`.
-  func isAlwaysReferred(_ site: Site, in file: SourceFile) -> Bool {
-    unit(site.member, in: file).map(alwaysReferred.contains) ?? true
+  func isInModule(_ site: Site, in file: SourceFile) -> Bool {
+    unit(site.member, in: file).map { units[$0].isModule } ?? false
   }
 
   /// Whether one of the names leads to a member that `matches`, through a few calls at most.
@@ -51,7 +54,9 @@ final class Reachability {
     -> Bool
   {
     var reached = Set(names.flatMap { targets(of: $0[...]) })
-    for _ in 0..<2 { reached.formUnion(reached.flatMap { units[$0].references.flatMap(targets) }) }
+    for _ in 0..<2 {
+      reached.formUnion(reached.flatMap { units[$0].references.map(\.name).flatMap(targets) })
+    }
     return files.contains { file in
       file.facts.members.indices.contains {
         matches(file.facts.members[$0]) && unit($0, in: file).map(reached.contains) == true
@@ -63,6 +68,8 @@ final class Reachability {
   private struct Kind {
     var id = ""
     var isModule = false
+    var isMain = false
+    var isPrivate = false
     /// Its static functions can be called under another type's name.
     var isInherited = false
     /// Code outside the project may call any of its functions.
@@ -74,26 +81,33 @@ final class Reachability {
     guard !member.fact.owner.isEmpty else { return Kind() }
     let id = symbols.owner(of: member)
     let supertypes = symbols.supertypes(of: id)
-    let declared = symbols.declaration(id)?.fact.kind
+    let declared = symbols.declaration(id)?.fact
+    let isModuleKind = supertypes.contains("DependencyModule") || id == "DependencyModule"
+    let isConcrete = declared?.kind != .protocol && id != "DependencyModule"
     let harmless: Set = [
       "Sendable", "Equatable", "Hashable", "AnyObject", "Container", "DIContainer",
       "AutoRegistering", "DependencyModule",
     ]
     return Kind(
-      id: id, isModule: supertypes.contains("DependencyModule") && declared != .protocol,
-      isInherited: declared != .struct && declared != .enum,
-      hasForeignSupertype: supertypes.subtracting(harmless).contains {
-        symbols.declaration($0) == nil
-      },
+      id: id, isModule: isModuleKind && isConcrete,
+      isMain: declared?.traits.contains(.isMain) == true,
+      isPrivate: declared?.traits.contains(.isPrivate) == true,
+      isInherited: declared?.kind != .struct && declared?.kind != .enum,
+      hasForeignSupertype: isModuleKind
+        || supertypes.subtracting(harmless).contains {
+          symbols.declaration($0) == nil
+        },
       protocols: supertypes.filter { symbols.declaration($0) != nil })
   }
 
   private func add(_ fact: MemberFact, of kind: Kind) -> Int {
-    let references = Self.split(fact.references)
+    let references = NameUses.unpack(fact.references)
     let type = fact.owner.lastComponent
     if kind.isModule {
       let index = modules[kind.id] ?? units.count
-      if modules.updateValue(index, forKey: kind.id) == nil { units.append(Unit(names: [type])) }
+      if modules.updateValue(index, forKey: kind.id) == nil {
+        units.append(Unit(names: [type], isRoot: kind.isMain, isModule: true))
+      }
       units[index].references += references
       return index
     }
@@ -102,22 +116,26 @@ final class Reachability {
       isRoot: fact.kind != .function || fact.traits.contains(.isCalledIndirectly))
     if !unit.isRoot {
       let isWitness =
-        kind.hasForeignSupertype
-        || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty }
+        (kind.isPrivate || !fact.traits.contains(.isPrivate))
+        && (kind.hasForeignSupertype
+          || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty })
       unit.isRoot =
         isWitness || ["main", "autoRegister", "callAsFunction"].contains(fact.name)
         || fact.name.first?.isLetter != true && fact.name.first != "_"
+      let spellings =
+        [fact.name]
+        + (fact.name == "register" && !fact.takesContainer ? [NameUses.typedRegister] : [])
       let isByTypeOnly = fact.traits.contains(.isStatic) && !kind.isInherited
-      unit.names =
-        [fact.name, isByTypeOnly ? "\(type).\(fact.name)" : "." + fact.name]
-        + (isByTypeOnly ? ["*." + fact.name] : [])
+      let prefixes = isByTypeOnly ? ["", "\(type).", "*."] : ["", "."]
+      unit.names = prefixes.flatMap { prefix in spellings.map { prefix + $0 } }
+      // Whoever has the metatype may call it.
+      if isByTypeOnly { unit.names.append("\(type).self") }
     }
     units.append(unit)
     return units.count - 1
   }
 
-  private func targets(of reference: Substring) -> [Int] {
-    let name = reference.utf8.first == UInt8(ascii: "?") ? reference.dropFirst() : reference
+  private func targets(of name: Substring) -> [Int] {
     let exact = unitsByName[name] ?? []
     guard let dot = name.utf8.firstIndex(of: UInt8(ascii: ".")), dot != name.startIndex else {
       return exact
@@ -130,15 +148,13 @@ final class Reachability {
   private lazy var aliases: Set<Substring> = Set(
     symbols.declarations.filter { $0.fact.kind == .alias }.map { $0.fact.path.lastComponent[...] })
 
-  private func spread(throughConditions: Bool) -> Set<Int> {
+  private func spread(upTo limit: NameUses.Condition) -> Set<Int> {
     var pending = units.indices.filter { units[$0].isRoot }
     var reached = Set(pending)
     var followed: Set<Substring> = []
     while let index = pending.popLast() {
-      for reference in units[index].references
-      where (throughConditions || reference.utf8.first != UInt8(ascii: "?"))
-        && followed.insert(reference).inserted
-      {
+      for (reference, condition) in units[index].references
+      where condition <= limit && followed.insert(reference).inserted {
         pending += targets(of: reference).filter { reached.insert($0).inserted }
       }
     }
@@ -147,9 +163,5 @@ final class Reachability {
 
   private func unit(_ member: Int?, in file: SourceFile) -> Int? {
     member.flatMap { unitOfMember[ObjectIdentifier(file)]?[$0] }
-  }
-
-  private static func split(_ packed: String) -> [Substring] {
-    packed.utf8.split(separator: UInt8(ascii: "\n")).map(Substring.init)
   }
 }

@@ -40,6 +40,8 @@ final class Symbols {
   private var membersByName: [String: [Member]] = [:]
   private var membersByOwner: [String: [String: [Member]]] = [:]
   private var factoriesByName: [String: [Member]] = [:]
+  private var nestedNames: Set<String> = []
+  private var supertypesByID: [String: Set<String>] = [:]
   private var visibility: [ObjectIdentifier: Set<Module>] = [:]
 
   init(_ project: Project) {
@@ -57,6 +59,7 @@ final class Symbols {
         } else {
           byPath[fact.path, default: []].append(declaration)
           byID[declaration.id] = declaration
+          if fact.path.contains(".") { nestedNames.insert(fact.path.lastComponent) }
         }
       }
       guard wiredModules.contains(file.module) || !direct.isEmpty else { continue }
@@ -147,7 +150,12 @@ final class Symbols {
     }
     switch found.fact.kind {
     case .placeholder: return TypeSpelling.unknown
-    case .alias where found.fact.genericParameters != nil: return TypeSpelling.unknown
+    case .alias where found.fact.genericParameters != nil:
+      let head = found.fact.inherited[0].withoutGenericArguments
+      guard found.fact.genericParameters?.contains(String(head.prefix { $0 != "." })) != true
+      else { return TypeSpelling.unknown }
+      return type(head, in: Context(file: found.file, owner: found.fact.owner), depth: depth + 1)
+        .withoutGenericArguments + "<\(TypeSpelling.unknown)>"
     case .alias:
       return type(
         found.fact.inherited[0], in: Context(file: found.file, owner: found.fact.owner),
@@ -166,8 +174,11 @@ final class Symbols {
     let isParameter =
       ["Self", "Element", "Wrapped", "Key", "Value", "Output", "Success"].contains(parts.first)
       && !context.owner.isEmpty
-    return isParameter
-      ? TypeSpelling.unknown : parts.dropFirst(isQualified ? 1 : 0).joined(separator: ".")
+    // Such as an associated type that the compiler infers.
+    let isUndeclaredMember = parts.count > 1 && !isQualified && lookUp(parts[0], in: context) != nil
+    guard !isParameter, !isUndeclaredMember else { return TypeSpelling.unknown }
+    let path = parts.dropFirst(isQualified ? 1 : 0).joined(separator: ".")
+    return path == "TimeInterval" ? "Double" : path
   }
 
   func lookUp(_ name: String, in context: Context, depth: Int = 0) -> Declaration? {
@@ -181,6 +192,7 @@ final class Symbols {
       if let found = visible((scope + parts).joined(separator: "."), from: context.file) {
         return found
       }
+      if let found = inherited(parts, by: scope, from: context.file) { return found }
       guard scope.popLast() != nil else { break }
     }
     guard parts.count > 1 else { return nil }
@@ -188,11 +200,26 @@ final class Symbols {
     if let found = byPath[rest]?.first(where: { $0.file.module.importName == parts[0] }) {
       return found
     }
+    if let found = inherited(Array(parts.dropFirst()), by: [parts[0]], from: context.file) {
+      return found
+    }
     guard let alias = lookUp(parts[0], in: context, depth: depth + 1), alias.fact.kind == .alias
     else { return nil }
     return lookUp(
       "\(alias.fact.inherited[0]).\(rest)", in: Context(file: alias.file, owner: alias.fact.owner),
       depth: depth + 1)
+  }
+
+  /// A nested or associated type that the type at `scope` has from a supertype.
+  private func inherited(_ parts: [String], by scope: [String], from file: SourceFile)
+    -> Declaration?
+  {
+    guard !scope.isEmpty, nestedNames.contains(parts[0]),
+      let owner = visible(scope.joined(separator: "."), from: file)
+    else { return nil }
+    return supertypes(of: owner.id).sorted().lazy.compactMap(declaration).compactMap {
+      self.visible(([$0.fact.path] + parts).joined(separator: "."), from: $0.file)
+    }.first
   }
 
   private func visible(_ path: String, from file: SourceFile) -> Declaration? {
@@ -223,6 +250,9 @@ final class Symbols {
 
   /// Everything that a type inherits from or conforms to, at any depth.
   func supertypes(of id: String) -> Set<String> {
+    if let known = supertypesByID[id] { return known }
+    // Resolving the names below may ask again.
+    supertypesByID[id] = []
     var found: Set<String> = []
     var pending = [id]
     while let next = pending.popLast() {
@@ -240,6 +270,7 @@ final class Symbols {
         pending += inherited.filter { found.insert($0).inserted }
       }
     }
+    supertypesByID[id] = found
     return found
   }
 }

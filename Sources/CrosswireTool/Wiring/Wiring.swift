@@ -13,7 +13,7 @@ final class Wiring {
   init(_ project: Project) {
     symbols = Symbols(project)
     for file in project.allModules.filter(symbols.wiredModules.contains).flatMap(\.files)
-    where file.module.package?.isCrosswire != true {
+    where file.module.package?.isCrosswire != true && !file.isTestAmongAppSources {
       for index in file.facts.members.indices
       where file.facts.members[index].factoryValueType != nil {
         _ = factory(Symbols.Member(file: file, index: index))
@@ -23,19 +23,24 @@ final class Wiring {
       }
       for fact in file.facts.registrations {
         let context = Symbols.Context(file: file, owner: fact.site.owner)
-        guard let target = target(fact.site.receiver, in: context) else { continue }
-        providers += dependencies(fact.target, in: context).map {
+        guard let target = target(fact.site.receiver, in: context, isRegistering: true) else {
+          continue
+        }
+        providers += dependencies(fact.target, on: target, in: context).map {
           Provider(dependency: $0.dependency, target: target, file: file, fact: fact)
+        }
+        providers += subclasses(meantBy: fact.target, in: context).map {
+          Provider(dependency: $0, target: .uncertain, file: file, fact: fact)
         }
       }
       for fact in file.facts.needs
       where !fact.isPropertyWrapper || fact.isQualified || isOurInjected(in: file) {
         let context = Symbols.Context(file: file, owner: fact.site.owner)
         guard isWorthResolving(fact.target), let target = target(fact.site.receiver, in: context),
-          target != .uncertain
+          target != .uncertain, subclasses(meantBy: fact.target, in: context).isEmpty
         else { continue }
-        for (dependency, isLenient) in dependencies(fact.target, in: context)
-        where !dependency.isUncertain {
+        for (dependency, isLenient) in dependencies(fact.target, on: target, in: context)
+        where !dependency.isUncertain && !mayBeGenericParameter(dependency, in: context) {
           // An optional context asks for the wrapped type, unless the optional itself is registered.
           let isOptional =
             fact.isOptional
@@ -58,6 +63,25 @@ final class Wiring {
     return !symbols.factories(named: name).isEmpty
   }
 
+  /// In a class, `Self` may be any of these.
+  private func subclasses(meantBy reference: Reference, in context: Symbols.Context) -> [Dependency]
+  {
+    guard case .type("Self", let name) = reference else { return [] }
+    return symbols.conformers(to: symbols.type("Self", in: context)).map {
+      .type($0.id, name: .init(name))
+    }
+  }
+
+  /// The parameters of a type from elsewhere are not known, so any unknown name may be one.
+  private func mayBeGenericParameter(_ dependency: Dependency, in context: Symbols.Context) -> Bool
+  {
+    guard let type = dependency.typeAndName?.type, !context.owner.isEmpty,
+      symbols.lookUp(context.owner, in: context) == nil,
+      target(ofType: context.owner, in: context) == nil
+    else { return false }
+    return (type.genericArguments + [type]).contains { !$0.contains(":") && !$0.isWellKnownType }
+  }
+
   private func isOurInjected(in file: SourceFile) -> Bool {
     let peers: Set = ["Factory", "FactoryKit", "Resolver", "WeaveDI"]
     return symbols.file(file, sees: "Crosswire")
@@ -65,59 +89,14 @@ final class Wiring {
       && !file.facts.imports.contains { peers.contains($0.module) }
   }
 
-  // MARK: Containers
-
-  /// Nil if the receiver is not one of ours.
-  private func target(_ receiver: Receiver, in context: Symbols.Context) -> Target? {
-    switch receiver {
-    case .current:
-      return target(ofType: "Container", in: context)
-        ?? (symbols.file(context.file, sees: "Crosswire") ? .app : nil)
-    case .child(let name): return .child(name)
-    case .root(let name): return target(ofType: "Container", in: context).map { _ in .root(name) }
-    case .unknown: return .uncertain
-    case .typed(let type):
-      return type == TypeSpelling.unknown ? .uncertain : target(ofType: type, in: context)
-    case .member(let name, let owner):
-      let own = owner.map { symbols.members(named: name, of: symbols.type($0, in: context)) } ?? []
-      let candidates =
-        own.isEmpty
-        ? symbols.members(named: name).filter {
-          $0.file.module === context.file.module || $0.fact.traits.contains(.isPublic)
-        } : own
-      if own.isEmpty, let owner, name == "shared" || name == "default" {
-        return target(ofType: owner, in: context).map { _ in .app }
-      }
-      let targets = candidates.map { member -> Target? in
-        if let container = member.fact.container { return target(container, in: member.context) }
-        return member.fact.type.map { target(ofType: $0, in: member.context) } ?? .uncertain
-      }
-      return Set(targets).count == 1 ? targets[0] : .uncertain
-    }
-  }
-
-  private func target(ofType text: String, in context: Symbols.Context) -> Target? {
-    let whole = symbols.type(text, in: context)
-    let type = whole.wrappedType ?? whole
-    let isPeers = context.file.facts.imports.contains {
-      ["Factory", "FactoryKit", "Swinject"].contains($0.module)
-    }
-    if ["DIContainer", "DIResolver"].contains(type)
-      || type == "Container" && (!isPeers || text.hasPrefix("Crosswire."))
-    {
-      return .app
-    }
-    guard symbols.declaration(type)?.fact.kind == .class, !isPeers else { return nil }
-    return symbols.supertypes(of: type).isDisjoint(with: ["Container", "DIContainer"])
-      ? nil : .root(type)
-  }
-
   // MARK: Dependencies
 
   /// `isLenient`: an optional one may be absent.
-  private func dependencies(_ reference: Reference, in context: Symbols.Context) -> [(
-    dependency: Dependency, isLenient: Bool
-  )] {
+  private func dependencies(_ reference: Reference, on target: Target, in context: Symbols.Context)
+    -> [(
+      dependency: Dependency, isLenient: Bool
+    )]
+  {
     func one(_ dependency: Dependency?) -> [(Dependency, Bool)] {
       dependency.map { [($0, false)] } ?? []
     }
@@ -129,10 +108,11 @@ final class Wiring {
     case .collection(let type): return one(.collection(symbols.type(type, in: context)))
     case .key(let key): return one(self.key(symbols.type(key, in: context)))
     case .value(let name): return one(value(name, in: context))
-    case .factory(let name): return one(factory(name, in: context))
+    case .factory(let name): return one(factory(name, on: target, in: context))
     case .keyPath(let name):
       return one(
-        accessor(name, in: context) == nil ? factory(name, in: context) : value(name, in: context))
+        accessor(name, in: context) == nil
+          ? factory(name, on: target, in: context) : value(name, in: context))
     case .property(let property, let name):
       let member = symbols.members(named: property, of: symbols.type(context.owner, in: context))
         .first { $0.fact.kind == .property }
@@ -154,7 +134,19 @@ final class Wiring {
     let name = callee.lastComponent
     let owner =
       callee.contains(".") ? symbols.type(String(callee.dropLast(name.count + 1)), in: context) : ""
-    let functions = symbols.members(named: name, of: owner).filter { $0.fact.kind != .property }
+    // A bare name means a method before a free function, and a class may inherit its initializers.
+    let start =
+      owner.isEmpty && !context.owner.isEmpty ? symbols.type(context.owner, in: context) : owner
+    let owners =
+      [start]
+      + symbols.supertypes(of: start).sorted().filter {
+        name != "init" || symbols.declaration($0)?.fact.kind == .class
+      } + [owner]
+    let functions =
+      owners.lazy.map {
+        self.symbols.members(named: name, of: $0).filter { $0.fact.kind != .property }
+      }
+      .first { !$0.isEmpty } ?? []
     var signatures = functions.map { member in
       (member.fact.parameters ?? []).map { ($0.label, symbols.type($0.type, in: member.context)) }
     }
@@ -217,7 +209,7 @@ final class Wiring {
       symbols.type("Value", in: inside)
     }
     let valueType =
-      written ?? known
+      written ?? known.flatMap { $0.isUncertain ? nil : $0 }
       ?? defaults.lazy.compactMap { member in
         member.fact.type.map { self.symbols.type($0, in: member.context) }
       }.first
@@ -232,17 +224,27 @@ final class Wiring {
     return dependency
   }
 
-  private func factory(_ name: String, in context: Symbols.Context) -> Dependency? {
-    nearest(
-      symbols.factories(named: name), to: context.file
-    ).flatMap(factory)
+  private func factory(_ name: String, on target: Target, in context: Symbols.Context)
+    -> Dependency?
+  {
+    let some = Dependency.factory(context.file.module, TypeSpelling.unknown)
+    guard name != TypeSpelling.unknown else { return some }
+    let named = symbols.factories(named: name)
+    let own = named.filter { self.target(ofType: $0.fact.owner, in: $0.context) == target }
+    guard let member = nearest(own, to: context.file) ?? nearest(named, to: context.file) else {
+      return nil
+    }
+    // Elsewhere than in a container, the property holds a factory that was declared in one.
+    return factory(member) ?? (symbols.file(member.file, sees: "Crosswire") ? some : nil)
   }
 
   private func factory(_ member: Symbols.Member) -> Dependency? {
     guard let text = member.fact.factoryValueType,
-      target(ofType: member.fact.owner, in: member.context) != nil
+      let container = target(ofType: member.fact.owner, in: member.context), container != .uncertain
     else { return nil }
-    let dependency = Dependency.factory(member.file.module, member.fact.name)
+    let dependency = Dependency.factory(
+      member.file.module,
+      container == .app ? member.fact.name : "\(member.fact.owner).\(member.fact.name)")
     guard slots[dependency] == nil else { return dependency }
     let type = symbols.type(text, in: member.context)
     let isPromised = member.fact.traits.contains(.isPromise)
@@ -259,13 +261,24 @@ final class Wiring {
 
   /// A type from outside the project may be a protocol, so it counts as one unless it is well known.
   private func followed(_ type: String) -> Dependency? {
-    let concrete: Set = [
+    let isForeign = symbols.declaration(type) == nil && !type.isWellKnownType && !type.isUncertain
+    return symbols.isProtocol(type) || isForeign ? .type(type, name: .none) : nil
+  }
+}
+
+extension String {
+  fileprivate var isWellKnownType: Bool {
+    [
       "String", "Int", "Double", "Bool", "URL", "Date", "Data", "UUID", "Array", "Dictionary",
       "Set", "Optional",
-    ]
-    let isForeign =
-      symbols.declaration(type) == nil && !concrete.contains(type.withoutGenericArguments)
-      && !type.isUncertain
-    return symbols.isProtocol(type) || isForeign ? .type(type, name: .none) : nil
+    ].contains(withoutGenericArguments)
+  }
+}
+
+extension SourceFile {
+  /// The folder of an Xcode app often holds its tests too.
+  fileprivate var isTestAmongAppSources: Bool {
+    module.target.kind == .app
+      && facts.imports.contains { ["XCTest", "Testing"].contains($0.module) }
   }
 }

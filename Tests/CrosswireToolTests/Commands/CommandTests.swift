@@ -138,6 +138,30 @@ import Testing
         && folder.findings() == ["undeclared-import App WebClient"])
   }
 
+  @Test func anImportThatMustGoIsNotToBeDeclared() throws {
+    let folder = try Folder([
+      "Package.swift": manifest(
+        #".target(name: "A"), .target(name: "B", dependencies: ["A"]), .target(name: "C")"#),
+      ".crosswire.json":
+        #"{"layers": [{"name": "all", "modules": ["B", "C"], "independent": true}]}"#,
+      "Sources/A/A.swift": "import B", "Sources/B/B.swift": "import A",
+      "Sources/C/C.swift": "import B",
+    ])
+    #expect(
+      folder.run("check").output.lines.filter { $0.hasPrefix("note: remove the import") } == [
+        "note: remove the import; 'B' depends on 'A', so declaring it would make a cycle",
+        "note: remove the import, which .crosswire.json forbids",
+      ])
+  }
+
+  @Test func aDeletedFileMayBeNamedFromTheCurrentFolder() throws {
+    let folder = try Folder([
+      "Package.swift": manifest(#".target(name: "A")"#), "Sources/A/A.swift": "",
+    ])
+    let gone = (folder.path / "Sources/A/Gone.swift").relative(to: ".".canonicalPath)
+    #expect(folder.run("affected", gone).output == "Modules (1):\n  A\nTests (0):\n")
+  }
+
   @Test func graphs() throws {
     let folder = try Folder(Self.files)
     try folder.write([

@@ -44,17 +44,48 @@ import Testing
       runs.map(\.errors)
         == [
           "Demo: exists already; nothing was changed",
-          "the name 'HomeFeature' is taken; nothing was changed",
-          "'a\")' is not a valid name: use ASCII letters and digits, starting with a capital, as in 'Settings'",
-          "the name 'ItemsClient' is taken; nothing was changed",
-          "the name 'Swift' is taken; nothing was changed",
-          "there is no feature 'Hom'; did you mean 'HomeFeature'?",
+          "the name 'HomeFeature' is taken in this project; nothing was changed",
+          "'a\")' is not a valid name: use ASCII letters and digits, and start with a capital",
+          "the name 'ItemsClient' is taken in this project; nothing was changed",
+          "the name 'Swift' is taken by Swift or a library; nothing was changed",
+          "there is no feature 'Hom'; did you mean 'Home'?",
           "Demo/Sources/HomeFeature/HomeView.swift: cannot be edited safely, since it does not have a property 'children' that is a literal array; nothing was changed",
         ].map { "error: \($0)\n" })
     #expect(
       folder.run("add", "feature", "Cart", "--dry-run", in: "Demo").output.contains(
-        "would change Sources/AppCore/AppView.swift\n  +import CartFeature\n"))
+        "would change Sources/AppCore/AppView.swift\n  +import CartFeature\n   import DesignSystem\n"
+      ))
     #expect(try folder.snapshot() == before)
+  }
+
+  @Test func addingOutlivesTheSampleModel() throws {
+    let folder = try Folder()
+    folder.run("new", "Demo", "--crosswire", repository)
+    try FileManager.default.removeItem(atPath: folder.path / "Demo/Sources/Models/Item.swift")
+    let before = try folder.snapshot()
+    #expect(folder.run("add", "client", "Pay", in: "Demo").status == 0)
+    #expect(
+      folder.run("add", "feature", "Cart", in: "Demo").errors
+        == "note: the sample 'Item' is gone, so the feature starts as a stub\n")
+    let added = try folder.snapshot().filter { before[$0.key] == nil }
+    #expect(added["Demo/Sources/Models/PayRecord.swift"] != nil)
+    #expect(!added.values.contains { String(decoding: $0, as: UTF8.self).contains("Item") })
+  }
+
+  @Test func aLibraryNearbyIsNamedRelativelyAndSwiftUIKeepsItsNames() throws {
+    let folder = try Folder(["Crosswire/Sources/CCrosswire/x.c": ""])
+    folder.run("new", "Demo", "--style", "tca", "--crosswire", folder.path / "Crosswire")
+    #expect(try folder.text("Demo/Package.swift").contains(#"path: "../Crosswire")"#))
+    #expect(
+      folder.run("add", "feature", "Tab", in: "Demo").errors
+        == "error: the name 'TabView' is taken by Swift or a library; nothing was changed\n")
+  }
+
+  @Test func aDifferenceShowsItsNeighbours() {
+    #expect(
+      LineDifference.hunks(
+        from: "a\nb\nc\nd\ne\nf\ng\nh\n".lines, to: "A\nb\nc\nd\ne\nf\ng\nx\nh\n".lines)
+        == ["-a", "+A", " b", " c", "...", " f", " g", "+x", " h"])
   }
 
   @Test func aFailedWriteIsUndone() throws {

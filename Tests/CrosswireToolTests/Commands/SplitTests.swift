@@ -42,10 +42,28 @@ import Testing
           .target(name: "UI", dependencies: ["Core", "Data"]),
           .executableTarget(name: "App", dependencies: ["UI"]),
 
-        Types count, and global functions and extensions' members with a name of their own. The compiler will show the rest.
+        This counts uses of types and of uniquely named helpers. The compiler will show the rest.
 
         """)
     #expect(folder.run("split", "App", "--format", "dot").output.contains("label=\"cut 1\""))
+  }
+
+  @Test func modelsStayBelowFeaturesAndNoMoveEmptiesAModule() throws {
+    let folder = try Folder([
+      "App/main.swift": "Settings(); log()\n",
+      "App/Models/Note.swift": "struct Note { let theme: Theme, store: Store }\n",
+      "App/Storage/Store.swift": "class Store { let note: Note }\n",
+      "App/Utils/Log.swift": "struct Log {}\n",
+      "App/Features/Settings/Settings.swift":
+        "enum Theme {}\nstruct Settings { let store: Store, bundle = Bundle.module }\n",
+    ])
+    let output = folder.run("split", "App").output
+    for expected in [
+      "1. Models: App/Models, 1 file, 1 line\n", "3. Utils", "4. Settings",
+      "Theme (App/Features/Settings/Settings.swift:1): move its declaration to Models",
+      "Store (App/Storage/Store.swift:1): declare a protocol for it in Models",
+      #"name: "Settings", dependencies: ["Storage"], resources: [.process("Resources")])"#,
+    ] { #expect(output.contains(expected)) }
   }
 
   @Test func helpersCountAUserMayMoveAndLocalPackagesAreNamed() throws {
@@ -68,6 +86,7 @@ import Testing
         }
       }
       """,
+      "App/Pages/Title.swift": "struct Title {}",
       "App/Pages/Link.swift": "struct Link { let route: Route }",
     ])
     let output = folder.run("split", "App").output
@@ -76,7 +95,7 @@ import Testing
         """
             Route (App/Router/Router.swift:4): move Link.swift to Router
               App/Pages/Link.swift:1
-            View.withRouter (App/Router/Router.swift:2): move it to Pages
+            View.withRouter (App/Router/Router.swift:2): move Page.swift to Router
               App/Pages/Page.swift:5
 
         """), "\(output)")

@@ -117,7 +117,9 @@ import Testing
           Task { await Container.bootstrap { _ in } } // ! warning late-bootstrap App
           Task.detached { await wire() } // ! warning late-bootstrap App
           Task { await refresh() }
+          setUp()
         }
+        func setUp() { Task { await wire() } } // ! warning late-bootstrap App
         static func main() async { await Task { await wire() }.value }
         func later() { Task { await wire() } }
       }

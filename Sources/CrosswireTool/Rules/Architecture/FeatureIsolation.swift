@@ -14,7 +14,10 @@ enum FeatureIsolation: Rule {
       import SettingsFeature
       """,
     mended: """
-      // .crosswire.json
+      // HomeFeature/HomeView.swift; the protocol lies in a lower layer, and the app registers it
+      @Injected var settings: any SettingsScreen
+
+      // Or in .crosswire.json, if Settings is a part of Home
       "children": {"HomeFeature": ["SettingsFeature"]}
       """)
 

@@ -19,16 +19,26 @@ enum UndeclaredImport: Rule {
 
   static func check(_ analysis: Analysis) -> [Violation] {
     let project = analysis.project
+    lazy var forbidden = Set(
+      (LayerViolation.check(analysis) + FeatureIsolation.check(analysis)
+        + ForbiddenImport.check(analysis)).map { project.text(of: $0.location) })
     return project.modules.flatMap { module in
       project.undeclaredImports(of: module).map { site, target in
         let route = project.declared.shortestPath(from: module, to: target)
+        let mend =
+          if project.declared.shortestPath(from: target, to: module) != nil {
+            "remove the import; '\(target.name)' depends on '\(module.name)', so declaring it would make a cycle"
+          } else if forbidden.contains(project.text(of: site.location)) {
+            "remove the import, which \(Configuration.fileName) forbids"
+          } else {
+            "in \(project.text(of: module.declaration())), add to the dependencies: \(project.manifestEntry(for: target, in: module))"
+          }
         return Violation(
           module: module, subject: target.name, location: site.location,
           message: "'\(module.name)' imports '\(target.name)' without declaring it",
-          notes: (route.map { ["it is reached only through \($0.map(\.name).asPath)"] } ?? [])
-            + [
-              "in \(project.text(of: module.declaration())), add to the dependencies: \(project.manifestEntry(for: target, in: module))"
-            ])
+          notes: (route.map { ["it is reached only through \($0.map(\.name).asPath)"] } ?? []) + [
+            mend
+          ])
       }
     }
   }

@@ -51,7 +51,14 @@ private struct BuildGraph {
 
   init(_ app: AppWiring) {
     let symbols = app.wiring.symbols
-    let eager = app.wiring.needs.filter { $0.fact.isEager && app.modules.contains($0.file.module) }
+    let eager = app.wiring.needs.filter { need in
+      need.fact.isEager && app.modules.contains(need.file.module)
+        && !need.fact.callees.contains { callee in
+          symbols.members(named: callee.isCapitalized ? callee + ".init" : callee).contains {
+            $0.fact.traits.contains(.takesAutoclosure)
+          }
+        }
+    }
     let inFactories = Dictionary(grouping: eager) {
       "\($0.file.path) \($0.fact.registration ?? -1)"
     }
@@ -80,6 +87,8 @@ private struct BuildGraph {
     }
     for provider in app.providers where app.isInApp(provider) && provider.fact.site.branches.isEmpty
     {
+      // A library may hold wiring for other apps.
+      guard provider.file.module === app.app || app.isReferred(provider) else { continue }
       // A factory with an argument may stop recursing, and a collection has many sources.
       switch provider.dependency {
       case .parameterized, .collection: continue

@@ -34,7 +34,7 @@ enum DuplicateRegistration: Rule {
       }
       return groups.values.filter { $0.count > 1 }.flatMap { group in
         let together = Dictionary(grouping: group.filter(app.isReferred)) { provider in
-          app.reachability.isAlwaysReferred(provider.fact.site, in: provider.file)
+          app.reachability.isReferred(provider.fact.site, in: provider.file, upTo: .always)
             ? "" : "\(provider.file.path) \(provider.fact.site.member ?? -1)"
         }
         return together.values.flatMap { run in

@@ -24,7 +24,7 @@ enum LateBootstrap: Rule {
     analysis.apps.flatMap { app in
       app.app.files.flatMap { file in
         file.facts.unawaitedTasks.filter { task in
-          isEntryPoint(task.member.map { file.facts.members[$0] }, in: file)
+          runsAtLaunch(task.member.map { file.facts.members[$0] }, in: file)
             && (task.callsBootstrap
               || app.reachability.leads(
                 from: task.references, to: { $0.traits.contains(.callsBootstrap) }, among: app.files
@@ -38,6 +38,18 @@ enum LateBootstrap: Rule {
         }
       }
     }
+  }
+
+  /// It is an entry point, or a method that one of its type's calls.
+  private static func runsAtLaunch(_ member: MemberFact?, in file: SourceFile) -> Bool {
+    guard let member, !isEntryPoint(member, in: file) else { return isEntryPoint(member, in: file) }
+    return member.kind == .function
+      && file.facts.members.contains { caller in
+        caller.owner == member.owner && isEntryPoint(caller, in: file)
+          && NameUses.unpack(caller.references).contains {
+            String($0.name).lastComponent == member.name
+          }
+      }
   }
 
   private static func isEntryPoint(_ member: MemberFact?, in file: SourceFile) -> Bool {

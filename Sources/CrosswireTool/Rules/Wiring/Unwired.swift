@@ -10,7 +10,7 @@ enum Unwired: Rule {
     reason: """
       The app would stop the first time that it resolves it. The check proves that a \
       registration exists and is referred to, not that it runs first; `verifyWiring` in a test \
-      covers that. The finding is a warning if the only registration is inside `#if DEBUG`, \
+      covers that. The finding is a warning if the only registration runs under `#if DEBUG`, \
       and a note if it is in an override, a child or another root, or if source that could not \
       be read might hold one.
       """,
@@ -33,9 +33,11 @@ enum Unwired: Rule {
         let shown = app.shown(need.dependency)
         let (name, path) = ("the app '\(app.app.name)'", "needed through \(app.path(to: need))")
         func violation(_ message: String, _ notes: [String], atMost: Severity) -> Violation {
-          Violation(
+          // Accepting the warning about a release build must not accept a later error.
+          let scope = app.app.name + (atMost == .warning ? ", release" : "")
+          return Violation(
             module: need.file.module, subject: shown.subject, location: need.location,
-            message: message, notes: [path] + notes, atMost: atMost)
+            message: message, notes: [path] + notes, atMost: atMost, app: scope)
         }
         switch verdict {
         case .wired, .neverLoaded: return nil
@@ -50,7 +52,7 @@ enum Unwired: Rule {
           return violation(
             "nothing in a release build of \(name) registers \(shown.quoted)",
             [
-              "the registration at \(app.project.text(of: provider.location)) is inside '#if DEBUG'; add one under '#else'"
+              "the registration at \(app.project.text(of: provider.location)) runs only under '#if DEBUG'; add one under '#else'"
             ], atMost: .warning)
         }
       }
@@ -86,9 +88,14 @@ enum Unwired: Rule {
     let conforming =
       !symbols.isProtocol(wanted)
       ? [] : symbols.conformers(to: wanted).filter { !$0.file.module.isTest }
-    let maker =
+    let conformer =
       conforming.first { app.modules.contains($0.file.module) && !$0.fact.path.isTestDouble }
       ?? conforming.first { !$0.fact.path.isTestDouble }
+    let maker =
+      conformer
+      ?? symbols.declaration(wanted).flatMap {
+        [.struct, .class, .actor].contains($0.fact.kind) ? $0 : nil
+      }
     let body = "{ \(maker.map { "\($0.fact.path)()" } ?? "...") }"
     let name = shown.typeAndName?.name.source.map { ", name: \($0)" } ?? ""
     let type = Symbols.display(wanted.wrappedType ?? wanted)
@@ -101,9 +108,20 @@ enum Unwired: Rule {
       default: "container.register(\(type.contains("&") ? "(\(type))" : type).self\(name)) \(body)"
       }
     return notes + [
-      (maker.map { "'\($0.fact.path)' in '\($0.file.module.name)' conforms to it; " } ?? "")
+      (conformer.map { "'\($0.fact.path)' in '\($0.file.module.name)' conforms to it; " } ?? "")
         + "add: \(line)"
-    ]
+    ] + (maker.flatMap { placeToRegister($0, in: app) }.map { [$0] } ?? [])
+  }
+
+  /// For a type that the app's own target cannot name.
+  private static func placeToRegister(_ type: Symbols.Declaration, in app: AppWiring) -> String? {
+    let module = type.file.module
+    guard module !== app.app, !type.fact.traits.contains(.isPublic) else { return nil }
+    return module.files.lazy.compactMap { file in
+      file.facts.members.first { $0.kind == .function && $0.takesContainer }.map {
+        "'\(type.fact.path)' is internal, so add that in '\(module.name)', as in '\($0.name)' at \(app.project.text(of: file.location($0.position)))"
+      }
+    }.first
   }
 }
 

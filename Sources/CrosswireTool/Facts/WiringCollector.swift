@@ -11,7 +11,7 @@ struct WiringCollector {
 
   private let lines: LineTable
   /// If not, no member access needs a look at its receiver.
-  private let mayUseKeys: Bool
+  let mayUseKeys: Bool
   private var registrations: [RegistrationFact] = []
   private var needs: [NeedFact] = []
   private var included: [Receiver] = []
@@ -173,53 +173,6 @@ struct WiringCollector {
     }
   }
 
-  // MARK: Keys
-
-  mutating func read(_ access: MemberAccessExprSyntax, in scope: Scope) {
-    readValue(
-      .value(access.declName.baseName.plainText), of: access.base, at: ExprSyntax(access), in: scope
-    )
-  }
-
-  mutating func read(_ name: DeclReferenceExprSyntax, in scope: Scope) {
-    readOwnValue(.value(name.baseName.plainText), at: ExprSyntax(name), in: scope)
-  }
-
-  mutating func read(_ call: SubscriptCallExprSyntax, in scope: Scope) {
-    let key = call.arguments.unlabeledFirst
-    guard mayUseKeys, key != nil || call.arguments[label: "keyPath"] != nil else { return }
-    let type = key?.access?.name == "self" ? key.map(Surroundings(call).spelling.metatype) : nil
-    readValue(
-      .key(type ?? TypeSpelling.unknown), of: call.calledExpression, at: ExprSyntax(call), in: scope
-    )
-  }
-
-  private mutating func readValue(
-    _ target: Reference, of values: ExprSyntax?, at node: ExprSyntax, in scope: Scope
-  ) {
-    guard mayUseKeys, let values else { return }
-    if values.identifier == "self" { return readOwnValue(target, at: node, in: scope) }
-    guard let receiver = ReceiverLookup(owner: scope.owner).valuesReceiver(values) else { return }
-    if let value = node.assignedValue {
-      // Any `values[x] = y` would otherwise count as a key that cannot be worked out.
-      let isAnyCollection =
-        target == .key(TypeSpelling.unknown) && receiver == .unknown
-      if !isAnyCollection {
-        addRegistration(target, on: receiver, at: node, value: value, in: scope)
-      }
-    } else if receiver.mayBeContainer {
-      addNeed(target, on: receiver, at: node, in: scope)
-    }
-  }
-
-  /// A method of `InjectedValues` may set a key, in whichever container it is called on.
-  private mutating func readOwnValue(_ target: Reference, at node: ExprSyntax, in scope: Scope) {
-    guard scope.owner.hasSuffix("InjectedValues"), let value = node.assignedValue,
-      node.ancestry.contains(where: { $0.node.is(FunctionDeclSyntax.self) })
-    else { return }
-    addRegistration(target, on: .unknown, at: node, value: value, in: scope)
-  }
-
   // MARK: Recording
 
   private func site(
@@ -233,7 +186,7 @@ struct WiringCollector {
   }
 
   @discardableResult
-  private mutating func addRegistration(
+  mutating func addRegistration(
     _ target: Reference, on receiver: Receiver, at node: some SyntaxProtocol, value: ExprSyntax?,
     in scope: Scope
   ) -> Site? {
@@ -251,7 +204,7 @@ struct WiringCollector {
     return site
   }
 
-  private mutating func addNeed(
+  mutating func addNeed(
     _ target: Reference, on receiver: Receiver, at node: some SyntaxProtocol, in scope: Scope,
     adjust: (inout NeedFact) -> Void = { _ in }
   ) {
@@ -267,7 +220,7 @@ struct WiringCollector {
 
 extension Receiver {
   /// A cheap first look, which keeps the ordinary method calls of a file out of its facts.
-  fileprivate var mayBeContainer: Bool {
+  var mayBeContainer: Bool {
     switch self {
     case .unknown: false
     case .typed(let type):
@@ -302,18 +255,6 @@ extension ExprSyntax {
     case .parameter(let type?) where !type.trimmedDescription.contains("Factory<"): return nil
     default: return (nil, TypeSpelling.unknown)
     }
-  }
-
-  /// `value`, if this is the left side of `= value`.
-  fileprivate var assignedValue: ExprSyntax? {
-    if let outer = parent?.as(ExprSyntax.self),
-      outer.is(TryExprSyntax.self) || outer.is(AwaitExprSyntax.self)
-    {
-      return outer.assignedValue
-    }
-    let operands = parent?.as(ExprListSyntax.self).map(Array.init) ?? []
-    return operands.count >= 3 && operands[0] == self && operands[1].is(AssignmentExprSyntax.self)
-      ? operands[2] : nil
   }
 
   /// A parameter or a stored property, or something taken from one.

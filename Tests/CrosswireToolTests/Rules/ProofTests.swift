@@ -59,6 +59,13 @@ import Testing
     #expect(try outcome("struct S { @Injected(\\.ledger) var x }\n" + code) == ["note unwired"])
   }
 
+  @Test func anotherCollectionCalledValuesWiresNoKey() throws {
+    #expect(
+      try outcome("struct S { @Injected(\\.ledger) var x }\ntable.values[0] = 1") == [
+        "error unwired"
+      ])
+  }
+
   @Test(arguments: [
     ("typealias Now = () -> Int\nContainer.shared.register(Now.self) { { 1 } }", "error unwired"),
     ("Container.shared.register((() -> Int).self) { { 1 } }", "error unwired"),

@@ -5,9 +5,8 @@ extension Monolith {
     var weights = Array(repeating: Array(repeating: 0, count: parts.count), count: parts.count)
     let tiers = parts.map(\.tier)
     for use in uses where use.isCrossing {
-      // A maintainer would rather cut a few more references than put models above a feature.
-      weights[use.part][use.declaration.part] +=
-        tiers[use.part] > tiers[use.declaration.part] ? 4 : 1
+      // A maintainer would rather cut a few more references than leave models using other code.
+      weights[use.part][use.declaration.part] += tiers[use.part] == 0 ? 1 : 4
     }
     let movable = parts.indices.filter { !parts[$0].isRemainder }
     let graph = DirectedGraph(

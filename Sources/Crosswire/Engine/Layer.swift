@@ -109,6 +109,8 @@ final class Layer: @unchecked Sendable {
   func closeToReaders() {
     isOpen = false
     AtomicField(of: self).store(nil)
+    // One that has the table already would see it change in place.
+    ThreadState.awaitReaders()
   }
 
   func reopenToReaders() {

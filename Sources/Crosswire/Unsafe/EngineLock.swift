@@ -24,7 +24,7 @@ struct Trash: ~Copyable {
   @inline(__always)
   fileprivate consuming func dispose() {
     guard !isEmpty else { return }
-    cw_await_readers()
+    ThreadState.awaitReaders()
     for table in tables { table.deallocate() }
     withExtendedLifetime(objects) {}
   }

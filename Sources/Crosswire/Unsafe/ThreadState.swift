@@ -26,6 +26,9 @@ struct ThreadState {
   @usableFromInline
   func endRead() { cw_read_end(record) }
 
+  /// Returns once every read section that had begun has ended.
+  static func awaitReaders() { cw_await_readers() }
+
   @inline(__always)
   var frame: UnsafeMutablePointer<Frame>? {
     get { record.pointee.frame?.assumingMemoryBound(to: Frame.self) }

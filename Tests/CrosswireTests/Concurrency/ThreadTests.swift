@@ -126,15 +126,18 @@ import Testing
 
   @Test func aResetDuringResolvesNeverShowsAnUnwiredRoot() {
     let root = Container.freshRoot()
+    root.context = .live
     let isDone = Locked(false)
     let faults = Log<String>()
     let readers = Threads(3) { _ in
       while !isDone.withLock({ $0 }) {
+        // A default shows at once if a reader finds the table half cleared.
+        for _ in 0..<100 where root.startCount() == 0 { faults.add("default") }
         let text = root.wired()
         if text != "auto" && text != "explicit" { faults.add(text) }
       }
     }
-    for _ in 0..<500 {
+    for _ in 0..<20_000 {
       root.wired.register { "explicit" }
       root.reset()
     }

@@ -63,6 +63,7 @@ extension Container {
   var reader: Factory<Reader> { self { Reader(source: self.origin()) } }
   var cachedReader: Factory<Reader> { self { Reader(source: self.origin()) }.cached }
   var wired: Factory<String> { promised() }
+  var startCount: Factory<UInt8> { self { 0 } }
   var wiredDouble: Factory<String> { promised().onTest { "double" } }
 }
 
@@ -72,6 +73,7 @@ extension Container: AutoRegistering {
 
   public func autoRegister() {
     wired.register { "auto" }
+    startCount.register { 1 }
     wiredDouble.register { "auto" }
     register(key: WiredKey.self) { "auto" }
     register(key: WiredDoubleKey.self) { "auto" }

@@ -17,16 +17,17 @@ enum GuardedThread {
   ) -> Failure? {
     let done = DispatchSemaphore(value: 0)
     let failure = Locked<Failure?>(nil)
-    // The caller is blocked while the thread uses these.
-    let work = Unchecked((body, property))
+    // The caller is blocked while the thread uses these. Swift 6.2 crashes on a tuple of the two.
+    let body = Unchecked(body)
+    let property = Unchecked(property)
     @Sendable func end(_ result: Failure?) {
       failure.withLock { $0 = result }
       done.signal()
     }
     Thread.detach {
-      observer(reading: work.value.1, noteProperty, trapped: end).observe {
+      observer(reading: property.value, noteProperty, trapped: end).observe {
         do {
-          try container.withCurrent(work.value.0)
+          try container.withCurrent(body.value)
           end(nil)
         } catch {
           end(Failure(message: "\(error)", error: error as? ResolutionError))

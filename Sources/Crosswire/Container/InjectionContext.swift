@@ -31,9 +31,11 @@ extension InjectionContext {
     if let name = environment("CROSSWIRE_CONTEXT"), !name.isEmpty {
       return ["live": .live, "test": .test, "preview": .preview][name.lowercased()]
     }
-    if environment("XCODE_RUNNING_FOR_PREVIEWS") == "1" { return .preview }
+    let previewVariables = ["XCODE_RUNNING_FOR_PREVIEWS", "XCODE_RUNNING_FOR_PLAYGROUNDS"]
+    if previewVariables.contains(where: { environment($0) == "1" }) { return .preview }
     let xcodeVariables = [
-      "XCTestConfigurationFilePath", "XCTestBundlePath", "XCTestSessionIdentifier",
+      "XCTestConfigurationFilePath", "XCTestBundlePath", "XCTestBundleInjectPath",
+      "XCTestSessionIdentifier",
     ]
     let program = executable.split(separator: "/").last ?? ""
     let isTestRunner =

@@ -28,7 +28,10 @@ extension Container {
     (".build/debug/ShopPackageTests.xctest", [:], .test),
     ("/usr/libexec/swift/pm/swiftpm-testing-helper", [:], .test),
     ("Shop", ["XCTestBundlePath": "x"], .test),
+    ("Shop", ["XCTestBundleInjectPath": "x"], .test),
     ("Shop", ["XCODE_RUNNING_FOR_PREVIEWS": "1"], .preview),
+    ("Shop", ["XCODE_RUNNING_FOR_PLAYGROUNDS": "1"], .preview),
+    ("Shop", ["XCODE_RUNNING_FOR_PLAYGROUNDS": "0"], .live),
     ("xctest", ["CROSSWIRE_CONTEXT": "live"], .live),
     ("Shop", ["CROSSWIRE_CONTEXT": "prod"], nil),
   ])

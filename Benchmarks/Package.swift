@@ -2,6 +2,7 @@
 import PackageDescription
 
 let crosswire = Target.Dependency.product(name: "Crosswire", package: "Crosswire")
+let events = Target.Dependency.product(name: "CrosswireEvents", package: "Crosswire")
 
 let package = Package(
   name: "Benchmarks",
@@ -14,9 +15,7 @@ let package = Package(
     .target(name: "CHeap"),
     .executableTarget(
       name: "runtime",
-      dependencies: [
-        "Services", "Baseline", "Harness", "CHeap", crosswire,
-        .product(name: "CrosswireEvents", package: "Crosswire"),
-      ]),
+      dependencies: ["Services", "Baseline", "Harness", "CHeap", crosswire, events]),
+    .executableTarget(name: "stress", dependencies: [crosswire, events]),
   ]
 )

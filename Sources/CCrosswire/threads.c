@@ -59,6 +59,11 @@ cw_thread *cw_thread_current(void) {
   return thread ? thread : adopt_thread();
 }
 
+void cw_read_end(cw_thread *thread) {
+  unsigned long sequence = __atomic_load_n(&thread->sequence, __ATOMIC_RELAXED);
+  __atomic_store_n(&thread->sequence, sequence + 1, __ATOMIC_RELEASE);
+}
+
 void cw_await_readers(void) {
   cw_thread *head = __atomic_load_n(&all_threads, __ATOMIC_SEQ_CST);
   for (cw_thread *record = head; record; record = record->next) {

@@ -5,22 +5,25 @@
 
 #pragma clang assume_nonnull begin
 
+// Also under a sanitizer, which would otherwise check code of another shape than users run.
+#define CW_INLINE static inline __attribute__((always_inline))
+
 // MARK: Atomics (all sequentially consistent, which the reader protocol below relies on)
 
-static inline void *_Nullable cw_load_pointer(const void *slot) {
+CW_INLINE void *_Nullable cw_load_pointer(const void *slot) {
   return __atomic_load_n((void *const *)slot, __ATOMIC_SEQ_CST);
 }
 
-static inline void cw_store_pointer(void *slot, void *_Nullable value) {
+CW_INLINE void cw_store_pointer(void *slot, void *_Nullable value) {
   __atomic_store_n((void **)slot, value, __ATOMIC_SEQ_CST);
 }
 
-static inline void *_Nullable cw_exchange_pointer(void *slot, void *_Nullable value) {
+CW_INLINE void *_Nullable cw_exchange_pointer(void *slot, void *_Nullable value) {
   return __atomic_exchange_n((void **)slot, value, __ATOMIC_SEQ_CST);
 }
 
 /// Enough where the store only makes something visible, and retires nothing.
-static inline void cw_publish_pointer(void *slot, void *_Nullable value) {
+CW_INLINE void cw_publish_pointer(void *slot, void *_Nullable value) {
   __atomic_store_n((void **)slot, value, __ATOMIC_RELEASE);
 }
 
@@ -35,29 +38,29 @@ typedef struct {
 extern cw_counters cw_global_counters;
 
 /// Holds a lazily made constant, which Swift would guard with a call on every read.
-static inline void *cw_constant_slot(long index) { return &cw_global_counters.constants[index]; }
+CW_INLINE void *cw_constant_slot(long index) { return &cw_global_counters.constants[index]; }
 
-static inline unsigned long long cw_next_serial(void) {
+CW_INLINE unsigned long long cw_next_serial(void) {
   return __atomic_add_fetch(&cw_global_counters.serial, 1, __ATOMIC_RELAXED);
 }
 
-static inline unsigned long long cw_last_serial(void) {
+CW_INLINE unsigned long long cw_last_serial(void) {
   return __atomic_load_n(&cw_global_counters.serial, __ATOMIC_RELAXED);
 }
 
-static inline void cw_count_async_builds(long change) {
+CW_INLINE void cw_count_async_builds(long change) {
   __atomic_add_fetch(&cw_global_counters.async_builds, change, __ATOMIC_RELAXED);
 }
 
-static inline _Bool cw_has_async_builds(void) {
+CW_INLINE _Bool cw_has_async_builds(void) {
   return __atomic_load_n(&cw_global_counters.async_builds, __ATOMIC_RELAXED) != 0;
 }
 
-static inline void cw_count_bindings(long change) {
+CW_INLINE void cw_count_bindings(long change) {
   __atomic_add_fetch(&cw_global_counters.bindings, change, __ATOMIC_RELAXED);
 }
 
-static inline _Bool cw_has_bindings(void) {
+CW_INLINE _Bool cw_has_bindings(void) {
   return __atomic_load_n(&cw_global_counters.bindings, __ATOMIC_RELAXED) != 0;
 }
 
@@ -79,14 +82,12 @@ typedef struct cw_thread {
 
 cw_thread *cw_thread_current(void);
 
-static inline void cw_read_begin(cw_thread *thread) {
+CW_INLINE void cw_read_begin(cw_thread *thread) {
   __atomic_add_fetch(&thread->sequence, 1, __ATOMIC_SEQ_CST);
 }
 
-static inline void cw_read_end(cw_thread *thread) {
-  unsigned long sequence = __atomic_load_n(&thread->sequence, __ATOMIC_RELAXED);
-  __atomic_store_n(&thread->sequence, sequence + 1, __ATOMIC_RELEASE);
-}
+/// Never inlined: the optimizer moves a retain past an atomic store, but not past an unknown call.
+__attribute__((noinline)) void cw_read_end(cw_thread *thread);
 
 /// Returns once every read that had begun before the call has ended.
 void cw_await_readers(void);

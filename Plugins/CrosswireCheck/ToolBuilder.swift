@@ -1,5 +1,4 @@
 import Foundation
-import PackagePlugin
 
 /// Compiles `swift-crosswire` into a plugin's work folder, once for each version of its sources.
 ///
@@ -9,26 +8,52 @@ struct ToolBuilder {
     let description: String
   }
 
+  struct TargetInfo: Decodable {
+    struct Target: Decodable { let unversionedTriple: String }
+    struct Paths: Decodable { let runtimeResourcePath: String }
+
+    let target: Target
+    let paths: Paths
+  }
+
   /// The checkout of Crosswire that this plugin came from.
-  static let checkout: URL = URL(filePath: #filePath).deletingLastPathComponent()
+  static let checkout: URL = URL(fileURLWithPath: #filePath).deletingLastPathComponent()
     .deletingLastPathComponent().deletingLastPathComponent()
 
-  let compiler: URL
-  let workFolder: URL
+  private static let xcrun: URL = URL(fileURLWithPath: "/usr/bin/xcrun")
 
-  init(_ context: PluginContext) throws {
-    compiler = try context.tool(named: "swiftc").url
-    workFolder = context.pluginWorkDirectoryURL
+  let workFolder: URL
+  private let compiler: URL
+
+  /// With no `compiler`, that of the selected Xcode.
+  init(workFolder: URL, compiler: URL?) throws {
+    self.workFolder = workFolder
+    self.compiler =
+      try compiler
+      ?? URL(fileURLWithPath: Self.output(of: Self.xcrun, ["--find", "swiftc"], in: workFolder))
+  }
+
+  /// What the tool needs in order to load manifests from inside a plugin's sandbox.
+  var toolEnvironment: [String: String] {
+    let path = ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin:/bin"
+    return [
+      "CROSSWIRE_IN_PLUGIN": "1", "PATH": compiler.deletingLastPathComponent().path + ":" + path,
+    ]
+  }
+
+  var cacheArguments: [String] {
+    ["--cache-path", workFolder.appendingPathComponent("cache").path]
   }
 
   func build() throws -> URL {
-    let tool = workFolder.appending(path: "swift-crosswire")
-    let stampFile = workFolder.appending(path: "swift-crosswire.stamp")
+    let tool = workFolder.appendingPathComponent("swift-crosswire")
+    let stampFile = workFolder.appendingPathComponent("swift-crosswire.stamp")
     let sources = try ["Sources/CrosswireTool", "Sources/swift-crosswire"].flatMap { folder in
-      let root = Self.checkout.appending(path: folder).path
+      let root = Self.checkout.appendingPathComponent(folder).path
       return try FileManager.default.subpathsOfDirectory(atPath: root).filter {
         $0.hasSuffix(".swift")
-      }.sorted().map { "\(root)/\($0)" }
+      }
+      .sorted().map { "\(root)/\($0)" }
     }
     let stamp = try (sources + [compiler.resolvingSymlinksInPath().path]).map { path in
       let date = try FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
@@ -39,48 +64,61 @@ struct ToolBuilder {
     {
       return tool
     }
-
-    struct TargetInfo: Decodable {
-      struct Paths: Decodable { let runtimeResourcePath: String }
-      let paths: Paths
+    let info = try JSONDecoder().decode(
+      TargetInfo.self,
+      from: Data(Self.output(of: compiler, ["-print-target-info"], in: workFolder).utf8))
+    let host = try Self.hostArguments(info) {
+      try Self.output(of: Self.xcrun, ["--sdk", "macosx", "--show-sdk-path"], in: workFolder)
     }
-    let host =
-      try JSONDecoder().decode(TargetInfo.self, from: compile(["-print-target-info"])).paths
-      .runtimeResourcePath + "/host"
     // Unoptimized, since that compiles in a third of the time and the parser is optimized already.
-    _ = try compile(
-      [
-        "-Onone", "-whole-module-optimization", "-num-threads",
-        "\(ProcessInfo.processInfo.activeProcessorCount)",
-        "-swift-version", "6", "-module-name", "CrosswireTool", "-package-name", "Crosswire",
-        "-suppress-warnings",
-        "-module-cache-path", workFolder.appending(path: "ModuleCache").path,
-        "-I", host, "-L", host, "-Xlinker", "-rpath", "-Xlinker", host, "-o", tool.path,
-      ] + sources)
+    let arguments: [String] = [
+      "-Onone", "-whole-module-optimization", "-num-threads",
+      "\(ProcessInfo.processInfo.activeProcessorCount)",
+      "-swift-version", "6", "-module-name", "CrosswireTool", "-package-name", "Crosswire",
+      "-suppress-warnings",
+      "-module-cache-path", workFolder.appendingPathComponent("ModuleCache").path, "-o", tool.path,
+    ]
+    _ = try Self.output(of: compiler, arguments + host + sources, in: workFolder)
     try stamp.write(to: stampFile, atomically: false, encoding: .utf8)
     return tool
   }
 
-  private func compile(_ arguments: [String]) throws -> Data {
+  /// The toolchain's SwiftSyntax and, on a Mac, its SDK: a compiler that is called by its own path
+  /// finds none, and in an iOS build must not take that of the build.
+  static func hostArguments(_ info: TargetInfo, macSDK: () throws -> String) rethrows -> [String] {
+    let (libraries, triple) = (
+      info.paths.runtimeResourcePath + "/host", info.target.unversionedTriple
+    )
+    let search = ["-I", libraries, "-L", libraries, "-Xlinker", "-rpath", "-Xlinker", libraries]
+    guard triple.contains("-apple-") else { return search }
+    return try search + [
+      "-sdk", macSDK(), "-target", triple.prefix { $0 != "-" } + "-apple-macosx13.0",
+    ]
+  }
+
+  private static func output(of program: URL, _ arguments: [String], in folder: URL) throws
+    -> String
+  {
     let process = Process()
-    let (output, errors) = (Pipe(), workFolder.appending(path: "compiler.log"))
+    let (output, errors) = (Pipe(), folder.appendingPathComponent("compiler.log"))
     try Data().write(to: errors)
-    process.executableURL = compiler
+    process.executableURL = program
     process.arguments = arguments
     // The sandbox lets a plugin write to its work folder and the temporary one only. `TMPDIR` stays
     // as it is, since the compiler crashes on one with an accent.
-    process.currentDirectoryURL = workFolder
+    process.currentDirectoryURL = folder
+    process.environment = ProcessInfo.processInfo.environment.filter {
+      $0.key != "SDKROOT" && !$0.key.hasSuffix("_DEPLOYMENT_TARGET")
+    }
     process.standardOutput = output
     process.standardError = try FileHandle(forWritingTo: errors)
     try process.run()
     let data = output.fileHandleForReading.readDataToEndOfFile()
     process.waitUntilExit()
     guard process.terminationStatus == 0 else {
-      throw Failure(
-        description:
-          "swift-crosswire did not compile: \(try String(contentsOf: errors, encoding: .utf8).prefix(2000))"
-      )
+      let log = try String(contentsOf: errors, encoding: .utf8)
+      throw Failure(description: "swift-crosswire did not compile: \(log.prefix(2000))")
     }
-    return data
+    return String(decoding: data, as: UTF8.self).trimmingCharacters(in: .newlines)
   }
 }

@@ -5,18 +5,24 @@ import PackagePlugin
 @main
 struct CrosswireCommand: CommandPlugin {
   func performCommand(context: PluginContext, arguments: [String]) throws {
-    let builder = try ToolBuilder(context)
+    try run(
+      arguments, in: context.package.directoryURL,
+      with: ToolBuilder(
+        workFolder: context.pluginWorkDirectoryURL, compiler: context.tool(named: "swiftc").url))
+  }
+
+  func run(_ given: [String], in folder: URL, with builder: ToolBuilder) throws {
+    var arguments = given
+    if arguments.first?.hasPrefix("-") == false {
+      arguments.insert(contentsOf: builder.cacheArguments, at: 1)
+    }
     let process = Process()
     process.executableURL = try builder.build()
-    let cache = ["--cache-path", builder.workFolder.appending(path: "cache").path]
-    let isCommand = arguments.first.map { !$0.hasPrefix("-") } ?? false
-    process.arguments = isCommand ? arguments.prefix(1) + cache + arguments.dropFirst() : arguments
-    process.currentDirectoryURL = context.package.directoryURL
-    let path =
-      builder.compiler.deletingLastPathComponent().path + ":"
-      + (ProcessInfo.processInfo.environment["PATH"] ?? "")
-    process.environment = ProcessInfo.processInfo.environment.merging(
-      ["CROSSWIRE_IN_PLUGIN": "1", "PATH": path]) { $1 }
+    process.arguments = arguments
+    process.currentDirectoryURL = folder
+    process.environment = ProcessInfo.processInfo.environment.merging(builder.toolEnvironment) {
+      $1
+    }
     try process.run()
     process.waitUntilExit()
     if process.terminationStatus != 0 {
@@ -24,3 +30,16 @@ struct CrosswireCommand: CommandPlugin {
     }
   }
 }
+
+#if canImport(XcodeProjectPlugin)
+  import XcodeProjectPlugin
+
+  extension CrosswireCommand: XcodeCommandPlugin {
+    func performCommand(context: XcodePluginContext, arguments: [String]) throws {
+      try run(
+        XcodeLayout.toolArguments(from: arguments),
+        in: XcodeLayout(projectFolder: context.xcodeProject.directoryURL).root,
+        with: ToolBuilder(workFolder: context.pluginWorkDirectoryURL, compiler: nil))
+    }
+  }
+#endif

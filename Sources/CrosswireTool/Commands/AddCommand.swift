@@ -35,7 +35,8 @@ enum AddCommand: Command {
     guard Files.exists(invocation.root / "Package.swift") else {
       throw ToolError("\(invocation.root): there is no Package.swift here")
     }
-    let project = try invocation.loader.load()
+    let project = try invocation.loadProject()
+    project.readInFull(project.modules.flatMap(\.files))
     let isTCA = project.modules.contains {
       $0.target.dependencies.contains { $0.name == "ComposableArchitecture" }
     }
@@ -57,7 +58,7 @@ enum AddCommand: Command {
       invocation.console.print(scaffold.change.preview)
       return 0
     }
-    try scaffold.change.apply { _ = try invocation.loader.load() }
+    try scaffold.change.apply { _ = try invocation.loadProject() }
     invocation.console.print(scaffold.change.summary)
     return 0
   }

@@ -1,5 +1,3 @@
-import Foundation
-
 enum AffectedCommand: Command {
   private enum Format: String, CaseIterable { case text, json, filter }
 
@@ -17,21 +15,33 @@ enum AffectedCommand: Command {
     let version = 1
     let modules: [String]
     let tests: [String]
+    /// The files that selected everything.
+    let unplaced: [String]
   }
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     let format = try invocation.choice("--format", default: Format.text)
     return try invocation.withProject { project in
-      let changed = invocation.operands.flatMap { file in
-        let modules = modules(holding: file, in: project)
+      var unplaced: [String] = []
+      let changed = invocation.operands.flatMap { file -> [Module] in
+        guard let modules = modules(reading: file, in: project) else {
+          unplaced.append(file)
+          return project.allModules
+        }
         if modules.isEmpty { invocation.console.error("note: \(file) belongs to no module\n") }
         return modules
+      }
+      if !unplaced.isEmpty {
+        invocation.console.error(
+          "note: everything is selected, since a build or a test might read what belongs to no module: \(unplaced.sample())\n"
+        )
       }
       let reached = project.uses.reversed.reachable(from: changed).filter { !$0.isExternal }
         .sorted()
       let tests = reached.filter(\.isTest)
       let report = Report(
-        modules: reached.filter { !$0.isTest }.map(\.name), tests: tests.map(\.name))
+        modules: reached.filter { !$0.isTest }.map(\.name), tests: tests.map(\.name),
+        unplaced: unplaced)
       switch format {
       case .json: invocation.console.print([try JSON.text(report)])
       case .text:
@@ -48,33 +58,11 @@ enum AffectedCommand: Command {
   }
 
   /// The file may be gone, and its path may be relative to the project or to the current folder.
-  private static func modules(holding file: String, in project: Project) -> [Module] {
-    let (inProject, here) = ((project.root / file).normalizedPath, file.canonicalPath)
+  private static func modules(reading file: String, in project: Project) -> [Module]? {
+    let (inProject, here) = ((project.root / file).normalized, Path(file).canonical)
     let paths =
       Files.exists(inProject) ? [inProject] : Files.exists(here) ? [here] : [inProject, here]
-    return paths.flatMap { modules(at: $0, in: project) }
-  }
-
-  private static func modules(at path: String, in project: Project) -> [Module] {
-    if ["Package.swift", "Package.resolved"].contains(path.fileName)
-      || path.fileName.hasPrefix("Package@")
-    {
-      return project.allModules.filter { $0.package?.folder == path.parentFolder.canonicalPath }
-    }
-    let real = path.canonicalPath
-    return project.allModules.filter { module in
-      guard module.package != nil else {
-        return module.target.sources?.contains {
-          path.isInside(project.root / $0) || path.matches(project.root / $0)
-        } == true
-      }
-      let isExcluded = module.target.exclude?.contains { path.isInside(module.folder / $0) } == true
-      return
-        (real.isInside(module.folder) || path.isInside(module.folder)
-        || module.folder.isInside(path)) && !isExcluded
-        || module.files.contains {
-          $0.path.fileName == path.fileName && $0.path.canonicalPath == real
-        }
-    }
+    let found = paths.compactMap(project.modules(reading:))
+    return found.isEmpty ? nil : found.flatMap { $0 }
   }
 }

@@ -20,7 +20,7 @@ struct Option {
   static let common: [Option] = [
     Option(
       name: "--package-path", value: "DIR",
-      help: "a package, or a repository of local packages (default: .)"),
+      help: "a package, or a repository with packages and Xcode projects (default: .)"),
     Option(
       name: "--cache-path", value: "DIR",
       help: "where to cache what was read (default: .build/crosswire in DIR)"),

@@ -20,12 +20,8 @@ enum ExplainCommand: Command {
     guard let rule = Rules.all.first(where: { $0.id == id }) else {
       throw ToolError("unknown rule '\(id)'\(id.suggestion(among: Rules.all.map { $0.id }))")
     }
-    let text = rule.explanation
-    func indented(_ code: String) -> [String] { code.lines.map { $0.isEmpty ? "" : "    \($0)" } }
     invocation.console.print(
-      ["\(id) (default: \(level(of: rule)))", "", text.finds, "", text.reason, "", "Faulty:", ""]
-        + indented(text.faulty)
-        + ["", "Mended:", ""] + indented(text.mended))
+      ["\(id) (default: \(level(of: rule)))", ""] + rule.explanation.plainText)
     return 0
   }
 
@@ -41,12 +37,6 @@ enum ExplainCommand: Command {
       "| Rule | Default |", "| --- | --- |",
     ]
     return head + Rules.all.map { "| [`\($0.id)`](#\($0.id)) | \(level(of: $0)) |" }
-      + Rules.all.flatMap { rule in
-        let text = rule.explanation
-        return [
-          "", "## \(rule.id)", "", text.finds, "", text.reason, "", "Faulty:", "", "```",
-          text.faulty, "```", "", "Mended:", "", "```", text.mended, "```",
-        ]
-      }
+      + Rules.all.flatMap { ["", "## \($0.id)", ""] + $0.explanation.markdown }
   }
 }

@@ -21,15 +21,14 @@ enum GraphCommand: Command {
 
   static func run(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...0)
-    if let ending = invocation["--output"]?.fileExtension, ["png", "pdf", "jpg"].contains(ending) {
+    let ending = invocation["--output"].map { Path($0).ending }
+    if let ending, ["png", "pdf", "jpg"].contains(ending) {
       throw ToolError(
         "cannot write .\(ending); use svg, or pass the dot format to 'dot -T\(ending)'")
     }
     let format = try invocation.choice(
       "--format",
-      default: invocation["--output"].flatMap {
-        $0.fileExtension == "mmd" ? .mermaid : Format(rawValue: $0.fileExtension)
-      } ?? .dot)
+      default: ending.flatMap { $0 == "mmd" ? .mermaid : Format(rawValue: $0) } ?? .dot)
     return try invocation.withProject { project in
       let (analysis, focus) = (
         Analysis(project), try invocation["--focus"].map(project.module(named:))
@@ -46,7 +45,7 @@ enum GraphCommand: Command {
         case .mermaid: picture.mermaid(withTests: tests, withTransitive: transitive)
         case .json: try JSON.text(picture) + "\n"
         case .svg: try picture.svg(withTests: tests, withTransitive: transitive)
-        case .html: try Page.html(picture, title: project.root.fileName)
+        case .html: try Page.html(picture, title: project.root.name)
         }
       try invocation.emit(text)
       return 0

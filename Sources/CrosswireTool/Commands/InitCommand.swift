@@ -13,21 +13,25 @@ enum InitCommand: Command {
     guard invocation.has("--dry-run") || !Files.exists(path) else {
       throw ToolError("\(path): exists already; see what would be proposed with --dry-run")
     }
-    let project = try invocation.loader.load(configuration: Configuration())
-    for problem in project.problems { invocation.console.error("error: \(problem)\n") }
-    let proposal = Proposal(for: project, loader: invocation.loader)
-    if invocation.has("--dry-run") {
-      invocation.console.output(proposal.configuration.text)
-    } else {
+    return try invocation.report(on: invocation.loader.read(Configuration())) { project in
+      let proposal = Proposal(for: project, reader: invocation.loader.reader)
+      guard !project.modules.isEmpty || proposal.configuration.apps?.isEmpty == false else {
+        _ = try invocation.loader.load(Configuration())
+        return 2
+      }
+      guard !invocation.has("--dry-run") else {
+        invocation.console.output(proposal.configuration.text)
+        return 0
+      }
       try Files.write(proposal.configuration.text, to: path)
       invocation.console.print(["Wrote \(Configuration.fileName)."] + proposal.summary)
-      let errors = Analysis(try invocation.loader.load()).findings().count { $0.severity == .error }
+      let errors = Analysis(try invocation.loadProject()).findings().count { $0.severity == .error }
       if errors > 0 {
         invocation.console.print([
           "The code has \(errors.counted("error")) that no layer causes; see 'check', or accept them with 'check --write-baseline'."
         ])
       }
+      return 0
     }
-    return project.problems.isEmpty ? 0 : 2
   }
 }

@@ -62,31 +62,49 @@ struct Invocation {
     throw ToolError("\(problem); usage: swift-crosswire \(command.name) \(command.operands)")
   }
 
-  var root: String { (values["--package-path"] ?? ".").canonicalPath }
+  private var givenPath: Path { Path(values["--package-path"] ?? ".").canonical }
+
+  /// `--package-path` may name an Xcode project or workspace, which then lies in the root.
+  var root: Path {
+    ["xcodeproj", "xcworkspace"].contains(givenPath.ending) ? givenPath.parent : givenPath
+  }
 
   var loader: ProjectLoader {
     ProjectLoader(
-      root: root, cacheFolder: values["--cache-path"]?.canonicalPath ?? root / ".build/crosswire"
+      root: root,
+      cacheFolder: values["--cache-path"].map { Path($0).canonical } ?? root / ".build/crosswire",
+      projects: root == givenPath ? nil : [givenPath.name]
     ) { [console] step in
       if console.isTerminal { console.error("\r\u{1B}[K\(step)") }
     }
   }
 
-  /// Loads the project, runs `body`, and reports what could not be read. That ends in status 2,
-  /// since the result may then be incomplete.
-  func withProject(_ loader: ProjectLoader? = nil, _ body: (Project) throws -> Int32) throws
-    -> Int32
+  func loadProject() throws -> Project { try loader.load(Configuration.load(in: root)) }
+
+  /// Loads the project, runs `body`, and reports what could not be read. A failure to read ends in
+  /// status 2, since the result may then be incomplete.
+  func withProject(
+    _ loader: ProjectLoader? = nil, warnsOfGaps: Bool = true, _ body: (Project) throws -> Int32
+  ) throws -> Int32 {
+    let project = try (loader ?? self.loader).load(Configuration.load(in: root))
+    return try report(on: project, warnsOfGaps: warnsOfGaps, after: body)
+  }
+
+  func report(on project: Project, warnsOfGaps: Bool = true, after body: (Project) throws -> Int32)
+    throws -> Int32
   {
-    let project = try (loader ?? self.loader).load()
-    for problem in project.problems { console.error("error: \(problem)\n") }
+    for gap in project.surroundings.gaps where warnsOfGaps && gap.failure == nil {
+      console.error("warning: \(gap.cause)\(gap.cure.map { "; " + $0 } ?? "")\n")
+    }
+    defer { for failure in project.failures { console.error("error: \(failure)\n") } }
     let status = try body(project)
-    return project.problems.isEmpty ? status : 2
+    return project.failures.isEmpty ? status : 2
   }
 
   /// Writes to `--output`, or else to standard output.
   func emit(_ text: String) throws {
     if let path = values["--output"] {
-      try Files.write(text, to: path.canonicalPath)
+      try Files.write(text, to: Path(path).canonical)
     } else {
       console.output(text)
     }

@@ -44,7 +44,7 @@ enum NewCommand: Command {
     let next = isPlain ? ["swift run", "swift test"] : ["open Package.swift"]
     invocation.console.print(
       ["Created \(root). Next:"]
-        + (["cd \(root.relative(to: ".".canonicalPath))"] + next + [
+        + (["cd \(root.relative(to: Path(".").canonical))"] + next + [
           "swift-crosswire add feature Settings"
         ]).map { "  " + $0 })
     return 0

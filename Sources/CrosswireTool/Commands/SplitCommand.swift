@@ -13,9 +13,27 @@ enum SplitCommand: Command {
     try invocation.requireOperands(1...1)
     let format = try invocation.choice("--format", default: Format.text)
     let (name, root) = (invocation.operands[0], invocation.root)
-    func emit(_ module: Module, among packages: [Manifest]) throws -> Int32 {
+    // A folder needs no project around it.
+    let folder = [root / name, Path(name)].first {
+      Files.isFolder($0) && !Files.exists($0 / "Package.swift")
+    }?.canonical
+    let project =
+      try folder == nil
+      ? invocation.loadProject() : invocation.loader.read(Configuration.load(in: root))
+    return try invocation.report(on: project) { project in
+      let module: Module
+      if let folder, !project.modules.contains(where: { $0.name == name }) {
+        let files = ConfiguredApps.files(["."], in: folder).files
+        module = Module(
+          index: 0, target: ConfiguredApps.target(named: folder.name, files: files, in: root))
+        module.target.folder = folder
+        module.files = module.target.sources.map { SourceFile($0, module: module) }
+      } else {
+        module = try project.module(named: name)
+      }
       guard !module.files.isEmpty else { throw ToolError("'\(name)' has no Swift file") }
-      let plan = SplitPlan(Monolith(module), packages: packages, root: root)
+      project.readInFull(module.files)
+      let plan = SplitPlan(Monolith(module), packages: project.surroundings.manifests, root: root)
       let text =
         switch format {
         case .text: plan.text
@@ -25,27 +43,9 @@ enum SplitCommand: Command {
         case .svg: try plan.picture.svg(withTests: true, withTransitive: true)
         }
       try invocation.emit(text)
-      return 0
+      let failures = module.files.compactMap(\.failure).filter { !project.failures.contains($0) }
+      for failure in failures { invocation.console.error("error: \(failure)\n") }
+      return failures.isEmpty ? 0 : 2
     }
-
-    // A folder needs no package around it.
-    let folder = [root / name, name].first(where: Files.isFolder)?.canonicalPath
-    guard let folder, !Files.exists(folder / "Package.swift") else {
-      return try invocation.withProject { try emit($0.module(named: name), among: $0.manifests) }
-    }
-    let module = Module(
-      index: 0, target: .init(name: folder.fileName, kind: .app), package: nil, folder: folder,
-      isExternal: false)
-    let paths = invocation.loader.appSources([folder])
-    let results = FactsReader(cache: Cache(folder: invocation.loader.cacheFolder / "outside"))
-      .facts(of: paths)
-    module.files = zip(paths, results).map {
-      SourceFile(path: $0, module: module, facts: try? $1.get())
-    }
-    for case .failure(let problem) in results { invocation.console.error("error: \(problem)\n") }
-    let loader = ManifestLoader(cache: Cache(folder: invocation.loader.cacheFolder / "manifests"))
-    let packages = PackageFinder(root: root, loader: loader) { _ in false }.find().manifests
-    return try emit(module, among: packages)
-      + (results.allSatisfy { (try? $0.get()) != nil } ? 0 : 2)
   }
 }

@@ -166,6 +166,7 @@ struct Declarations {
     for word in modifiers.filter({ $0.detail == nil }).map(\.name.text) + attributes.names {
       switch word {
       case "public", "open": traits.insert(.isPublic)
+      case "package": traits.insert(.isPackage)
       case "private", "fileprivate": traits.insert(.isPrivate)
       case "static", "class": traits.insert(.isStatic)
       case "main", "UIApplicationMain", "NSApplicationMain": traits.insert(.isMain)

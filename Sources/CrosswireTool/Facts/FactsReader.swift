@@ -1,97 +1,125 @@
 import Foundation
 import SwiftParser
-import SwiftParserDiagnostics
 import SwiftSyntax
 
 /// Reads the facts of files, on all cores and through the cache.
 struct FactsReader: Sendable {
+  enum Depth: String {
+    /// The imports, and all else only where a look at the bytes shows that a rule may want it.
+    case imports
+    case whole
+  }
+
+  struct Request: Hashable, Sendable {
+    let path: Path
+    var languageMode: LanguageMode = .v6
+  }
+
   static let sizeLimit: Int = 10 << 20
 
-  let cache: Cache
+  /// What the rules that run on every project look for, besides imports.
+  private static let wantedEverywhere: [String] = [
+    "crosswire:ignore", ".module", "var module", "let module",
+  ]
 
-  func facts(of paths: [String]) -> [Result<FileFacts, ToolError>] {
-    let results = paths.parallelMap { path -> (key: String, result: Result<FileFacts, ToolError>) in
+  let cacheFolder: Path
+
+  func facts(of requests: [Request], depth: Depth) -> [Request: Result<FileFacts, FileError>] {
+    let (requests, cache) = (requests.uniqued { $0 }, Cache(folder: cacheFolder / depth.rawValue))
+    let results = requests.parallelMap { request -> (key: String, Result<FileFacts, FileError>) in
       do {
-        let source = try Self.source(at: path)
-        let isManifest = path.hasSuffix("/Package.swift")
-        let key = Cache.key(for: source) + (isManifest ? "m" : "")
-        return (
-          key,
-          .success(
-            try cache.value(for: key) { try Self.parse(source, at: path, isManifest: isManifest) })
-        )
+        let source = try Self.source(at: request.path)
+        let key = Cache.key(for: source) + request.languageMode.rawValue
+        return (key, .success(try cache.value(for: key) { try Self.read(source, request, depth) }))
       } catch {
-        return ("", .failure(error as? ToolError ?? ToolError("\(path): \(error)")))
+        return ("", .failure(FileError(error, at: request.path)))
       }
     }
     cache.prune(keeping: Set(results.map(\.key)))
-    return results.map(\.result)
+    return Dictionary(uniqueKeysWithValues: zip(requests, results.map(\.1)))
   }
 
-  private static func source(at path: String) throws -> Data {
+  private static func source(at path: Path) throws -> Data {
     var status = stat()
-    if stat(path, &status) == 0 {
+    if stat(path.text, &status) == 0 {
       guard status.st_mode & S_IFMT == S_IFREG else {
-        throw ToolError("\(path): is not a regular file")
+        throw FileError(path, "is not a regular file")
       }
-      guard status.st_size <= sizeLimit else {
-        throw ToolError(
-          "\(path): is larger than 10 MB; list it under \"exclude\" in .crosswire.json")
-      }
+      guard status.st_size <= sizeLimit else { throw refusal(path, "is larger than 10 MB") }
     }
     let data = try Files.read(path)
-    return data.starts(with: [0xEF, 0xBB, 0xBF]) ? data.dropFirst(3) : data
+    return data.starts(with: [0xEF, 0xBB, 0xBF]) ? Data(data.dropFirst(3)) : data
   }
 
-  private static func parse(_ source: Data, at path: String, isManifest: Bool) throws -> FileFacts {
-    guard let text = String(data: source, encoding: .utf8) else { throw Files.notText(path) }
-    let bytes = Array(source)
-    let (tree, lines) = bytes.withUnsafeBufferPointer { (Parser.parse(source: $0), LineTable($0)) }
+  private static func refusal(_ path: Path, _ cause: String) -> FileError {
+    FileError(path, cause, cure: "list it under \"exclude\" in .crosswire.json")
+  }
+
+  private static func read(_ source: Data, _ request: Request, _ depth: Depth) throws -> FileFacts {
+    guard String(data: source, encoding: .utf8) != nil else { throw Files.notText(request.path) }
+    let isWhole =
+      depth == .whole || wantedEverywhere.contains(where: source.contains(text:))
+      || !source.hasBalancedBrackets
+    let bytes = Array(isWhole ? source : source.prefix(source.endOfImports))
+    let (tree, lines) = bytes.withUnsafeBufferPointer {
+      (
+        Parser.parse(source: $0, swiftVersion: request.languageMode == .v5 ? .v5 : .v6),
+        LineTable($0)
+      )
+    }
     func has(_ words: String...) -> Bool {
-      words.contains { source.range(of: Data($0.utf8)) != nil }
+      isWhole && words.contains(where: source.contains(text:))
     }
     let wiring =
       has("ontainer", "Injected", "register", "resolve")
       ? WiringCollector(lines: lines, mayUseKeys: has("values", "InjectedValues")) : nil
     let collector = FactsCollector(lines: lines, wiring: wiring)
     collector.walk(tree)
-    let error =
-      tree.hasError && !collector.isTooDeep ? ParseDiagnosticsGenerator.diagnostics(for: tree) : []
-    guard !collector.isTooDeep,
-      !error.contains(where: { $0.message.contains("maximum nesting level") })
-    else {
-      throw ToolError(
-        "\(path): is nested more deeply than the parser allows; list it under \"exclude\" in .crosswire.json"
-      )
+    let damage = isWhole && !collector.isTooDeep ? Damage(in: tree, lines: lines) : nil
+    guard !collector.isTooDeep, damage?.isTooDeep != true else {
+      throw refusal(request.path, "is nested more deeply than the parser allows")
     }
     var facts = collector.finish()
-    facts.syntaxError = error.first.map { lines.position(at: $0.position.utf8Offset) }
-    facts.ignoredRules = ignoredRules(in: source, tree: tree, lines: lines)
-    if isManifest { facts.targets = ManifestSyntax(text).positions(lines) }
+    guard isWhole else { return FileFacts(imports: facts.imports) }
+    (facts.isWhole, facts.damage) = (true, damage)
+    facts.ignoredRules = IgnoreComments.rules(in: source, tree: tree, lines: lines)
     return facts
   }
+}
 
-  private static func ignoredRules(in source: Data, tree: SourceFileSyntax, lines: LineTable)
-    -> [Int: [String]]
-  {
-    var ignored: [Int: [String]] = [:]
-    var rest = source
-    while let marker = rest.range(of: Data("crosswire:ignore".utf8)) {
-      rest = source[marker.upperBound...]
-      let offset = marker.lowerBound - source.startIndex
-      guard let token = tree.token(at: AbsolutePosition(utf8Offset: offset)) else { continue }
-      // In the trivia before a token it has a line to itself, and in that after one it trails code.
-      let isLeading = offset < token.positionAfterSkippingLeadingTrivia.utf8Offset
-      guard isLeading || offset >= token.endPositionBeforeTrailingTrivia.utf8Offset else {
-        continue
-      }
-      let words = String(decoding: rest.prefix { $0 != 10 && $0 != 13 }, as: UTF8.self).split {
-        !$0.isLetter && $0 != "-"
-      }
-      ignored[
-        isLeading ? lines.position(of: token).line : lines.position(at: offset).line, default: []] +=
-        words.map(String.init)
+enum LanguageMode: String, Codable, Sendable {
+  case v5, v6
+
+  /// From a version such as `4.2` or `6.0`.
+  init(version: String) { self = Int(version.prefix { $0.isNumber }) ?? 5 < 6 ? .v5 : .v6 }
+}
+
+extension Data {
+  /// The end of the line after the last `import` that is a word of its own. It may lie in a comment
+  /// or a string, which only makes the parser read more than it has to.
+  fileprivate var endOfImports: Int {
+    func isInWord(_ offset: Int) -> Bool {
+      indices.contains(offset) && (self[offset] | 0x20) &- UInt8(ascii: "a") < 26
     }
-    return ignored
+    let last = offsets(of: "import").filter { !isInWord($0 - 1) && !isInWord($0 + 6) }.last
+    guard let last, let lineEnd = self[last...].firstIndex(of: 10) else {
+      return last == nil ? 0 : count
+    }
+    return self[(lineEnd + 1)...].firstIndex(of: 10) ?? count
+  }
+
+  /// False for most files that do not parse, and for a few that do.
+  fileprivate var hasBalancedBrackets: Bool {
+    withUnsafeBytes { bytes in
+      guard let start = bytes.baseAddress else { return true }
+      func count(_ mark: Unicode.Scalar) -> Int {
+        var (found, rest) = (0, start)
+        while let hit = memchr(rest, Int32(mark.value), start + bytes.count - rest) {
+          (found, rest) = (found + 1, UnsafeRawPointer(hit) + 1)
+        }
+        return found
+      }
+      return count("(") == count(")") && count("{") == count("}")
+    }
   }
 }

@@ -10,14 +10,14 @@ struct FileFacts: Codable, Sendable {
   var included: [Receiver] = []
   var unawaitedTasks: [TaskFact] = []
   var bundleUses: [BundleUse] = []
-  /// For a manifest: where each target, and each string inside it, is written.
-  var targets: [String: [String: Position]] = [:]
   var ignoredRules: [Int: [String]] = [:]
   /// The names that code outside any member refers to; see `MemberFact.references`.
   var references: String = ""
   /// Each use of a capitalized name, packed as text because there are so many; see `mentions`.
   var packedMentions: String = ""
-  var syntaxError: Position?
+  var damage: Damage?
+  /// False if only the imports were read.
+  var isWhole: Bool = false
   var lineCount: Int = 0
 
   func mentions(where isWanted: (Substring) -> Bool) -> [Mention] {
@@ -81,6 +81,7 @@ struct Traits: OptionSet, Codable, Sendable {
   static let defaultsToNil = Traits(rawValue: 1 << 10)
   static let isInExtension = Traits(rawValue: 1 << 11)
   static let takesAutoclosure = Traits(rawValue: 1 << 12)
+  static let isPackage = Traits(rawValue: 1 << 13)
 }
 
 struct TypeFact: Codable, Sendable {

@@ -1,3 +1,4 @@
+import Foundation
 import SwiftParser
 import SwiftSyntax
 
@@ -36,8 +37,15 @@ struct ManifestSyntax {
     }
   }
 
-  /// By target, the place of each string among its dependencies; the target's own is under "".
-  func positions(_ lines: LineTable) -> [String: [String: Position]] {
+  struct Places {
+    /// By target, the place of each string among its dependencies; the target's own is under "".
+    let targets: [String: [String: Position]]
+    let ignoredRules: [Int: [String]]
+  }
+
+  var places: Places {
+    let bytes = tree.syntaxTextBytes
+    let lines = bytes.withUnsafeBufferPointer(LineTable.init)
     var positions: [String: [String: Position]] = [:]
     for (name, call) in targets {
       var own = ["": lines.position(of: call)]
@@ -50,6 +58,8 @@ struct ManifestSyntax {
       }
       positions[name] = own
     }
-    return positions
+    return Places(
+      targets: positions,
+      ignoredRules: IgnoreComments.rules(in: Data(bytes), tree: tree, lines: lines))
   }
 }

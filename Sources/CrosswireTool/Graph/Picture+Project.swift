@@ -96,6 +96,9 @@ extension Picture {
       Node(
         name: module.name, kind: module.target.kind.rawValue,
         layer: project.layer(of: module)?.name, package: module.package?.name,
+        project: module.target.project?.relative(to: project.root),
+        files: module.target.sources.count,
+        dependencies: Set(project.declared[module].filter { !$0.isExternal }.map(\.name)).sorted(),
         provides: provides[module]?.sorted() ?? [], needs: needs[module]?.sorted() ?? [],
         rebuilds: users.reachable(from: [module]).count - 1)
     }

@@ -6,6 +6,12 @@ struct Picture: Encodable {
     let kind: String
     var layer: String?
     var package: String?
+    /// The `.xcodeproj` of an Xcode target.
+    var project: String?
+    /// How many Swift files it compiles.
+    var files: Int = 0
+    /// The project's modules that it depends on, links or embeds.
+    var dependencies: [String] = []
     var provides: [String] = []
     var needs: [String] = []
     /// How many other modules rebuild when it changes, tests included.

@@ -21,6 +21,8 @@ struct Configuration: Codable, Sendable {
   var layers: [Layer]?
   var children: [String: [String]]?
   var apps: [App]?
+  /// The packages, Xcode projects and workspaces to read, instead of all that are found.
+  var projects: [String]?
   var exclude: [String]?
   var rules: [String: String]?
   var reducerLineLimit: Int?
@@ -41,10 +43,6 @@ struct Configuration: Codable, Sendable {
       let pattern = entry.split(separator: "/").filter { $0 != "." }.joined(separator: "/")
       return path.matches(pattern) || path.matches(pattern + "/*")
     } == true
-  }
-
-  func severity(of rule: any Rule.Type) -> Severity? {
-    rules?[rule.id].map(Severity.init(rawValue:)) ?? rule.defaultSeverity
   }
 }
 
@@ -71,7 +69,7 @@ extension Configuration {
     }
   }
 
-  static func load(in root: String) throws -> Configuration {
+  static func load(in root: Path, knownRules: [String]) throws -> Configuration {
     let path = root / fileName
     guard Files.exists(path) else { return Configuration() }
     let text = try Files.text(path)
@@ -88,7 +86,7 @@ extension Configuration {
     }
     let keys = try JSON.read(Keys.self, at: path)
     let topLevel = [
-      "version", "layers", "children", "apps", "exclude", "rules", "reducerLineLimit",
+      "version", "layers", "children", "apps", "projects", "exclude", "rules", "reducerLineLimit",
     ]
     for key in keys.names where key != "$schema" {
       try require(key, after: [], isA: "key", among: topLevel)
@@ -106,7 +104,7 @@ extension Configuration {
       throw ToolError("\(path): was written for a newer Crosswire; update the tool")
     }
     for (rule, level) in (configuration.rules ?? [:]).sorted(by: <) {
-      try require(rule, after: ["rules"], isA: "rule", among: Rules.all.map { $0.id })
+      try require(rule, after: ["rules"], isA: "rule", among: knownRules)
       try require(
         level, after: ["rules", rule], isA: "level", among: ["error", "warning", "note", "off"])
     }

@@ -1,18 +1,15 @@
 /// A package as its manifest declares it. The build plugin writes the same form from SwiftPM's graph.
 struct Manifest: Codable, Sendable {
-  struct Target: Codable, Sendable {
-    enum Kind: String, Codable {
-      case regular, executable, test, macro, plugin, binary, system, app
-    }
-
+  struct Entry: Codable, Sendable {
     let name: String
-    let kind: Kind
+    let kind: Target.Kind
     var path: String?
     var sources: [String]?
     var exclude: [String]?
     var resources: [String]?
     var dependencies: [Dependency] = []
-    var usesPlugins: Bool?
+    var plugins: [String]?
+    var languageMode: LanguageMode?
   }
 
   struct Dependency: Codable, Sendable {
@@ -25,6 +22,8 @@ struct Manifest: Codable, Sendable {
     let kind: Kind
     let name: String
     var package: String?
+    var platforms: [String]?
+    var aliases: [String: String]?
   }
 
   struct Product: Codable, Sendable {
@@ -36,19 +35,34 @@ struct Manifest: Codable, Sendable {
     /// The names that `package:` may use, in lower case.
     let names: [String]
     /// Nil for one that is not a folder on this machine.
-    let path: String?
+    let path: Path?
   }
 
   let name: String
-  let folder: String
-  var targets: [Target] = []
+  let folder: Path
+  var targets: [Entry] = []
   var products: [Product] = []
   var dependencies: [PackageDependency] = []
+  var platforms: [String]?
+  /// Set if a manifest for one version of Swift is in force.
+  var fileName: String?
 
-  var file: String { folder / "Package.swift" }
+  var file: Path { folder / (fileName ?? "Package.swift") }
 
   /// The library's own sources are not an app's wiring.
   var isCrosswire: Bool {
     products.contains { $0.name == "Crosswire" } && targets.contains { $0.name == "CCrosswire" }
   }
+
+  static func isCrosswire(_ folder: Path) -> Bool { Files.exists(folder / "Sources/CCrosswire") }
+
+  static func isManifest(_ file: Path) -> Bool {
+    file.name == "Package.swift" || file.name.matches("Package@swift-*.swift")
+  }
+
+  func targetIDs(of product: String) -> [Target.ID]? {
+    products.first { $0.name == product }?.targets.map { Target.ID(container: folder, name: $0) }
+  }
+
+  var targetIDs: [Target.ID] { targets.map { Target.ID(container: folder, name: $0.name) } }
 }

@@ -1,55 +1,32 @@
-/// A target, or an app from the configuration. Only `ProjectLoader` changes it.
+/// A target with its files read and its dependencies found. Only loading changes it.
 final class Module: @unchecked Sendable {
   struct Dependency {
-    let declared: Manifest.Dependency
+    let declared: Target.Dependency
     /// What it makes available; empty if it lies in a package that was not read.
     let modules: [Module]
   }
 
   let index: Int
-  let target: Manifest.Target
-  let package: Manifest?
-  let folder: String
+  var target: Target
   /// It lies outside the project, so it is read for wiring but not judged.
   let isExternal: Bool
-  /// What `import` calls it.
-  var importName: String
   var files: [SourceFile] = []
   /// The Swift files that the configuration says to leave unread.
-  var excludedFiles: [String] = []
-  /// The names of its resources, with and without their endings.
-  var resources: Set<String> = []
-  var hasResources: Bool = false
+  var excludedFiles: [Path] = []
   var dependencies: [Dependency] = []
-  var manifestFacts: FileFacts?
 
-  init(index: Int, target: Manifest.Target, package: Manifest?, folder: String, isExternal: Bool) {
+  init(index: Int, target: Target, isExternal: Bool = false) {
     self.index = index
     self.target = target
-    self.package = package
-    self.folder = folder
     self.isExternal = isExternal
-    let identifier = String(target.name.map { $0.isLetter || $0.isNumber ? $0 : "_" })
-    importName = identifier.first?.isNumber == true ? "_" + identifier : identifier
   }
 
   var name: String { target.name }
+  var importName: String { target.importNames[0] }
+  var folder: Path { target.folder }
+  var package: Manifest? { target.package }
   var isTest: Bool { target.kind == .test }
-
-  /// Before tools version 5.4, a `main.swift` made a target executable.
-  var isApp: Bool {
-    target.kind == .app || target.kind == .executable
-      || target.kind == .regular && files.contains { $0.path.hasSuffix("/main.swift") }
-  }
-
-  /// Where its manifest declares it, or one of its dependencies.
-  func declaration(of dependency: String = "") -> Location {
-    let positions = manifestFacts?.targets[name]
-    return Location(
-      path: package?.file ?? folder / Configuration.fileName,
-      position: positions?[dependency] ?? positions?[""] ?? .start,
-      ignoredRules: manifestFacts?.ignoredRules ?? [:])
-  }
+  var isApp: Bool { target.kind == .app || target.kind == .executable }
 }
 
 extension Module: Hashable, Comparable {
@@ -58,34 +35,55 @@ extension Module: Hashable, Comparable {
   func hash(into hasher: inout Hasher) { hasher.combine(index) }
 }
 
-/// A file as part of one module. Apps that share a file each have their own.
+/// A file as part of one module. Targets that share a file each have their own.
 final class SourceFile: @unchecked Sendable {
-  let path: String
+  let path: Path
   unowned let module: Module
-  let facts: FileFacts
-  /// Why its facts may be incomplete.
-  let flaw: String?
+  /// Those that its target compiles it for.
+  let platforms: Platforms
+  /// No more than the imports, until `Project.readInFull` has had the file.
+  private(set) var facts: FileFacts = FileFacts()
+  private(set) var failure: FileError?
 
-  init(path: String, module: Module, facts: FileFacts?) {
-    self.path = path
+  init(_ source: Target.Source, module: Module) {
+    path = source.path
+    platforms = source.platforms
     self.module = module
-    self.facts = facts ?? FileFacts()
-    flaw =
-      facts == nil
-      ? "could not be read" : facts?.syntaxError.map { "does not parse (line \($0.line))" }
   }
 
   var isEntryPoint: Bool {
-    path.fileName == "main.swift" || facts.types.contains { $0.traits.contains(.isMain) }
+    path.name == "main.swift" || facts.types.contains { $0.traits.contains(.isMain) }
   }
 
   func location(_ position: Position) -> Location {
     Location(path: path, position: position, ignoredRules: facts.ignoredRules)
   }
+
+  private var request: FactsReader.Request {
+    FactsReader.Request(path: path, languageMode: module.target.languageMode)
+  }
+
+  static func read(_ files: [SourceFile], depth: FactsReader.Depth, with reader: FactsReader) {
+    let unread = files.filter { !$0.facts.isWhole && $0.failure == nil }
+    guard !unread.isEmpty else { return }
+    let results = reader.facts(of: unread.map(\.request), depth: depth)
+    for file in unread {
+      switch results[file.request] {
+      case .success(let facts): file.facts = facts
+      case .failure(let failure): file.failure = failure
+      case nil: break
+      }
+    }
+  }
+}
+
+extension SourceFile: Hashable {
+  static func == (one: SourceFile, other: SourceFile) -> Bool { one === other }
+  func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }
 
 struct Location {
-  let path: String
+  let path: Path
   let position: Position
-  let ignoredRules: [Int: [String]]
+  var ignoredRules: [Int: [String]] = [:]
 }

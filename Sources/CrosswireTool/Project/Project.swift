@@ -1,3 +1,5 @@
+import Foundation
+
 /// A project's modules and how they depend on and import each other.
 final class Project {
   struct Import {
@@ -9,41 +11,52 @@ final class Project {
     var location: Location { file.location(fact.position) }
   }
 
-  /// A project's module of one of these names is not what another package imports by it.
-  private static let systemModules: Set<String> = [
+  /// What lies around the modules.
+  struct Surroundings {
+    var manifests: [Manifest] = []
+    /// What could not be read, apart from what one module lacks.
+    var gaps: [Gap] = []
+    /// The Swift files in the project's folder, whether or not a target compiles them.
+    var swiftFiles: [Path] = []
+  }
+
+  /// A project's module of one of these names is not what an unrelated target imports by it.
+  static let systemModules: Set<String> = [
     "Accessibility", "Accounts", "Charts", "Combine", "Compression", "Contacts", "Foundation",
-    "Intents", "Messages", "Network",
-    "Observation", "Photos", "Security", "Social", "Speech", "Synchronization", "System", "Testing",
-    "Translation", "Vision",
+    "Intents", "Messages", "Network", "Observation", "Photos", "Security", "Social", "Speech",
+    "Synchronization", "System", "Testing", "Translation", "Vision",
   ]
 
-  let root: String
+  let root: Path
   let configuration: Configuration
-  let manifests: [Manifest]
   /// With those outside the project that it depends on.
   let allModules: [Module]
-  /// What could not be read.
-  let problems: [ToolError]
-  /// The folders of path dependencies that are not there.
-  let missingPackages: [String]
+  let surroundings: Surroundings
 
+  private let reader: FactsReader
   private let byImportName: [String: [Module]]
+  private var declarations: [Path: ManifestSyntax.Places] = [:]
 
   init(
-    root: String, configuration: Configuration, manifests: [Manifest], modules: [Module],
-    problems: [ToolError], missingPackages: [String]
+    root: Path, configuration: Configuration, modules: [Module], surroundings: Surroundings,
+    reader: FactsReader
   ) {
     self.root = root
     self.configuration = configuration
-    self.manifests = manifests
     allModules = modules
-    self.problems = problems
-    self.missingPackages = missingPackages
-    byImportName = Dictionary(grouping: modules.filter { $0.target.kind != .app }, by: \.importName)
+    self.surroundings = surroundings
+    self.reader = reader
+    byImportName = modules.reduce(into: [:]) { result, module in
+      for name in module.target.importNames { result[name, default: []].append(module) }
+    }
   }
 
   private(set) lazy var modules: [Module] = allModules.filter { !$0.isExternal }
 
+  /// Parses the rest of these files. Most matter only for their imports, so loading stops there.
+  func readInFull(_ files: [SourceFile]) { SourceFile.read(files, depth: .whole, with: reader) }
+
+  /// What each module depends on, links or embeds.
   private(set) lazy var declared: DirectedGraph<Module> = graph {
     $0.dependencies.flatMap(\.modules)
   }
@@ -55,6 +68,13 @@ final class Project {
   /// What each module declares or imports.
   private(set) lazy var uses: DirectedGraph<Module> = graph { declared[$0] + imported[$0] }
 
+  /// What each module brings into an app: all that it links or imports.
+  private(set) lazy var linked: DirectedGraph<Module> = graph { module in
+    module.dependencies.filter(\.declared.isLinked).flatMap(\.modules).filter {
+      !$0.isApp && $0.target.kind != .macro && $0.target.kind != .plugin
+    } + imported[module]
+  }
+
   private(set) lazy var exported: DirectedGraph<Module> = graph {
     imports(of: $0).filter(\.fact.isExported).compactMap(\.module)
   }
@@ -62,8 +82,7 @@ final class Project {
   private lazy var allImports: [[Import]] = allModules.map { module in
     var known: [String: Module?] = [:]
     return module.files.flatMap { file in
-      file.facts.imports.filter { $0.module != module.importName || module.package == nil }.map {
-        fact in
+      file.facts.imports.map { fact in
         let target = known[fact.module] ?? self.module(importedAs: fact.module, by: module)
         known[fact.module] = target
         return Import(file: file, fact: fact, module: target)
@@ -85,13 +104,27 @@ final class Project {
   func layer(of module: Module) -> Configuration.Layer? { layers[module.index] }
 
   func module(named name: String) throws -> Module {
-    if let module = modules.first(where: { $0.name == name })
-      ?? modules.first(where: { $0.importName == name })
+    // Of several with one name, the largest is the likeliest to be meant.
+    if let module = modules.filter({ $0.name == name }).max(by: { $0.files.count < $1.files.count })
+      ?? modules.first(where: { $0.target.importNames.contains(name) })
       ?? modules.first(where: { $0.name == name + "Feature" })
     {
       return module
     }
     throw ToolError("there is no module '\(name)'\(name.suggestion(among: modules.map(\.name)))")
+  }
+
+  /// Where a module is declared, or one of its dependencies.
+  func declaration(of module: Module, dependency: String = "") -> Location {
+    let path = module.target.declaredIn
+    let places =
+      declarations[path]
+      ?? (path.isSwift ? (try? Files.text(path)).map { ManifestSyntax($0).places } : nil)
+    declarations[path] = places
+    let own = places?.targets[module.name]
+    return Location(
+      path: path, position: own?[dependency] ?? own?[""] ?? .start,
+      ignoredRules: places?.ignoredRules ?? [:])
   }
 
   func text(of location: Location) -> String {
@@ -103,21 +136,40 @@ final class Project {
   }
 
   private func module(importedAs name: String, by importer: Module) -> Module? {
-    guard let candidates = byImportName[name] else { return nil }
-    if let direct = declared[importer].first(where: candidates.contains) { return direct }
-    if importer.dependencies.contains(where: { $0.modules.isEmpty && $0.declared.name == name }) {
+    for dependency in importer.dependencies {
+      guard let own = dependency.declared.aliases.first(where: { $0.value == name })?.key else {
+        continue
+      }
+      return declared.reachable(from: dependency.modules).sorted().first { $0.importName == own }
+    }
+    guard let candidates = byImportName[name]?.filter({ $0 !== importer }), !candidates.isEmpty
+    else { return nil }
+    // An app embeds extensions that it cannot import, and they often bear a framework's name.
+    let importable = candidates.filter { importer.isTest || $0.target.kind != .app }
+    if let direct = declared[importer].first(where: importable.contains) { return direct }
+    if importer.target.importNames.contains(name)
+      || importer.dependencies.contains(where: { $0.modules.isEmpty && $0.declared.name == name })
+    {
       return nil
     }
-    if let sibling = candidates.first(where: { $0.package?.folder == importer.package?.folder }) {
+    if let sibling = importable.first(where: {
+      importer.package != nil && $0.package?.folder == importer.package?.folder
+    }) {
       return sibling
     }
     let reachable = declared.reachable(from: [importer])
-    if let indirect = candidates.first(where: reachable.contains) { return indirect }
-    return Self.systemModules.contains(name) && importer.package != nil
-      ? nil : candidates.first { !$0.isTest && !$0.isApp }
+    if let indirect = importable.first(where: reachable.contains) { return indirect }
+    // A target that declares nothing may mean any module.
+    guard !Self.systemModules.contains(name) || !importer.target.declaresDependencies else {
+      return nil
+    }
+    return importable.first { other in
+      !other.isTest && other.target.kind != .executable
+        && (other.package != nil || importer.package == nil)
+    }
   }
 
-  /// What the configuration or a manifest names, and the project lacks.
+  /// What the configuration names, and the project lacks.
   var warnings: [String] {
     let names = modules.map(\.name)
     let patterns =
@@ -129,14 +181,5 @@ final class Project {
     return unmatched.map {
       "\(Configuration.fileName): '\($0)' matches no module\($0.contains("*") ? "" : $0.suggestion(among: names))"
     }
-      + modules.filter { $0.target.kind == .app && $0.files.isEmpty }.map {
-        "\(Configuration.fileName): the app '\($0.name)' has no Swift file"
-      }
-      + missingPackages.map {
-        "\($0.relative(to: root)): a manifest depends on this package, which is not there"
-      }
-      + modules.flatMap(\.files).filter { $0.facts.syntaxError != nil }.map {
-        "\($0.path.relative(to: root)): \($0.flaw ?? "")"
-      }
   }
 }

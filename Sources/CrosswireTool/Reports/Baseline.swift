@@ -15,7 +15,7 @@ struct Baseline: Codable {
       (rule, module, subject, file) = (
         finding.rule, finding.module, finding.subject, isAboutModule ? nil : finding.file
       )
-      app = finding.app
+      app = finding.baselineScope
     }
 
     var description: String { "'\(subject)' in \(file ?? "'\(module)'") [\(rule)]" }
@@ -35,7 +35,7 @@ struct Baseline: Codable {
     }
   }
 
-  static func load(in root: String) throws -> Baseline {
+  static func load(in root: Path) throws -> Baseline {
     struct Header: Decodable { let version: Int }
     let path = root / fileName
     guard Files.exists(path) else { return Baseline([]) }

@@ -16,12 +16,17 @@ final class Analysis {
   /// Nil if the project does not use the library.
   private(set) lazy var wiring: Wiring? = usesLibrary ? Wiring(project) : nil
 
+  private(set) lazy var judgedApps: [Module] = project.modules.filter { module in
+    module.isApp && onlyApp.map { module.target.id.name == $0 } ?? true
+  }
+
+  /// Those that use dependency injection.
   private(set) lazy var apps: [AppWiring] =
     wiring.map { wiring in
-      project.modules.filter { module in
-        onlyApp.map { module.name == $0 && module.isApp } ?? module.isApp
+      judgedApps.filter {
+        !project.linked.reachable(from: [$0]).isDisjoint(with: wiring.symbols.wiredModules)
       }
-      .filter(wiring.symbols.wiredModules.contains).map { AppWiring($0, wiring) }
+      .map { AppWiring($0, wiring) }
     } ?? []
 
   private(set) lazy var implementations: [Implementation] = wiring.map(Implementation.all) ?? []
@@ -34,10 +39,11 @@ final class Analysis {
         $0.location.ignoredRules[$0.location.position.line]?.contains(rule.id) != true
       }.map {
         Finding(
-          rule: rule.id, severity: min(severity, $0.atMost), module: $0.module.name,
+          rule: rule.id, severity: min(severity, $0.atMost), module: $0.module?.name ?? "",
           subject: $0.subject,
           file: $0.location.path.relative(to: project.root), line: $0.location.position.line,
-          column: $0.location.position.column, message: $0.message, notes: $0.notes, app: $0.app)
+          column: $0.location.position.column, message: $0.message, notes: $0.notes, app: $0.app,
+          baselineScope: $0.baselineScope)
       }
     }.uniqued { $0 }.sorted()
   }

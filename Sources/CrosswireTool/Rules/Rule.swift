@@ -12,6 +12,19 @@ struct Explanation {
   let reason: String
   let faulty: String
   let mended: String
+
+  var plainText: [String] {
+    func indented(_ code: String) -> [String] { code.lines.map { $0.isEmpty ? "" : "    \($0)" } }
+    return [finds, "", reason, "", "Faulty:", ""] + indented(faulty) + ["", "Fixed:", ""]
+      + indented(mended)
+  }
+
+  var markdown: [String] {
+    [
+      finds, "", reason, "", "Faulty:", "", "```", faulty, "```", "", "Fixed:", "", "```", mended,
+      "```",
+    ]
+  }
 }
 
 enum Severity: String, Codable, Comparable {
@@ -23,20 +36,24 @@ enum Severity: String, Codable, Comparable {
 }
 
 struct Violation {
-  let module: Module
+  /// Nil if it is about no module.
+  let module: Module?
   let subject: String
   let location: Location
   let message: String
   var notes: [String] = []
   /// What is not proven is reported as no more than this.
   var atMost: Severity = .error
-  /// For a place that several apps may reach: the one that it is a fault in.
+  /// The app whose wiring it is a fault in.
   var app: String?
+  /// For a place that several apps may reach: what a baseline accepts it for.
+  var baselineScope: String?
 }
 
 enum Rules {
   static let all: [any Rule.Type] = [
-    Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, UnwiredOptional.self,
+    Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, UnreadSource.self, Unproven.self,
+    UnwiredOptional.self,
     DuplicateRegistration.self,
     LateBootstrap.self, AmbiguousKey.self, UndeclaredImport.self, UnusedDependency.self,
     ModuleCycle.self,
@@ -44,4 +61,15 @@ enum Rules {
     BoundaryBypass.self,
     ForeignBundle.self, OversizedReducer.self, FileNaming.self, ProductPerModule.self,
   ]
+}
+
+extension Configuration {
+  static func load(in root: Path) throws -> Configuration {
+    try load(in: root, knownRules: Rules.all.map { $0.id })
+  }
+
+  /// Nil if the rule is off.
+  func severity(of rule: any Rule.Type) -> Severity? {
+    rules?[rule.id].map(Severity.init(rawValue:)) ?? rule.defaultSeverity
+  }
 }

@@ -7,10 +7,10 @@ struct Change {
     var text: String
   }
 
-  let root: String
+  let root: Path
   private var files: [String: File] = [:]
 
-  init(root: String) { self.root = root }
+  init(root: Path) { self.root = root }
 
   mutating func create(_ path: String, _ text: String) throws {
     guard files[path] == nil, !Files.exists(root / path) else {
@@ -60,11 +60,11 @@ struct Change {
   /// Writes every file and runs `verify`. If anything throws, the project is put back as it was.
   func apply(verify: () throws -> Void = {}) throws {
     let newest = files.keys.compactMap { path in
-      sequence(first: root / path) { $0.parentFolder }.prefix { !Files.exists($0) }.reduce(nil) {
+      (root / path).lineage.prefix { !Files.exists($0) }.reduce(nil) {
         $1
       }
     }
-    var written: [(path: String, original: Data)] = []
+    var written: [(path: Path, original: Data)] = []
     do {
       for (path, file) in sorted {
         try Files.write(file.text, to: root / path)
@@ -73,7 +73,7 @@ struct Change {
       try verify()
     } catch {
       for (path, original) in written { try Files.write(original, to: path) }
-      for path in newest { try? FileManager.default.removeItem(atPath: path) }
+      for path in newest { try? FileManager.default.removeItem(atPath: path.text) }
       throw ToolError("\(error); nothing was changed")
     }
   }

@@ -6,23 +6,25 @@ struct LibrarySource {
   let name: String
 
   /// With nil, the checkout that this tool was built from.
-  init(_ location: String?, for project: String) throws {
-    let place = location ?? #filePath.parentFolder.parentFolder.parentFolder.parentFolder
+  init(_ location: String?, for project: Path) throws {
+    let place = location ?? Path(#filePath).parent.parent.parent.parent.text
     if place.contains("://") || place.hasPrefix("git@") {
       entry =
         ".package(url: \(place.swiftLiteral), \(Self.newestVersion(at: place).map { "from: \"\($0)\"" } ?? "branch: \"main\""))"
       name = String(place.split(separator: "/").last ?? "").dropping(".git")
       return
     }
-    guard Files.exists(place / "Sources/CCrosswire") else {
+    guard Manifest.isCrosswire(Path(place)) else {
       throw ToolError(
         location == nil
           ? "say where the library is, with --crosswire PATH-OR-URL"
           : "\(place): is not a checkout of Crosswire")
     }
     // A relative path also holds on a teammate's machine.
-    let isNear = !place.hasPrefix("/") || place.canonicalPath.parentFolder == project.parentFolder
-    let path = isNear ? place.canonicalPath.relative(to: project) : place.canonicalPath
+    let folder = Path(place).canonical
+    let path =
+      !place.hasPrefix("/") || folder.parent == project.parent
+      ? folder.relative(to: project) : folder.text
     entry = ".package(name: \"Crosswire\", path: \(path.swiftLiteral))"
     name = "Crosswire"
   }
@@ -33,7 +35,7 @@ struct LibrarySource {
     }
     let versions = String(decoding: output?.standardOutput ?? .init(), as: UTF8.self).lines
       .compactMap { line -> [Int]? in
-        let parts = String(line).fileName.drop { $0 == "v" }.split(separator: ".").map { Int($0) }
+        let parts = Path(String(line)).name.drop { $0 == "v" }.split(separator: ".").map { Int($0) }
         return parts.count == 3 && !parts.contains(nil) ? parts.compactMap { $0 } : nil
       }
     return versions.max { $0.lexicographicallyPrecedes($1) }?.map(String.init).joined(

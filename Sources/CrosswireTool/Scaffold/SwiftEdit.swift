@@ -2,11 +2,11 @@ import SwiftSyntax
 
 /// Adds to a Swift file at places that its syntax shows. What it cannot find, it refuses.
 struct SwiftEdit {
-  private let path: String
+  private let path: Path
   private let syntax: ManifestSyntax
   private var edit: TextEdit
 
-  init(_ text: String, at path: String) throws {
+  init(_ text: String, at path: Path) throws {
     self.path = path
     syntax = ManifestSyntax(text)
     edit = TextEdit(text)

@@ -3,13 +3,13 @@ struct CutFinder {
   private static let movableFiles: Int = 3
 
   private let monolith: Monolith
-  private let root: String
+  private let root: Path
   private let rank: [Int: Int]
   private let usesByFile: [ObjectIdentifier: [Monolith.Use]]
   /// Which part uses which.
   let graph: DirectedGraph<Int>
 
-  init(_ monolith: Monolith, order: [Int], root: String) {
+  init(_ monolith: Monolith, order: [Int], root: Path) {
     self.monolith = monolith
     self.root = root
     rank = Dictionary(uniqueKeysWithValues: zip(order, order.indices))
@@ -52,7 +52,7 @@ struct CutFinder {
   ) -> (remedy: SplitPlan.Cut.Remedy, advice: String, movesDeclaration: Bool) {
     func lines(_ files: [SourceFile]) -> Int { files.reduce(0) { $0 + $1.facts.lineCount } }
     func names(_ files: some Sequence<SourceFile>) -> String {
-      files.map(\.path.fileName).joined(separator: " and ")
+      files.map(\.path.name).joined(separator: " and ")
     }
     let (users, user) = (uses.map(\.file).uniqued(by: ObjectIdentifier.init), name(uses[0].part))
     let leavesSome = monolith.parts[uses[0].part].files.contains { file in

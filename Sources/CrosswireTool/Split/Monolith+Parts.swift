@@ -6,18 +6,18 @@ extension Monolith {
 
   static func parts(of module: Module) -> [Part] {
     let total = module.files.reduce(0) { $0 + $1.facts.lineCount }
-    var groups: [(folder: String, files: [SourceFile])] = []
+    var groups: [(folder: Path, files: [SourceFile])] = []
     var loose: [SourceFile] = []
-    func divide(_ folder: String, _ files: [SourceFile], isTop: Bool) {
+    func divide(_ folder: Path, _ files: [SourceFile], isTop: Bool) {
       let nested = Dictionary(grouping: files) {
-        $0.path.parentFolder == folder
+        $0.path.parent == folder
           ? folder : folder / String($0.path.relative(to: folder).prefix { $0 != "/" })
       }
       let isLarge =
         files.reduce(0) { $0 + $1.facts.lineCount } * 10 > total * 6
         && nested.keys.count { $0 != folder } > 1
       guard
-        isTop || isLarge || groupingNames.contains(folder.fileName)
+        isTop || isLarge || groupingNames.contains(folder.name)
           || files.count == module.files.count
       else { return groups.append((folder, files)) }
       for (child, inside) in nested.sorted(by: { $0.key < $1.key }) {
@@ -40,11 +40,11 @@ extension Monolith {
     }
     let imported = Set(module.files.flatMap(\.facts.imports).map(\.module))
     let parts = groups.map { folder, files in
-      let short = identifier(folder.fileName)
+      let short = identifier(folder.name)
       let isTaken =
-        groups.count { identifier($0.folder.fileName) == short } > 1 || short == module.name
+        groups.count { identifier($0.folder.name) == short } > 1 || short == module.name
         || imported.contains(short)
-      let name = isTaken ? identifier(folder.parentFolder.fileName) + short : short
+      let name = isTaken ? identifier(folder.parent.name) + short : short
       return Part(name: name, folder: folder, files: files, isRemainder: false)
     }
     return parts

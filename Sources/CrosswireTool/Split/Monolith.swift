@@ -2,7 +2,7 @@
 struct Monolith {
   struct Part {
     let name: String
-    let folder: String
+    let folder: Path
     let files: [SourceFile]
     /// It has the entry point or the loose files, and so stays what the target is now.
     let isRemainder: Bool
@@ -11,7 +11,7 @@ struct Monolith {
     var tier: Int {
       ["Models", "Model", "Entities", "Domain"].contains(name)
         ? 0
-        : ["Features", "Screens", "Scenes", "Tabs"].contains(folder.parentFolder.fileName) ? 2 : 1
+        : ["Features", "Screens", "Scenes", "Tabs"].contains(folder.parent.name) ? 2 : 1
     }
   }
 

@@ -33,7 +33,7 @@ struct SplitPlan: Encodable {
   let cuts: [Cut]
 
   /// `packages` are those whose products the new modules may need.
-  init(_ monolith: Monolith, packages: [Manifest], root: String) {
+  init(_ monolith: Monolith, packages: [Manifest], root: Path) {
     let (parts, order) = (monolith.parts, monolith.order)
     let finder = CutFinder(monolith, order: order, root: root)
     let (cuts, destinations) = finder.find()
@@ -71,18 +71,24 @@ struct SplitPlan: Encodable {
   private static func entry(for imported: String, in module: Module, _ packages: [Manifest])
     -> String?
   {
-    let own = module.dependencies.first { $0.modules.contains { $0.importName == imported } }?
-      .declared
+    let own = module.dependencies.first {
+      module.package != nil && $0.modules.contains { $0.importName == imported }
+    }
+    .map {
+      Manifest.Dependency(kind: .byName, name: $0.declared.name, package: $0.declared.package)
+    }
     let sibling = module.package?.targets.first { $0.name == imported }.map {
       Manifest.Dependency(kind: .target, name: $0.name)
     }
     let local = packages.lazy.compactMap { package in
       package.products.first { $0.targets.contains(imported) }.map {
-        Manifest.Dependency(kind: .product, name: $0.name, package: package.folder.fileName)
+        Manifest.Dependency(kind: .product, name: $0.name, package: package.folder.name)
       }
     }
-    let fetched = ([module.target] + packages.flatMap(\.targets)).lazy.flatMap(\.dependencies)
-      .filter { $0.name == imported }
+    let fetched = ((module.package.map { [$0] } ?? []) + packages).flatMap(\.targets).flatMap(
+      \.dependencies
+    )
+    .filter { $0.name == imported }
     return (own ?? sibling ?? local.first ?? fetched.first).map { dependency in
       dependency.package.map { ".product(name: \(dependency.name.quoted), package: \($0.quoted))" }
         ?? dependency.name.quoted

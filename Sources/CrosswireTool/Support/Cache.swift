@@ -5,18 +5,18 @@ import Foundation
 /// costs time.
 struct Cache: Sendable {
   private static let toolStamp: UInt64 = hash(
-    Data(Files.stamp(Bundle.main.executablePath ?? "").utf8), seed: 0)
+    Data(Files.stamp(Path(Bundle.main.executablePath ?? "")).utf8), seed: 0)
 
-  private let folder: String
+  private let folder: Path
 
-  init(folder: String) { self.folder = folder }
+  init(folder: Path) { self.folder = folder }
 
   static func key(for input: Data) -> String {
     String(hash(input, seed: toolStamp), radix: 36) + "-\(input.count)"
   }
 
   func value<Value: Codable>(for key: String, compute: () throws -> Value) rethrows -> Value {
-    let file = URL(filePath: folder / key, directoryHint: .notDirectory)
+    let file = (folder / key).url
     if let stored = try? Data(contentsOf: file), stored.count > 8,
       stored.prefix(8) == Self.checksum(stored.dropFirst(8), key),
       let value = try? JSONDecoder().decode(Value.self, from: stored.dropFirst(8))
@@ -24,9 +24,10 @@ struct Cache: Sendable {
       return value
     }
     let value = try compute()
-    try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+    try? FileManager.default.createDirectory(atPath: folder.text, withIntermediateDirectories: true)
     // Not `Data.write`, which waits for the disk after each file.
-    if let encoded = try? JSONEncoder().encode(value), let output = fopen(folder / key, "wb") {
+    if let encoded = try? JSONEncoder().encode(value), let output = fopen((folder / key).text, "wb")
+    {
       let entry = Array(Self.checksum(encoded, key) + encoded)
       fwrite(entry, 1, entry.count, output)
       fclose(output)
@@ -36,10 +37,10 @@ struct Cache: Sendable {
 
   /// Removes all other entries, once they outnumber these.
   func prune(keeping keys: Set<String>) {
-    let stored = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+    let stored = (try? FileManager.default.contentsOfDirectory(atPath: folder.text)) ?? []
     guard stored.count > 2 * keys.count + 100 else { return }
     for key in stored where !keys.contains(key) {
-      try? FileManager.default.removeItem(atPath: folder / key)
+      try? FileManager.default.removeItem(atPath: (folder / key).text)
     }
   }
 

@@ -8,7 +8,7 @@ enum JSON {
   }
 
   /// Reads a file that people edit, which may have comments and trailing commas.
-  static func read<Value: Decodable>(_ type: Value.Type, at path: String) throws -> Value {
+  static func read<Value: Decodable>(_ type: Value.Type, at path: Path) throws -> Value {
     let decoder = JSONDecoder()
     decoder.allowsJSON5 = true
     let text = try Files.text(path)
@@ -20,7 +20,7 @@ enum JSON {
   }
 
   /// `path:line`, with the line where the last of these keys or values appears after the others.
-  static func place(of words: [String], in text: String, at path: String) -> String {
+  static func place(of words: [String], in text: String, at path: Path) -> String {
     var index = text.startIndex
     for word in words {
       index = text.range(of: word.quoted, range: index..<text.endIndex)?.upperBound ?? index
@@ -28,7 +28,7 @@ enum JSON {
     return "\(path):\(String(text[..<index]).lines.count)"
   }
 
-  private static func describe(_ error: DecodingError, at path: String, text: String) -> String {
+  private static func describe(_ error: DecodingError, at path: Path, text: String) -> String {
     func place(_ keys: [any CodingKey]) -> String {
       Self.place(of: keys.filter { $0.intValue == nil }.map(\.stringValue), in: text, at: path)
     }

@@ -7,29 +7,39 @@ enum Subprocess {
     let standardError: String
   }
 
-  static func find(_ program: String) -> String? {
+  static func find(_ program: String) -> Path? {
     (ProcessInfo.processInfo.environment["PATH"] ?? "").split(separator: ":").map {
-      String($0) / program
+      Path(String($0)) / program
     }
-    .first(where: FileManager.default.isExecutableFile)
+    .first { FileManager.default.isExecutableFile(atPath: $0.text) }
+  }
+
+  /// An Xcode build phase describes the device that it builds for, but children build for the host.
+  static func hostEnvironment(_ environment: [String: String]) -> [String: String] {
+    environment.filter { name, _ in
+      !["SDKROOT", "PLATFORM_NAME"].contains(name) && !name.hasSuffix("_DEPLOYMENT_TARGET")
+    }
   }
 
   /// Runs a program in a scratch folder, which `arguments` is told of. The streams are files there,
   /// so that no pipe can fill up.
-  static func run(_ program: String, input: String = "", arguments: (_ scratch: String) -> [String])
-    throws -> Output
-  {
-    let scratch = NSTemporaryDirectory() / "crosswire-\(UUID().uuidString)"
-    defer { try? FileManager.default.removeItem(atPath: scratch) }
+  static func run(
+    _ program: Path, input: String = "", environment: [String: String] = [:],
+    arguments: (_ scratch: Path) -> [String]
+  ) throws -> Output {
+    let scratch = Path(NSTemporaryDirectory()) / "crosswire-\(UUID().uuidString)"
+    defer { try? FileManager.default.removeItem(atPath: scratch.text) }
     for (name, text) in [("in", input), ("out", ""), ("error", "")] {
       try Files.write(text, to: scratch / name)
     }
     let process = Process()
-    process.executableURL = URL(filePath: program)
+    process.executableURL = program.url
     process.arguments = arguments(scratch)
-    process.standardInput = FileHandle(forReadingAtPath: scratch / "in")
-    process.standardOutput = FileHandle(forWritingAtPath: scratch / "out")
-    process.standardError = FileHandle(forWritingAtPath: scratch / "error")
+    process.environment = hostEnvironment(ProcessInfo.processInfo.environment).merging(environment)
+    { $1 }
+    process.standardInput = FileHandle(forReadingAtPath: (scratch / "in").text)
+    process.standardOutput = FileHandle(forWritingAtPath: (scratch / "out").text)
+    process.standardError = FileHandle(forWritingAtPath: (scratch / "error").text)
     let ended = DispatchSemaphore(value: 0)
     process.terminationHandler = { _ in ended.signal() }
     try process.run()

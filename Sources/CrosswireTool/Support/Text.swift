@@ -33,6 +33,26 @@ extension String {
   /// As a Swift or JSON string literal.
   var quoted: String { (try? JSON.text(self)) ?? debugDescription }
 
+  /// Whether this matches a pattern in which `*` stands for any text, and all else for itself.
+  func matches(_ pattern: String) -> Bool {
+    guard pattern.utf8.contains(UInt8(ascii: "*")) else { return self == pattern }
+    let escaped = pattern.map { "[?\\".contains($0) ? "\\\($0)" : String($0) }.joined()
+    return fnmatch(escaped, self, 0) == 0
+  }
+
+  func dropping(_ suffix: String) -> String {
+    hasSuffix(suffix) && self != suffix ? String(dropLast(suffix.count)) : self
+  }
+
+  /// As the name of a module: what the build systems call a C99 identifier.
+  var asIdentifier: String {
+    let text = String(map { $0.isLetter || $0.isNumber ? $0 : "_" })
+    return text.first?.isNumber == true ? "_" + text : text
+  }
+
+  /// The identifiers and keywords in a piece of source, comments and strings included.
+  var words: [String] { split { !$0.isLetter && !$0.isNumber && $0 != "_" }.map(String.init) }
+
   var lines: [Substring] { split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) }
 }
 
@@ -43,6 +63,36 @@ extension Int {
 extension Sequence<String> {
   var asPath: String { joined(separator: " -> ") }
   var asList: String { map { "'\($0)'" }.joined(separator: ", ") }
+
+  /// The first few, and how many more there are.
+  func sample(_ limit: Int = 5) -> String {
+    let all = Array(self)
+    return all.prefix(limit).joined(separator: ", ")
+      + (all.count > limit ? " and \(all.count - limit) more" : "")
+  }
+}
+
+extension Data {
+  func contains(text: String) -> Bool { offsets(of: text).first { _ in true } != nil }
+
+  /// Where each occurrence of `text` starts.
+  func offsets(of text: String) -> some Sequence<Int> {
+    let needle = Array(text.utf8)
+    return sequence(state: 0) { (start: inout Int) -> Int? in
+      let found = withUnsafeBytes { bytes -> Int? in
+        guard let base = bytes.baseAddress else { return nil }
+        while start + needle.count <= bytes.count,
+          let hit = memchr(base + start, Int32(needle[0]), bytes.count - start - needle.count + 1)
+        {
+          let offset = UnsafeRawPointer(hit) - base
+          start = offset + 1
+          if memcmp(hit, needle, needle.count) == 0 { return offset }
+        }
+        return nil
+      }
+      return found
+    }
+  }
 }
 
 extension Sequence {

@@ -20,7 +20,7 @@ final class AppWiring {
   let providers: [Provider]
   private let predecessors: [Module: Module]
   private let providersByDependency: [Dependency: [Provider]]
-  private let included: Set<Target>
+  private let included: Set<Holder>
 
   private(set) lazy var reachability = Reachability(
     files: files.filter { wiring.symbols.wiredModules.contains($0.module) }, symbols: wiring.symbols
@@ -31,7 +31,7 @@ final class AppWiring {
   init(_ app: Module, _ wiring: Wiring) {
     self.app = app
     self.wiring = wiring
-    predecessors = wiring.symbols.project.uses.predecessors(from: [app])
+    predecessors = wiring.symbols.project.linked.predecessors(from: [app])
     let modules = Set(predecessors.keys)
     self.modules = modules
     files = modules.sorted().flatMap(\.files)
@@ -148,7 +148,13 @@ final class AppWiring {
     {
       return .undecided(reason)
     }
-    return visible.first.map(Verdict.neverLoaded) ?? .unwired
+    guard let dormant = visible.first else { return .unwired }
+    let member = dormant.fact.site.member.map { dormant.file.facts.members[$0] }
+    return unread.reason(
+      forCalling: [member?.name ?? "", dormant.fact.site.owner.lastComponent],
+      in: dormant.file.module
+    )
+    .map(Verdict.undecided) ?? .neverLoaded(dormant)
   }
 
   /// By their type without its arguments; under nil if that is not known, or they have no type.
@@ -156,13 +162,7 @@ final class AppWiring {
     grouping: providers.filter { $0.dependency.typeAndName != nil || $0.dependency.isUncertain },
     by: \.dependency.head)
 
-  private lazy var flawedFile: SourceFile? = files.first { $0.flaw != nil }
-
-  private lazy var excludedWiring: String? = modules.sorted().flatMap(\.excludedFiles).first {
-    path in
-    guard let source = try? Files.read(path) else { return true }
-    return [".register", "Crosswire"].contains { source.range(of: Data($0.utf8)) != nil }
-  }
+  private lazy var unread: UnreadDoubt = UnreadDoubt(project: project, modules: modules.sorted())
 
   private func doubt(about need: Need, others: [Provider]) -> String? {
     if let other = others.first {
@@ -182,39 +182,46 @@ final class AppWiring {
       return
         "\(project.text(of: other.location)) may register it, but its type or name there cannot be worked out"
     }
-    if let file = flawedFile {
-      return "\(file.path.relative(to: project.root)) \(file.flaw ?? ""), and may register it"
-    }
-    if let path = excludedWiring {
-      return "\(path.relative(to: project.root)) is excluded, and may register it"
-    }
-    return unreadPackage(thatMayRegister: need.dependency).map {
-      "it may be registered by '\($0)', whose source was not read"
-    }
+    let registrars = wiring.providers.filter { wanted.contains($0.dependency) }.map(\.file.module)
+    return wanted.lazy.compactMap {
+      self.unread.reason(for: self.name(of: $0), registrars: registrars) {
+        $0.hasPrefix("Crosswire")
+      }
+    }.first
   }
 
-  /// A package that was not read can see the project's own types only if it depends on the project.
-  private func unreadPackage(thatMayRegister dependency: Dependency) -> String? {
-    let isOwn = dependency.typeAndName.map { $0.type.contains(":") } ?? true
-    for module in modules.sorted() {
-      let unreadLocal = module.package?.dependencies.contains { dependency in
-        dependency.path.map { path in
-          !project.manifests.contains { $0.folder == path }
-            && !Files.exists(path / "Sources/CCrosswire")
-        } ?? false
-      }
-      for declared in module.dependencies
-      where declared.modules.isEmpty && declared.declared.kind != .unrelated
-        && !declared.declared.name.hasPrefix("Crosswire")
-      {
-        let isExcluded = module.package?.targets.contains { $0.name == declared.declared.name }
-        if !isOwn || unreadLocal == true || isExcluded == true { return declared.declared.name }
-      }
-      if module.target.kind == .app, !project.problems.isEmpty {
-        return "a package that did not load"
-      }
+  private func name(of dependency: Dependency) -> UnreadDoubt.Name {
+    if case .factory(let module, _) = dependency {
+      let traits = wiring.slots[dependency]?.defaultSource?.fact.traits ?? .isPublic
+      return UnreadDoubt.Name(declarations: [(module, traits)], word: dependency.shortName)
     }
-    return nil
+    let id = if case .key(let id) = dependency { id } else { dependency.typeAndName?.type ?? "" }
+    let parts = id.split { "<>,&".contains($0) }.compactMap {
+      wiring.symbols.declaration(String($0))
+    }
+    // A private key is set through its accessor.
+    let isKey = dependency.typeAndName == nil
+    return UnreadDoubt.Name(
+      declarations: parts.map { ($0.file.module, isKey ? .isPublic : $0.fact.traits) },
+      word: dependency.shortName)
+  }
+
+  /// The places that ask for a dependency, and those of them that are sure to get it.
+  var needCounts: (all: Int, proven: Int) {
+    func places(_ needs: [Need]) -> Int {
+      Set(needs.map { [$0.file, $0.fact.site.position] as [AnyHashable] }).count
+    }
+    let open = verdicts.filter { if case .wired = $0.verdict { false } else { true } }
+    return (places(needs), places(needs) - places(open.map(\.need)))
+  }
+
+  /// Whether a registration would be gone if `user` did not depend on these modules.
+  func isWired(through dependencies: [Module], of user: Module) -> Bool {
+    guard modules.contains(user) else { return false }
+    var edges = Dictionary(uniqueKeysWithValues: modules.map { ($0, project.linked[$0]) })
+    edges[user]?.removeAll(where: dependencies.contains)
+    let kept = DirectedGraph(edges).reachable(from: [app])
+    return providers.contains { !kept.contains($0.file.module) && isInApp($0) && isReferred($0) }
   }
 
   /// For example `Shop -> Orders -> Checkout.ledger`.

@@ -85,7 +85,7 @@ enum Dependency: Hashable, Comparable {
 }
 
 /// Which container a registration goes to, or a need is asked of.
-enum Target: Hashable {
+enum Holder: Hashable {
   case app
   case child(String)
   case root(String)
@@ -110,7 +110,7 @@ struct Slot {
 
 struct Provider {
   let dependency: Dependency
-  let target: Target
+  let target: Holder
   let file: SourceFile
   let fact: RegistrationFact
 
@@ -119,7 +119,7 @@ struct Provider {
 
 struct Need {
   let dependency: Dependency
-  let target: Target
+  let target: Holder
   let file: SourceFile
   let fact: NeedFact
   let isOptional: Bool

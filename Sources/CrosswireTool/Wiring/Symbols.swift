@@ -51,6 +51,7 @@ final class Symbols {
         && $0.package?.isCrosswire != true
     }
     wiredModules = project.imported.reversed.reachable(from: direct)
+    project.readInFull(project.allModules.flatMap(\.files))
     for file in project.allModules.flatMap(\.files) {
       for fact in file.facts.types {
         let declaration = Declaration(file: file, fact: fact)

@@ -2,7 +2,7 @@
 extension Wiring {
   /// Nil if the receiver is not one of ours.
   func target(_ receiver: Receiver, in context: Symbols.Context, isRegistering: Bool = false)
-    -> Target?
+    -> Holder?
   {
     switch receiver {
     case .current:
@@ -23,7 +23,7 @@ extension Wiring {
       if own.isEmpty, let owner, name == "shared" || name == "default" {
         return target(ofType: owner, in: context).map { _ in .app }
       }
-      let targets = candidates.map { member -> Target? in
+      let targets = candidates.map { member -> Holder? in
         if let container = member.fact.container { return target(container, in: member.context) }
         return member.fact.type.map {
           target(ofType: $0, in: member.context, isRegistering: isRegistering)
@@ -34,7 +34,7 @@ extension Wiring {
   }
 
   func target(ofType text: String, in context: Symbols.Context, isRegistering: Bool = false)
-    -> Target?
+    -> Holder?
   {
     guard !text.isEmpty else { return nil }
     let whole = symbols.type(text, in: context)

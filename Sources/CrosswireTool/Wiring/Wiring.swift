@@ -5,7 +5,7 @@ final class Wiring {
   private(set) var needs: [Need] = []
   private(set) var slots: [Dependency: Slot] = [:]
   /// The roots whose registrations each module copies into the app.
-  private(set) var included: [Module: [Target]] = [:]
+  private(set) var included: [Module: [Holder]] = [:]
 
   private(set) lazy var providersByShortName: [String: [Provider]] = Dictionary(
     grouping: providers, by: \.dependency.shortName)
@@ -92,7 +92,7 @@ final class Wiring {
   // MARK: Dependencies
 
   /// `isLenient`: an optional one may be absent.
-  private func dependencies(_ reference: Reference, on target: Target, in context: Symbols.Context)
+  private func dependencies(_ reference: Reference, on target: Holder, in context: Symbols.Context)
     -> [(
       dependency: Dependency, isLenient: Bool
     )]
@@ -224,7 +224,7 @@ final class Wiring {
     return dependency
   }
 
-  private func factory(_ name: String, on target: Target, in context: Symbols.Context)
+  private func factory(_ name: String, on target: Holder, in context: Symbols.Context)
     -> Dependency?
   {
     let some = Dependency.factory(context.file.module, TypeSpelling.unknown)

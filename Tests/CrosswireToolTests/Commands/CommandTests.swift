@@ -33,7 +33,7 @@ import Testing
         == [
           "unknown command 'chek'; did you mean 'check'? (see --help)",
           "unknown option '--formt'; did you mean '--format'?",
-          "--format is one of 'text', 'json', 'sarif', 'github', not 'xml'",
+          "--format is one of 'text', 'json', 'sarif', 'github', 'xcode', not 'xml'",
           "an argument is missing; usage: swift-crosswire why A B",
           "unknown rule 'unwierd'; did you mean 'unwired'?",
         ].map { "error: \($0)\n" })
@@ -55,20 +55,22 @@ import Testing
     let finding = Finding(
       rule: "unwired", severity: .note, module: "M", subject: "S", file: "a b,c.swift", line: 2,
       column: 3, message: "50%\n::x", notes: ["n"])
+    let folder = try Folder(Self.files)
+    let report = Report(
+      findings: [finding], coverage: try folder.report().coverage, root: folder.path)
     #expect(
-      try ReportFormat.github.render([finding])
+      try report.render(.github)
         == "::notice file=a b%2Cc.swift,line=2,col=3,title=unwired::50%25%0A::x%0An\n")
-    let json =
-      try JSONSerialization.jsonObject(with: Data(ReportFormat.json.render([finding]).utf8))
-      as? [String: Any]
+    let json = Tree(try JSONSerialization.jsonObject(with: Data(report.render(.json).utf8)))
     #expect(
-      (json?["findings"] as? [[String: Any]])?.first?.keys.sorted() == [
+      json["findings"][0].fields.keys.sorted() == [
         "column", "file", "line", "message", "module", "notes", "rule", "severity", "subject",
       ])
-    #expect(try ReportFormat.sarif.render([finding]).contains(#""uri" : "a%20b,c.swift""#))
+    #expect(try report.render(.sarif).contains(#""uri" : "a%20b,c.swift""#))
     #expect(
-      try ReportFormat.text.render(Array(repeating: finding, count: 10)).hasSuffix(
-        "10 findings:\n  10 unwired\n"))
+      try report.render(.xcode).hasPrefix("\(folder.path)/a b,c.swift:2:3: note: 50% ::x [unwired]")
+    )
+    #expect(text(Array(repeating: finding, count: 10)).hasSuffix("10 findings:\n  10 unwired\n"))
   }
 
   @Test func aBaselineHidesOldFindingsWhereverTheyMove() throws {
@@ -99,7 +101,11 @@ import Testing
         #"{"version": 1, "layers": [{"name": "f", "modules": ["*Feature"], "mayImport": [], "forbid": ["SwiftUI"], "independent": true}], "children": {"HomeFeature": ["CartFeature"]}, "apps": [], "exclude": [], "rules": {}, "reducerLineLimit": 1}"#,
     ])
     let run = folder.run("check", "--strict")
-    #expect(run.status == 0 && run.output + run.errors == "")
+    #expect(
+      run.status == 0
+        && run.output + run.errors
+          == "Checked 1 app, 7 modules and 7 Swift files; 1 of 1 need proven.\n"
+    )
   }
 
   @Test func whyAffectedAndInit() throws {
@@ -158,7 +164,7 @@ import Testing
     let folder = try Folder([
       "Package.swift": manifest(#".target(name: "A")"#), "Sources/A/A.swift": "",
     ])
-    let gone = (folder.path / "Sources/A/Gone.swift").relative(to: ".".canonicalPath)
+    let gone = (folder.path / "Sources/A/Gone.swift").relative(to: Path(".").canonical)
     #expect(folder.run("affected", gone).output == "Modules (1):\n  A\nTests (0):\n")
   }
 

@@ -8,7 +8,7 @@ import Testing
   @Test(arguments: ["plain", "tca"]) func aProjectGrowsAndChecksClean(style: String) throws {
     let folder = try Folder()
     let runs = [
-      folder.run("new", "Demo", "--style", style, "--crosswire", repository),
+      folder.run("new", "Demo", "--style", style, "--crosswire", repository.text),
       folder.run("add", "feature", "Default", "--parent", "Home", "--resources", in: "Demo"),
       folder.run(
         "add", "feature", "Badge", "--shared", "--stub", "--parent", "Home,DefaultFeature",
@@ -18,7 +18,7 @@ import Testing
     ]
     #expect(runs.map(\.errors) == ["", "", "", "", ""])
     let check = folder.run("check", "--strict", in: "Demo")
-    #expect(check.status == 0 && check.output + check.errors == "")
+    #expect(check.status == 0 && check.output.hasPrefix("Checked ") && check.errors == "")
     let configuration = try Configuration.load(in: folder.path / "Demo")
     #expect(
       ["BadgeFeature", "Money"].map { configuration.layer(of: $0)?.name } == ["shared", "models"])
@@ -29,7 +29,7 @@ import Testing
 
   @Test func whatIsRefusedOrOnlyShownChangesNothing() throws {
     let folder = try Folder()
-    folder.run("new", "Demo", "--crosswire", repository)
+    folder.run("new", "Demo", "--crosswire", repository.text)
     try folder.write(["Demo/Sources/HomeFeature/HomeView.swift": "struct HomeView {}"])
     let before = try folder.snapshot()
     let runs = [
@@ -60,8 +60,9 @@ import Testing
 
   @Test func addingOutlivesTheSampleModel() throws {
     let folder = try Folder()
-    folder.run("new", "Demo", "--crosswire", repository)
-    try FileManager.default.removeItem(atPath: folder.path / "Demo/Sources/Models/Item.swift")
+    folder.run("new", "Demo", "--crosswire", repository.text)
+    try FileManager.default.removeItem(
+      atPath: (folder.path / "Demo/Sources/Models/Item.swift").text)
     let before = try folder.snapshot()
     #expect(folder.run("add", "client", "Pay", in: "Demo").status == 0)
     #expect(
@@ -74,7 +75,7 @@ import Testing
 
   @Test func aLibraryNearbyIsNamedRelativelyAndSwiftUIKeepsItsNames() throws {
     let folder = try Folder(["Crosswire/Sources/CCrosswire/x.c": ""])
-    folder.run("new", "Demo", "--style", "tca", "--crosswire", folder.path / "Crosswire")
+    folder.run("new", "Demo", "--style", "tca", "--crosswire", (folder.path / "Crosswire").text)
     #expect(try folder.text("Demo/Package.swift").contains(#"path: "../Crosswire")"#))
     #expect(
       folder.run("add", "feature", "Tab", in: "Demo").errors
@@ -97,7 +98,7 @@ import Testing
       try change.apply { throw ToolError("no") }
     }
     #expect(
-      try Files.entries(of: folder.path).map(\.fileName) == ["Old.swift"]
+      try Files.entries(of: folder.path).map(\.name) == ["Old.swift"]
         && folder.text("Old.swift") == "let a = 1\n")
   }
 

@@ -27,19 +27,17 @@ import Testing
       "Fixtures/One/Package.swift": "broken(", "Samples/Two/Package.swift": "Package(broken",
     ])
     try FileManager.default.createSymbolicLink(
-      atPath: folder.path / "Sources/Linked/Link.swift",
+      atPath: (folder.path / "Sources/Linked/Link.swift").text,
       withDestinationPath: "../../Elsewhere/Real.swift")
     try FileManager.default.createSymbolicLink(
-      atPath: folder.path / "Sources/Linked/Loop", withDestinationPath: ".")
+      atPath: (folder.path / "Sources/Linked/Loop").text, withDestinationPath: ".")
     let before = try folder.snapshot()
     #expect(
       try folder.findings() == [
-        "undeclared-import Linked Base", "undeclared-import Zipper system-zlib",
+        "unread-source  ../Absent", "undeclared-import Linked Base",
+        "undeclared-import Zipper system-zlib",
         "undeclared-import OnlyTests Base",
       ])
-    #expect(
-      folder.run("check").errors
-        == "warning: ../Absent: a manifest depends on this package, which is not there\n")
     #expect(try folder.snapshot() == before)
   }
 
@@ -57,7 +55,11 @@ import Testing
       "Modules/User/Sources/Uses/U.swift": "import T7", "Modules/User/Sources/Idle/I.swift": "",
       "Modules/Old/Package.swift": manifest(".gone()"),
     ])
-    #expect(try folder.findings() == ["unused-dependency Idle Kit"])
+    for name in names { try folder.write(["Modules/Kit/Sources/\(name)/T.swift": ""]) }
+    #expect(
+      try folder.findings() == [
+        "unread-source  Modules/Old/Package.swift", "unused-dependency Idle Kit",
+      ])
     let run = folder.run("check")
     #expect(
       run.status == 2
@@ -65,9 +67,9 @@ import Testing
         && run.errors.contains("gone"))
   }
 
-  @Test func xcodeAppsShareFilesAndAreJudgedApart() throws {
+  @Test func configuredAppsShareFilesAndAreJudgedApart() throws {
     let folder = try Folder([
-      "Package.swift": manifest(#".target(name: "Tools")"#), "Shop.xcodeproj/project.pbxproj": "",
+      "Package.swift": manifest(#".target(name: "Tools")"#), "Sources/Tools/T.swift": "",
       "Packages/Core/Package.swift": manifest(#".target(name: "Core")"#),
       "Packages/Core/Sources/Core/C.swift":
         "import Crosswire\nlet x = Container.shared.resolve(Int.self)",
@@ -114,7 +116,7 @@ import Testing
     try folder.write([
       "Sources/B/Big.swift": String(repeating: " ", count: FactsReader.sizeLimit + 1),
       "Sources/B/Deep.swift": "let x = " + String(repeating: "(", count: 100_000),
-      "Sources/B/Long.swift": "let x = a" + String(repeating: ".b", count: 100_000),
+      "Sources/B/Long.swift": "let x = a" + String(repeating: ".b", count: 100_000) + "\nimport A",
     ])
     try Files.write(
       try #require("let é = 1".data(using: .utf16)), to: folder.path / "Sources/B/Wide.swift")
@@ -134,8 +136,7 @@ import Testing
   @Test func aStaleOrDamagedCacheChangesNoResult() throws {
     let folder = try Folder(Self.twoModules)
     let first = folder.run("check").output
-    for (index, path) in Files.walk(folder.path / ".build/crosswire").filter({ !Files.isFolder($0) }
-    ).enumerated() {
+    for (index, path) in Files.walk(folder.path / ".build/crosswire").files.enumerated() {
       let stored = try Files.read(path)
       try Files.write(
         index % 2 == 0
@@ -144,13 +145,13 @@ import Testing
     }
     #expect(folder.run("check").output == first && !first.isEmpty)
     let source = folder.path / "Sources/A/A.swift"
-    let date = try FileManager.default.attributesOfItem(atPath: source)[.modificationDate]
+    let date = try FileManager.default.attributesOfItem(atPath: source.text)[.modificationDate]
     try folder.write([
       "Sources/A/A.swift": folder.text("Sources/A/A.swift").replacingOccurrences(of: "B", with: "Z")
     ])
     try FileManager.default.setAttributes(
-      [.modificationDate: try #require(date)], ofItemAtPath: source)
-    #expect(folder.run("check").output == "")
+      [.modificationDate: try #require(date)], ofItemAtPath: source.text)
+    #expect(try folder.findings() == [])
   }
 
   @Test(arguments: [
@@ -203,7 +204,7 @@ import Testing
     ])
     let run = folder.run("check")
     #expect(
-      run.status == 0 && run.output == ""
+      run.status == 0 && run.output.hasPrefix("Not read: Sources/A.\nChecked")
         && run.errors == "warning: .crosswire.json: '*Gone' matches no module\n")
   }
 }

@@ -35,7 +35,7 @@ import Testing
   @Test func moduleCycle() throws {
     let findings = try check(["A": "import B", "B": "import C", "C": "\nimport A", "D": "import A"])
     #expect(
-      try ReportFormat.text.render(findings) == """
+      text(findings) == """
         Sources/A/A.swift:1:8: error: modules depend on each other: A -> B -> C -> A [module-cycle]
         note: 'A' imports 'B' at Sources/A/A.swift:1
         note: 'B' imports 'C' at Sources/B/B.swift:1
@@ -65,6 +65,7 @@ import Testing
         Home/Sources/Home/A.swift:1:15: warning: 'Home' imports 'Models' without declaring it [undeclared-import]
         note: it is reached only through Home -> Kit -> Models
         note: in Home/Package.swift:4, add to the dependencies: .product(name: "Data", package: "Core")
+        Checked 0 apps, 3 modules and 4 Swift files; with no app, no wiring was checked.
 
         """)
     #expect([folder.run("check").status, folder.run("check", "--strict").status] == [0, 1])

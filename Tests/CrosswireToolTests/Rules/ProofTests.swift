@@ -156,8 +156,9 @@ import Testing
   func excludedSourceMayRegister(code: String, severity: Severity) throws {
     let findings = try check(
       [
-        "App": "import Generated\n" + Self.head + "struct S { @Injected var x: Ledger }",
-        "Generated": code,
+        "App":
+          "import Core\nimport Crosswire\nimport Generated\nstruct S { @Injected var x: Ledger }",
+        "Core": "public protocol Ledger {}", "Generated": "import Core\n" + code,
       ],
       configuration: #"{"exclude": ["Sources/Generated/Generated.swift"]}"#)
     #expect(findings.map(\.severity) == [severity])

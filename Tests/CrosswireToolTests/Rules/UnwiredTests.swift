@@ -20,7 +20,7 @@ import Testing
       "App": "import Accounting\nimport Orders",
     ])
     #expect(
-      try ReportFormat.text.render(findings) == """
+      text(findings) == """
         Sources/Orders/Orders.swift:4:3: error: nothing in the app 'App' registers 'Ledger' [unwired]
         note: needed through App -> Orders -> Checkout.ledger
         note: 'SQLLedger' in 'Accounting' conforms to it; add: container.register(Ledger.self) { SQLLedger() }
@@ -162,7 +162,6 @@ import Testing
     ("func bind<T>(_ v: T) { Container.shared.register(T.self, instance: v) }", "note"),
     ("Container.shared.register(type(of: x), instance: x)", "note"),
     ("mystery.register(Ledger.self) { L() }", "note"),
-    ("func broken( {", "note"),
     ("Container.shared.register(type(of: x), name: \"other\", instance: x)", "error"),
     ("func bind<T>(_ v: T) { Container.shared.register(Repo<T>.self) { Repo() } }", "error"),
     ("#if DEBUG\nContainer.shared.register(Ledger.self) { L() }\n#endif", "warning"),
@@ -199,19 +198,10 @@ import Testing
 
   /// Takes the example's sole providers away one at a time.
   @Test func theExampleIsSilentUntilAProviderIsRemoved() throws {
-    let shop = repository / "Examples/Shop"
-    let folder = try Folder([
-      "Package.swift": Files.text(shop / "Package.swift").replacingOccurrences(
-        of: "\"../..\"", with: repository.quoted)
-    ])
-    for path in Files.walk(shop / "Sources") + Files.walk(shop / "Tests") + [
-      shop / Configuration.fileName
-    ] where !Files.isFolder(path) {
-      try folder.write([path.relative(to: shop): Files.text(path)])
-    }
+    let folder = try Folder(copying: repository / "Examples/Shop")
     #expect(try folder.findings() == [])
     var named: [String] = []
-    for path in Files.walk(folder.path / "Sources") where path.hasSuffix(".swift") {
+    for path in Files.walk(folder.path / "Sources").files where path.isSwift {
       let original = try Files.text(path)
       for call in ManifestSyntax(original).calls
       where call.calleeName == "register" && call.arguments[label: "in"] == nil {

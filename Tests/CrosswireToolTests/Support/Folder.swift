@@ -3,7 +3,7 @@ import Testing
 
 @testable import CrosswireTool
 
-let repository: String = #filePath.parentFolder.parentFolder.parentFolder.parentFolder
+let repository: Path = Path(#filePath).parent.parent.parent.parent
 
 /// A temporary project.
 final class Folder {
@@ -13,15 +13,30 @@ final class Folder {
     let errors: String
   }
 
-  let path: String
+  let path: Path
 
   init(_ files: [String: String] = [:], named name: String = "project") throws {
-    path = NSTemporaryDirectory().canonicalPath / "crosswire-test-\(UUID().uuidString)" / name
-    try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
+    path = Path(NSTemporaryDirectory()).canonical / "crosswire-test-\(UUID().uuidString)" / name
+    try FileManager.default.createDirectory(atPath: path.text, withIntermediateDirectories: true)
     try write(files)
   }
 
-  deinit { try? FileManager.default.removeItem(atPath: path.parentFolder) }
+  /// A copy of an example, whose manifests still find the library.
+  convenience init(copying example: Path) throws {
+    try self.init()
+    let names = Files.walk(example).files + [example / Configuration.fileName].filter(Files.exists)
+    for file in names {
+      var text = try Files.text(file)
+      let library = repository.relative(to: file.ending == "pbxproj" ? example : file.parent)
+      if !file.isSwift || Manifest.isManifest(file) {
+        text = text.replacingOccurrences(of: library.quoted, with: repository.text.quoted)
+          .replacingOccurrences(of: "= \(library);", with: "= \(repository.text.quoted);")
+      }
+      try write([file.relative(to: example): text])
+    }
+  }
+
+  deinit { try? FileManager.default.removeItem(atPath: path.parent.text) }
 
   func write(_ files: [String: String]) throws {
     for (name, text) in files { try Files.write(text, to: path / name) }
@@ -31,7 +46,7 @@ final class Folder {
 
   /// Every file outside `.build`.
   func snapshot() throws -> [String: Data] {
-    let names = try FileManager.default.subpathsOfDirectory(atPath: path).filter {
+    let names = try FileManager.default.subpathsOfDirectory(atPath: path.text).filter {
       !$0.contains(".build") && !Files.isFolder(path / $0)
     }
     return Dictionary(uniqueKeysWithValues: try names.map { ($0, try Files.read(path / $0)) })
@@ -42,20 +57,47 @@ final class Folder {
   func run(_ arguments: String..., in subfolder: String = "") -> Run {
     var (output, errors) = ("", "")
     let console = Console(output: { output += $0 }, error: { errors += $0 }, isTerminal: false)
-    let status = runCommandLine(arguments + ["--package-path", path / subfolder], console: console)
+    let status = runCommandLine(
+      arguments + ["--package-path", (path / subfolder).text], console: console)
     return Run(
-      status: status, output: output.replacingOccurrences(of: path + "/", with: ""),
-      errors: errors.replacingOccurrences(of: path + "/", with: ""))
+      status: status, output: output.replacingOccurrences(of: path.text + "/", with: ""),
+      errors: errors.replacingOccurrences(of: path.text + "/", with: ""))
+  }
+
+  struct Report: Decodable {
+    let findings: [Finding]
+    let coverage: Coverage
+  }
+
+  func report() throws -> Report {
+    let run = run("check", "--format", "json")
+    guard run.status != 2 || !run.output.isEmpty else { throw ToolError(run.errors) }
+    return try JSONDecoder().decode(Report.self, from: Data(run.output.utf8))
   }
 
   /// `rule module subject` for each finding.
   func findings() throws -> [String] {
-    struct Report: Decodable { let findings: [Finding] }
-    let output = run("check", "--format", "json").output
-    return try JSONDecoder().decode(Report.self, from: Data(output.utf8)).findings.map {
-      "\($0.rule) \($0.module) \($0.subject)"
+    try report().findings.map { "\($0.rule) \($0.module) \($0.subject)" }
+  }
+
+  /// `name kind files [dependencies] project` for each module.
+  func nodes() throws -> [String] {
+    struct Node: Decodable {
+      let name: String, kind: String, files: Int, dependencies: [String], project: String?
+    }
+    struct Graph: Decodable { let nodes: [Node] }
+    return try JSONDecoder().decode(
+      Graph.self, from: Data(run("graph", "--format", "json").output.utf8)
+    ).nodes.map {
+      "\($0.name) \($0.kind) \($0.files) [\($0.dependencies.joined(separator: ", "))]"
+        + ($0.project.map { " " + $0 } ?? "")
     }
   }
+}
+
+/// Findings as the text format prints them.
+func text(_ findings: [Finding]) -> String {
+  Report.lines(findings) { $0 }.map { $0 + "\n" }.joined()
 }
 
 func manifest(products: String = "", dependencies: String = "", _ targets: String) -> String {
@@ -76,7 +118,7 @@ func check(_ sources: [String: String], configuration: String? = nil) throws -> 
       uniqueKeysWithValues: sources.map { ("Sources/\($0.key)/\($0.key).swift", $0.value) }))
   if let configuration { try folder.write([Configuration.fileName: configuration]) }
   let targets = sources.map { name, text in
-    Manifest.Target(
+    Manifest.Entry(
       name: name,
       kind: name.hasSuffix("Tests") ? .test : name.hasPrefix("App") ? .executable : .regular,
       dependencies: sources.keys.filter { other in
@@ -86,7 +128,9 @@ func check(_ sources: [String: String], configuration: String? = nil) throws -> 
   let loader = ProjectLoader(
     root: folder.path, cacheFolder: folder.path / ".build",
     manifests: [Manifest(name: "P", folder: folder.path, targets: targets)])
-  return try withExtendedLifetime(folder) { Analysis(try loader.load()).findings() }
+  return try withExtendedLifetime(folder) {
+    Analysis(try loader.load(Configuration.load(in: folder.path))).findings()
+  }
 }
 
 /// Compares all findings with the marks in the sources, such as `// ! error unwired Ledger`.

@@ -20,8 +20,10 @@ enum FileNaming: Rule {
       """)
 
   static func check(_ analysis: Analysis) -> [Violation] {
-    analysis.project.modules.filter { !$0.isTest }.flatMap(\.files).flatMap { file in
-      expectations(of: file).filter { !$0.names.contains(file.path.fileName) }.map { expected in
+    let files = analysis.project.modules.filter { !$0.isTest }.flatMap(\.files)
+    analysis.project.readInFull(files)
+    return files.flatMap { file in
+      expectations(of: file).filter { !$0.names.contains(file.path.name) }.map { expected in
         Violation(
           module: file.module, subject: expected.subject,
           location: file.location(expected.position),
@@ -67,11 +69,5 @@ enum FileNaming: Rule {
       }
     }
     return types + values
-  }
-}
-
-extension String {
-  func dropping(_ suffix: String) -> String {
-    hasSuffix(suffix) && self != suffix ? String(dropLast(suffix.count)) : self
   }
 }

@@ -25,35 +25,43 @@ enum ForeignBundle: Rule {
         $0.facts.members.contains { $0.name == "module" && $0.owner.lastComponent == "Bundle" }
       }
     }
-    return project.modules.filter { $0.package != nil && $0.target.usesPlugins != true }.flatMap {
-      module in
-      module.files.flatMap { file in
-        file.facts.bundleUses.compactMap { use in
-          let resource = use.resource?.fileName
-          let owner = resource.flatMap { name in
-            module.resources.contains(name)
-              ? nil : project.modules.first { !$0.isTest && $0.resources.contains(name) }
-          }
-          guard owner != nil || !module.hasResources,
-            !custom.contains(where: { $0 === module || project.imported[module].contains($0) })
-          else { return nil }
-          guard let owner, let resource else {
+    // With and without their endings.
+    lazy var resources = project.allModules.map { module in
+      Set(
+        (module.target.resources ?? []).flatMap { Files.walk($0).entries }.flatMap {
+          [$0.path.name, $0.path.stem]
+        })
+    }
+    return project.modules.filter { $0.target.resources != nil && $0.target.plugins.isEmpty }
+      .flatMap {
+        module in
+        module.files.flatMap { file in
+          file.facts.bundleUses.compactMap { use in
+            let resource = use.resource.map { Path($0).name }
+            let owner = resource.flatMap { name in
+              resources[module.index].contains(name)
+                ? nil : project.modules.first { !$0.isTest && resources[$0.index].contains(name) }
+            }
+            guard owner != nil || module.target.resources?.isEmpty == true,
+              !custom.contains(where: { $0 === module || project.imported[module].contains($0) })
+            else { return nil }
+            guard let owner, let resource else {
+              return Violation(
+                module: module, subject: module.name, location: file.location(use.position),
+                message: "'\(module.name)' uses 'Bundle.module' but has no resources",
+                notes: [
+                  "declare its resources in the manifest, or use the bundle of the module that owns them"
+                ])
+            }
             return Violation(
-              module: module, subject: module.name, location: file.location(use.position),
-              message: "'\(module.name)' uses 'Bundle.module' but has no resources",
+              module: module, subject: owner.name, location: file.location(use.position),
+              message:
+                "'\(resource)' belongs to '\(owner.name)', so it is not in the bundle of '\(module.name)'",
               notes: [
-                "declare its resources in the manifest, or use the bundle of the module that owns them"
+                "use '\(owner.importName)Bundle.bundle'; if there is none, add to '\(owner.name)': public enum \(owner.importName)Bundle { public static var bundle: Bundle { .module } }"
               ])
           }
-          return Violation(
-            module: module, subject: owner.name, location: file.location(use.position),
-            message:
-              "'\(resource)' belongs to '\(owner.name)', so it is not in the bundle of '\(module.name)'",
-            notes: [
-              "use '\(owner.importName)Bundle.bundle'; if there is none, add to '\(owner.name)': public enum \(owner.importName)Bundle { public static var bundle: Bundle { .module } }"
-            ])
         }
       }
-    }
   }
 }

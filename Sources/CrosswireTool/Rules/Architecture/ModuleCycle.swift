@@ -33,10 +33,10 @@ enum ModuleCycle: Rule {
       let others = members.filter { !path.contains($0) }.map(\.name)
       return Violation(
         module: path[0], subject: path[1].name,
-        location: steps[0].site ?? path[0].declaration(of: path[1].name),
+        location: steps[0].site ?? project.declaration(of: path[0], dependency: path[1].name),
         message: "modules depend on each other: \(path.map(\.name).asPath)",
         notes: steps.map {
-          "'\($0.from.name)' \($0.site == nil ? "declares" : "imports") '\($0.to.name)' at \(project.text(of: $0.site ?? $0.from.declaration(of: $0.to.name)))"
+          "'\($0.from.name)' \($0.site == nil ? "declares" : "imports") '\($0.to.name)' at \(project.text(of: $0.site ?? project.declaration(of: $0.from, dependency: $0.to.name)))"
         }
           + (others.isEmpty ? [] : ["further cycles run through \(others.asList)"])
           + [

@@ -17,7 +17,9 @@ enum OversizedReducer: Rule {
 
   static func check(_ analysis: Analysis) -> [Violation] {
     let limit = analysis.project.configuration.reducerLineLimit ?? 300
-    return analysis.project.modules.flatMap(\.files).flatMap { file in
+    let files = analysis.project.modules.flatMap(\.files)
+    analysis.project.readInFull(files)
+    return files.flatMap { file in
       file.facts.types.filter { $0.traits.contains(.isReducer) && $0.lineCount > limit }.map {
         type in
         Violation(

@@ -27,7 +27,7 @@ enum ProductPerModule: Rule {
         } == false
     }.map { module in
       Violation(
-        module: module, subject: module.name, location: module.declaration(),
+        module: module, subject: module.name, location: analysis.project.declaration(of: module),
         message: "'\(module.name)' has no product of its own name",
         notes: [
           "add to the products: .library(name: \(module.name.quoted), targets: [\(module.name.quoted)])"

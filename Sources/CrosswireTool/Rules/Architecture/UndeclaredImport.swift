@@ -4,7 +4,7 @@ enum UndeclaredImport: Rule {
   static let explanation: Explanation = Explanation(
     finds: """
       An import of a project module that is neither a direct dependency nor re-exported by \
-      one.
+      one. An Xcode target may also import what its dependencies depend on.
       """,
     reason: """
       It compiles only while something else happens to build that module first, so it breaks \
@@ -30,8 +30,10 @@ enum UndeclaredImport: Rule {
             "remove the import; '\(target.name)' depends on '\(module.name)', so declaring it would make a cycle"
           } else if forbidden.contains(project.text(of: site.location)) {
             "remove the import, which \(Configuration.fileName) forbids"
+          } else if module.package == nil {
+            "in Xcode, select the target '\(module.name)', and add '\(target.name)' under General > Frameworks and Libraries"
           } else {
-            "in \(project.text(of: module.declaration())), add to the dependencies: \(project.manifestEntry(for: target, in: module))"
+            "in \(project.text(of: project.declaration(of: module))), add to the dependencies: \(project.manifestEntry(for: target, in: module))"
           }
         return Violation(
           module: module, subject: target.name, location: site.location,
@@ -47,8 +49,9 @@ enum UndeclaredImport: Rule {
 extension Project {
   /// The first import of each.
   func undeclaredImports(of module: Module) -> [(site: Import, target: Module)] {
-    guard module.package != nil, module.target.kind != .plugin else { return [] }
-    let available = exported.reachable(from: declared[module] + [module])
+    guard module.target.declaresDependencies, module.target.kind != .plugin else { return [] }
+    // Outside a package it is usual to import whatever a dependency brings along.
+    let available = (module.package == nil ? uses : exported).reachable(from: declared[module])
     return imports(of: module).compactMap { site in site.module.map { (site, $0) } }
       .filter { !available.contains($0.target) && !$0.target.isExternal }.uniqued(by: \.target)
   }
@@ -61,7 +64,7 @@ extension Project {
     let products = other.products.filter { $0.targets.contains(target.name) }
     let product = products.min { $0.targets.count < $1.targets.count }
     let entry =
-      ".product(name: \((product?.name ?? target.name).quoted), package: \(other.folder.fileName.quoted))"
+      ".product(name: \((product?.name ?? target.name).quoted), package: \(other.folder.name.quoted))"
     let lacks =
       (product == nil ? ["a product for it in \(other.file.relative(to: root))"] : [])
       + (own.dependencies.contains { $0.path == other.folder }

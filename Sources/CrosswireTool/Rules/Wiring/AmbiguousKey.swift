@@ -37,7 +37,7 @@ enum AmbiguousKey: Rule {
             "\(slots.map(\.dependency.subject).asList) would all follow this registration of \(followed.quoted) in the app '\(app.app.name)'",
           notes: slots.map {
             "\($0.dependency.quoted) is declared at \(app.project.text(of: $0.location))"
-          } + ["register each key or factory on its own"])
+          } + ["register each key or factory on its own"], app: app.app.name)
       }
     }
   }

@@ -38,7 +38,9 @@ enum DependencyCycle: Rule {
           notes: zip(path, steps).map {
             "\($0.quoted) needs \($1.dependency.quoted) at \(app.project.text(of: $1.location))"
           }
-            + ["make one of them take the next through an @Injected property, which resolves later"]
+            + [
+              "make one of them take the next through an @Injected property, which resolves later"
+            ], app: app.app.name
         )
       }
     }

@@ -29,7 +29,10 @@ enum DuplicateRegistration: Rule {
       }
       // Two under conditions both run only if they are under the same one.
       let groups = Dictionary(grouping: plain) {
-        [$0.dependency, $0.fact.site.branches, $0.fact.site.branches.isEmpty ? "" : $0.file.path]
+        [
+          $0.dependency, $0.fact.site.branches,
+          $0.fact.site.branches.isEmpty ? "" : $0.file.path.text,
+        ]
           as [AnyHashable]
       }
       return groups.values.filter { $0.count > 1 }.flatMap { group in
@@ -46,7 +49,7 @@ enum DuplicateRegistration: Rule {
                 "\(again.dependency.quoted) is registered more than once in the app '\(app.app.name)'",
               notes: [
                 "also registered at \(app.project.text(of: run[0].location)); remove one, or use 'name:', 'decorate' or 'contribute'"
-              ])
+              ], app: app.app.name)
           }
         }
       }

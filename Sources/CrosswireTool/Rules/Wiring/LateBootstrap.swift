@@ -34,7 +34,7 @@ enum LateBootstrap: Rule {
             module: app.app, subject: app.app.name, location: file.location(task.position),
             message:
               "the app '\(app.app.name)' bootstraps in a task that it does not wait for, which races the first resolve",
-            notes: ["call 'Container.bootstrap' directly; it needs no 'await'"])
+            notes: ["call 'Container.bootstrap' directly; it needs no 'await'"], app: app.app.name)
         }
       }
     }
@@ -54,7 +54,7 @@ enum LateBootstrap: Rule {
 
   private static func isEntryPoint(_ member: MemberFact?, in file: SourceFile) -> Bool {
     guard let member else {
-      return file.path.fileName == "main.swift" || file.module.files.count == 1
+      return file.path.name == "main.swift" || file.module.files.count == 1
     }
     let labels = member.parameters?.map(\.label) ?? []
     if labels.contains(where: { $0.hasSuffix("FinishLaunchingWithOptions") })

@@ -44,7 +44,7 @@ enum ModuleNeverLoaded: Rule {
               + (isModule
                 ? "add: try await container.load(\(owner).self)"
                 : "call '\(holder)' when the app starts"),
-          ], app: app.app.name)
+          ], app: app.app.name, baselineScope: app.app.name)
       }
     }
   }

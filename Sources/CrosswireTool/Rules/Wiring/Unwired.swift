@@ -37,7 +37,8 @@ enum Unwired: Rule {
           let scope = app.app.name + (atMost == .warning ? ", release" : "")
           return Violation(
             module: need.file.module, subject: shown.subject, location: need.location,
-            message: message, notes: [path] + notes, atMost: atMost, app: scope)
+            message: message, notes: [path] + notes, atMost: atMost, app: app.app.name,
+            baselineScope: scope)
         }
         switch verdict {
         case .wired, .neverLoaded: return nil
@@ -46,6 +47,9 @@ enum Unwired: Rule {
             "nothing in \(name) registers \(shown.quoted)", advice(for: need, in: app),
             atMost: .error)
         case .undecided(let reason):
+          guard analysis.project.configuration.severity(of: Unproven.self) == nil else {
+            return nil
+          }
           return violation(
             "cannot tell whether \(name) registers \(shown.quoted)", [reason], atMost: .note)
         case .debugOnly(let provider):

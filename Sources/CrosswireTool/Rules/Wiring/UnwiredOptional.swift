@@ -33,7 +33,7 @@ enum UnwiredOptional: Rule {
           notes: [
             "needed through \(app.path(to: need))",
             "promised at \(app.project.text(of: slot.location)); add: container.\(slot.dependency.subject).register { ... }",
-          ], app: app.app.name)
+          ], app: app.app.name, baselineScope: app.app.name)
       }
     }
   }

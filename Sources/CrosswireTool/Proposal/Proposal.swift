@@ -11,8 +11,8 @@ struct Proposal {
   private(set) var configuration = Configuration()
   private var advice: [String] = []
 
-  init(for project: Project, loader: ProjectLoader) {
-    configuration.apps = Self.apps(in: project, loader: loader)
+  init(for project: Project, reader: FactsReader) {
+    configuration.apps = Self.apps(in: project, reader: reader)
     let modules = project.modules.filter { !$0.isTest && $0.target.kind != .plugin }
     let roles = Self.roles(of: modules, in: project)
     configuration.layers = []
@@ -35,7 +35,7 @@ struct Proposal {
           "\($0.from.name) -> \($0.to.name)"
         }
         advice.append(
-          "Take '\(other)' out of \"mayImport\" of '\(role)', once these are gone: \(Self.sample(culprits))"
+          "Take '\(other)' out of \"mayImport\" of '\(role)', once these are gone: \(culprits.sample())"
         )
       }
       if rank < 2 {
@@ -55,7 +55,7 @@ struct Proposal {
         ).uniqued { $0 }
         if !culprits.isEmpty {
           advice.append(
-            "Forbid every UI framework in '\(role)', once these stop importing one: \(Self.sample(culprits))"
+            "Forbid every UI framework in '\(role)', once these stop importing one: \(culprits.sample())"
           )
         }
       }
@@ -69,7 +69,7 @@ struct Proposal {
           .keys.sorted()
         if !shared.isEmpty {
           advice.append(
-            "Move the features that three or more others import to a layer below: \(Self.sample(shared))"
+            "Move the features that three or more others import to a layer below: \(shared.sample())"
           )
         }
       }
@@ -82,7 +82,7 @@ struct Proposal {
     advice.append(
       undeclared == 0
         ? "No import is undeclared; keep it so with \"rules\": {\"undeclared-import\": \"error\"}"
-        : "Mend \(undeclared.counted("undeclared import")) or accept them with 'check --write-baseline', then make the rule an error"
+        : "Fix \(undeclared.counted("undeclared import")) or accept them with 'check --write-baseline', then make the rule an error"
     )
   }
 
@@ -90,11 +90,6 @@ struct Proposal {
     (configuration.layers ?? []).map { "  layer \($0.name): \($0.modules.count.counted("module"))" }
       + (configuration.apps ?? []).map { "  app \($0.name): \($0.sources.joined(separator: ", "))" }
       + ["To tighten:"] + advice.map { "  - \($0)" }
-  }
-
-  private static func sample(_ items: [String]) -> String {
-    items.prefix(5).joined(separator: ", ")
-      + (items.count > 5 ? " and \(items.count - 5) more" : "")
   }
 
   /// A module's name or folder says most; otherwise it goes with the highest role that it imports.
@@ -131,33 +126,35 @@ struct Proposal {
   }
 
   /// Each `@main` outside the packages, with the largest folder that holds no other.
-  private static func apps(in project: Project, loader: ProjectLoader) -> [Configuration.App] {
-    let folders = Set(project.allModules.filter { $0.target.sources == nil }.map(\.folder))
-    let inPackages = Set(project.allModules.flatMap(\.files).map(\.path))
-    let paths = Files.walk(project.root) { path in
-      folders.contains(path) || PackageFinder.foreignFolders.contains(path.fileName)
-        || path.fileExtension.hasPrefix("xc")
-        || path != project.root && Files.exists(path / "Sources")
-          && Files.exists(path / "Package.swift")
-    }.filter {
-      $0.hasSuffix(".swift") && $0.fileName != "Package.swift" && !inPackages.contains($0)
+  private static func apps(in project: Project, reader: FactsReader) -> [Configuration.App] {
+    // Beside an Xcode project, what no target compiles is a leftover.
+    guard !project.modules.contains(where: { $0.package == nil }) else { return [] }
+    let folders = Set(project.allModules.map(\.folder).filter { $0 != project.root })
+    let read = project.filesRead
+    let paths = project.surroundings.swiftFiles.filter { path in
+      !read.contains(path)
+        && !path.lineage.prefix { $0 != project.root }.contains {
+          folders.contains($0) || Survey.sideFolders.contains($0.name.lowercased())
+        }
     }
-    let facts = FactsReader(cache: Cache(folder: loader.cacheFolder / "outside")).facts(of: paths)
-    let mains = zip(paths, facts).filter {
-      $0.fileName == "main.swift"
-        || (try? $1.get())?.types.contains { $0.traits.contains(.isMain) } == true
-    }.map(\.0)
+    let facts = reader.facts(of: paths.map { FactsReader.Request(path: $0) }, depth: .whole)
+    let mains = paths.filter { path in
+      path.name == "main.swift"
+        || (try? facts[FactsReader.Request(path: path)]?.get())?.types.contains {
+          $0.traits.contains(.isMain)
+        } == true
+    }
     let homes = mains.map { main in
-      sequence(first: main) { $0.parentFolder }.prefix { folder in
+      main.lineage.prefix { folder in
         folder != project.root && mains.count { $0.isInside(folder) } == 1
           && !folders.contains { $0.isInside(folder) }
       }.reduce(main) { $1 }
     }
     return homes.map { home in
-      let (name, path) = (home.fileName.dropping(".swift"), home.relative(to: project.root))
+      let (name, path) = (home.name.dropping(".swift"), home.relative(to: project.root))
       let isTaken =
         project.modules.contains { $0.name == name }
-        || homes.count { $0.fileName == home.fileName } > 1
+        || homes.count { $0.name == home.name } > 1
       return Configuration.App(
         name: isTaken ? (path == name ? name + " app" : path) : name, sources: [path])
     }

@@ -2,19 +2,24 @@
 struct Finding: Codable, Hashable, Comparable {
   let rule: String
   let severity: Severity
+  /// Empty for one that is about no module.
   let module: String
   let subject: String
-  var file: String
+  /// Relative to the project.
+  let file: String
   let line: Int
   let column: Int
   let message: String
   let notes: [String]
-  /// See `Violation.app`. Only the baseline has it.
   var app: String?
+  /// See `Violation.baselineScope`.
+  var baselineScope: String?
 
   private enum CodingKeys: CodingKey {
-    case rule, severity, module, subject, file, line, column, message, notes
+    case rule, severity, module, subject, file, line, column, message, notes, app
   }
+
+  var wholeText: String { ([message] + notes).joined(separator: "\n") }
 
   static func < (one: Finding, other: Finding) -> Bool {
     (one.file, one.line, one.column, one.rule, one.message, one.module) < (

@@ -1,0 +1,18 @@
+import Crosswire
+import Entries
+import Storage
+import SwiftUI
+
+@main
+struct JournalApp: App {
+  init() {
+    Container.bootstrap { container in
+      container.register(EntryStore.self) { DefaultsStore() }
+      container.register(Prompts.self) { DailyPrompts() }
+    }
+  }
+
+  var body: some Scene {
+    WindowGroup { JournalView() }
+  }
+}

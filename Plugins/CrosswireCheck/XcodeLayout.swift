@@ -1,0 +1,47 @@
+import Foundation
+
+/// What the plugins work out for an Xcode project, of which Xcode tells them little but its folder.
+///
+/// The command plugin and the tests have links to this file.
+struct XcodeLayout {
+  /// Where the tool starts: the nearest folder with a configuration, else the repository's root.
+  /// A project's packages often lie beside its folder rather than in it.
+  let root: URL
+
+  init(projectFolder: URL) {
+    let lineage = sequence(first: projectFolder.standardizedFileURL) {
+      $0.pathComponents.count > 1 ? $0.deletingLastPathComponent() : nil
+    }
+    root =
+      lineage.first { folder in
+        [".crosswire.json", ".git"].contains {
+          FileManager.default.fileExists(atPath: folder.appendingPathComponent($0).path)
+        }
+      } ?? projectFolder
+  }
+
+  /// The files whose changes make the check run again.
+  var watchedFiles: [URL] {
+    let walk = FileManager.default.enumerator(
+      at: root, includingPropertiesForKeys: nil, options: .skipsHiddenFiles)
+    var files: [URL] = []
+    while let url = walk?.nextObject() as? URL {
+      if ["Pods", "Carthage", "DerivedData", "node_modules"].contains(url.lastPathComponent) {
+        walk?.skipDescendants()
+      } else if ["swift", "pbxproj", "xcproj", "xcworkspacedata", "xcconfig"].contains(
+        url.pathExtension)
+      {
+        files.append(url)
+      }
+    }
+    return files.sorted { $0.path < $1.path }
+  }
+
+  /// Xcode passes the targets that are ticked in its dialog, and often nothing else.
+  static func toolArguments(from arguments: [String]) -> [String] {
+    let own = arguments.indices.filter {
+      arguments[$0] != "--target" && ($0 == 0 || arguments[$0 - 1] != "--target")
+    }
+    return own.isEmpty ? ["check", "--format", "xcode"] : own.map { arguments[$0] }
+  }
+}

@@ -1,0 +1,1 @@
+../CrosswireCheck/XcodeLayout.swift

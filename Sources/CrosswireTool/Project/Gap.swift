@@ -1,0 +1,33 @@
+/// Source that a product is or may be built from, and that was not read.
+struct Gap: Sendable {
+  /// What the finding is about: a path, or the name of a product.
+  let subject: String
+  /// A whole sentence, with paths relative to the project.
+  let cause: String
+  let cure: String?
+  let file: Path
+  var position: Position = .start
+  /// Set if the tool failed to read what is there, which ends in exit status 2.
+  var failure: FileError?
+  /// Whether it could hold a registration for the module that lacks it.
+  var mayHoldWiring: Bool = true
+}
+
+extension Gap {
+  /// With `isFatal` false, the failure is only reported.
+  init(_ failure: FileError, root: Path, isFatal: Bool = true) {
+    let subject = failure.path.relative(to: root)
+    self.init(
+      subject: subject, cause: "\(subject): \(failure.cause)", cure: failure.cure,
+      file: failure.path, failure: isFatal ? failure : nil)
+  }
+
+  /// Placed on the first line of `file` that has `word`.
+  init(subject: String, cause: String, cure: String?, in file: Path, at word: String) {
+    let lines = (try? Files.text(file))?.lines ?? []
+    let line = lines.firstIndex { $0.contains(word) } ?? 0
+    self.init(
+      subject: subject, cause: cause, cure: cure, file: file,
+      position: Position(line: line + 1, column: 1))
+  }
+}

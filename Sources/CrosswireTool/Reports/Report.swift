@@ -1,0 +1,72 @@
+import Foundation
+
+/// The result of a check, in each of its formats.
+struct Report {
+  enum Format: String, CaseIterable {
+    case text, json, sarif, github, xcode
+
+    var isForPeople: Bool { self == .text || self == .xcode }
+  }
+
+  let findings: [Finding]
+  let coverage: Coverage
+  /// The folder that the findings' paths count from.
+  let root: Path
+  /// What the text formats say between the findings and the closing line.
+  var remarks: [String] = []
+
+  func render(_ format: Format) throws -> String {
+    struct Fields: Encodable {
+      let version = 1
+      let findings: [Finding]
+      let coverage: Coverage
+    }
+    return switch format {
+    case .text: text(Self.lines(findings) { $0 })
+    // An editor finds a file in a build log only by its whole path.
+    case .xcode: text(Self.lines(findings) { (root / $0).normalized.text })
+    case .json: try JSON.text(Fields(findings: findings, coverage: coverage)) + "\n"
+    case .sarif:
+      try SARIF.text(findings, coverage: coverage, places: SourcePlaces(root: root)) + "\n"
+    case .github: annotations(SourcePlaces(root: root))
+    }
+  }
+
+  private func text(_ lines: [String]) -> String {
+    (lines + remarks + coverage.closingLines).map { $0.lines.joined(separator: " ") + "\n" }
+      .joined()
+  }
+
+  static func lines(_ findings: [Finding], path: (String) -> String) -> [String] {
+    let lines = findings.flatMap { finding in
+      [
+        "\(path(finding.file)):\(finding.line):\(finding.column): \(finding.severity): \(finding.message) [\(finding.rule)]"
+      ]
+        + finding.notes.map { "note: \($0)" }
+    }
+    guard findings.count >= 10 else { return lines }
+    let counts = Dictionary(grouping: findings, by: \.rule).map {
+      (rule: $0.key, count: $0.value.count)
+    }
+    return lines + ["", "\(findings.count) findings:"]
+      + counts.sorted { ($1.count, $0.rule) < ($0.count, $1.rule) }.map {
+        "  \($0.count) \($0.rule)"
+      }
+  }
+
+  /// Workflow commands of GitHub Actions.
+  private func annotations(_ places: SourcePlaces) -> String {
+    func escape(_ text: String, also special: String = "") -> String {
+      text.unicodeScalars.map {
+        ("%\r\n" + special).unicodeScalars.contains($0)
+          ? String(format: "%%%02X", $0.value) : String($0)
+      }.joined()
+    }
+    return findings.map { finding in
+      let level = finding.severity == .note ? "notice" : finding.severity.rawValue
+      let place =
+        "file=\(escape(places.path(finding.file), also: ":,")),line=\(finding.line),col=\(places.columns(of: finding).lowerBound)"
+      return "::\(level) \(place),title=\(finding.rule)::\(escape(finding.wholeText))\n"
+    }.joined()
+  }
+}

@@ -1,0 +1,54 @@
+import Foundation
+
+/// The Static Analysis Results Interchange Format, version 2.1.0.
+enum SARIF {
+  static func text(_ findings: [Finding], coverage: Coverage, places: SourcePlaces) throws -> String
+  {
+    let run: [String: Any] = [
+      "tool": ["driver": ["name": "swift-crosswire", "rules": Rules.all.map(description)]],
+      "columnKind": "unicodeCodePoints", "results": findings.map { result($0, places) },
+      "properties": [
+        "coverage": try JSONSerialization.jsonObject(with: JSONEncoder().encode(coverage))
+      ],
+    ]
+    let log: [String: Any] = [
+      "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run],
+    ]
+    let data = try JSONSerialization.data(
+      withJSONObject: log, options: [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes])
+    return String(decoding: data, as: UTF8.self)
+  }
+
+  private static func description(of rule: any Rule.Type) -> [String: Any] {
+    let text = rule.explanation
+    return [
+      "id": rule.id, "shortDescription": ["text": text.finds],
+      "fullDescription": ["text": text.reason],
+      "help": [
+        "text": text.plainText.joined(separator: "\n"),
+        "markdown": text.markdown.joined(separator: "\n"),
+      ],
+    ]
+  }
+
+  private static func result(_ finding: Finding, _ places: SourcePlaces) -> [String: Any] {
+    let columns = places.columns(of: finding)
+    let place: [String: Any] = [
+      "artifactLocation": artifact(finding.file, places),
+      "region": [
+        "startLine": finding.line, "startColumn": columns.lowerBound, "endLine": finding.line,
+        "endColumn": columns.upperBound,
+      ],
+    ]
+    return [
+      "ruleId": finding.rule, "level": finding.severity.rawValue,
+      "locations": [["physicalLocation": place]],
+      "message": ["text": finding.wholeText],
+    ]
+  }
+
+  private static func artifact(_ file: String, _ places: SourcePlaces) -> [String: Any] {
+    let path = places.path(file)
+    return ["uri": path.addingPercentEncoding(withAllowedCharacters: .urlPathAllowed) ?? path]
+  }
+}

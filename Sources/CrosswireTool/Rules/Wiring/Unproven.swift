@@ -1,0 +1,42 @@
+enum Unproven: Rule {
+  static let id: String = "unproven"
+  static let defaultSeverity: Severity? = nil
+  static let explanation: Explanation = Explanation(
+    finds: """
+      A need that could be neither proven nor refuted, and what stood in the way.
+      """,
+    reason: """
+      The check reads syntax, so some needs stay open, and a pass only counts them. Set this rule \
+      to `error`, and a pass means that every need is proven.
+      """,
+    faulty: """
+      container.register(type(of: ledger), instance: ledger)
+      let ledger = container.resolve(Ledger.self)
+      """,
+    mended: """
+      container.register(Ledger.self, instance: ledger)
+      let ledger = container.resolve(Ledger.self)
+      """)
+
+  static func check(_ analysis: Analysis) -> [Violation] {
+    analysis.apps.flatMap { app in
+      app.verdicts.compactMap { need, verdict in
+        guard case .undecided(let reason) = verdict else { return nil }
+        return app.violation(
+          at: need,
+          "cannot tell whether the app '\(app.app.name)' registers \(app.shown(need.dependency).quoted)",
+          notes: [reason])
+      }
+    }
+  }
+}
+
+extension AppWiring {
+  /// A fault of this app at the place of a need. A baseline accepts it for this app alone.
+  func violation(at need: Need, _ message: String, notes: [String]) -> Violation {
+    Violation(
+      module: need.file.module, subject: shown(need.dependency).subject, location: need.location,
+      message: message,
+      notes: ["needed through \(path(to: need))"] + notes, app: app.name, baselineScope: app.name)
+  }
+}

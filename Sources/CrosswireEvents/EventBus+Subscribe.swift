@@ -43,7 +43,7 @@ extension EventBus {
   @discardableResult @preconcurrency
   public func subscribeToAll(handler: @escaping @Sendable (any Event) -> Void) -> EventSubscription
   {
-    tiedToModule(addHandler(for: nil, handler))
+    add(for: nil, handler)
   }
 
   /// Calls `handler` on the main actor with each event of this type: later than `publish` returns,
@@ -72,19 +72,24 @@ extension EventBus {
         if let event = event as? E { continuation.yield(event) }
       }
       continuation.onTermination = { _ in subscription.cancel() }
-      whenCurrentModuleStops { continuation.finish() }
+      WorkOwner.whenCurrentEnds { continuation.finish() }
     }
   }
 
   private func add<E: Event>(_ handler: @escaping @Sendable (E) -> Void) -> EventSubscription {
-    tiedToModule(
-      addHandler(for: E.self) { event in
-        deliver(event, to: handler)
-      })
+    add(for: E.self) { event in deliver(event, to: handler) }
+  }
+
+  /// What a handler subscribes or registers is its subscriber's work, and not the publisher's.
+  private func add(for type: (any Event.Type)?, _ handler: @escaping @Sendable (any Event) -> Void)
+    -> EventSubscription
+  {
+    let owner = WorkOwner()
+    return tiedToModule(addHandler(for: type) { event in owner.resume { handler(event) } })
   }
 
   private func tiedToModule(_ subscription: EventSubscription) -> EventSubscription {
-    whenCurrentModuleStops { subscription.cancel() }
+    WorkOwner.whenCurrentEnds { subscription.cancel() }
     return subscription
   }
 }

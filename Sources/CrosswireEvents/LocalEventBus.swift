@@ -6,83 +6,95 @@ import Crosswire
 /// may publish, subscribe and cancel. An event published by a handler is delivered before the
 /// remaining handlers get the first one.
 public final class LocalEventBus: EventBus {
-  private final class Handler: Sendable {
+  private final class Callback: Sendable {
     let call: @Sendable (any Event) -> Void
-    /// A publish in progress still has the handler in its list.
-    let isCancelled: AtomicFlag = AtomicFlag()
 
-    init(call: @escaping @Sendable (any Event) -> Void) {
-      self.call = call
+    init(_ call: @escaping @Sendable (any Event) -> Void) { self.call = call }
+  }
+
+  /// The bus's lock guards `callback`, which is nil once cancelled. A publish in progress may still
+  /// have the handler in its list.
+  private final class Handler: @unchecked Sendable {
+    let order: Int
+    var callback: Callback?
+
+    init(order: Int, _ callback: Callback) { (self.order, self.callback) = (order, callback) }
+  }
+
+  /// Cancelled handlers are swept out together, so that each costs a constant time.
+  private struct List {
+    var handlers: [Handler] = []
+    var cancelledCount = 0
+  }
+
+  private struct State {
+    var lists: [ObjectIdentifier: List] = [:]
+    var forAll = List()
+    var nextOrder = 0
+
+    subscript(type: ObjectIdentifier?) -> List {
+      get { type.map { lists[$0] ?? List() } ?? forAll }
+      set {
+        guard let type else {
+          forAll = newValue
+          return
+        }
+        lists[type] = newValue.handlers.isEmpty ? nil : newValue
+      }
     }
 
-    // Out of line: as `self` its constants are read with no reference counting.
-    @inline(never)
-    func deliver(_ event: any Event) {
-      if !isCancelled.isRaised { call(event) }
+    /// Takes the list out while it changes, so that its array is not copied.
+    mutating func change(_ type: ObjectIdentifier?, _ body: (inout List) -> Void) {
+      var list = self[type]
+      self[type] = List()
+      body(&list)
+      self[type] = list
     }
   }
 
-  private final class List: Sendable {
-    let type: Any.Type
-    let handlers: ContiguousArray<Handler>
-
-    init(_ type: Any.Type, _ handlers: ContiguousArray<Handler>) {
-      self.type = type
-      self.handlers = handlers
-    }
-  }
-
-  /// Stands for the event types that have no list of their own.
-  private enum Others {}
-
-  /// Each list has the handlers of all events merged in, so that publishing is one lookup.
-  private let lists: Locked<[ObjectIdentifier: List]> = Locked([
-    ObjectIdentifier(Others.self): List(Others.self, [])
-  ])
-  /// The same lists, for publishers, who take no lock.
-  private let published: TypeMap = TypeMap()
+  private let state: Locked<State> = Locked(State())
 
   /// Creates a bus with no subscribers.
   public init() {}
 
   /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
   public func publish(_ event: any Event) {
-    guard let list = published.object(for: Self.type(of: event), else: Others.self) else { return }
-    unsafeDowncast(list, to: List.self).handlers.borrowEach { $0.deliver(event) }
+    let type = Self.type(of: event)
+    let (own, forAll) = state.withLock { ($0.lists[type]?.handlers ?? [], $0.forAll.handlers) }
+    for handler in forAll.isEmpty ? own : (own + forAll).sorted(by: { $0.order < $1.order }) {
+      state.withLock { _ in handler.callback }?.call(event)
+    }
   }
 
   /// Faster than `type(of:)` on the existential, which looks through nested ones.
-  private static func type<E: Event>(of _: E) -> Any.Type {
-    E.self
-  }
+  private static func type<E: Event>(of _: E) -> ObjectIdentifier { ObjectIdentifier(E.self) }
 
   /// Adds a handler for events of exactly `type`, or for all if it is nil.
   public func addHandler(
     for type: (any Event.Type)?, _ handler: @escaping @Sendable (any Event) -> Void
   ) -> EventSubscription {
-    let handler = Handler(call: handler)
-    changeLists(of: type) { $0 + [handler] }
-    return EventSubscription { [weak self, isCancelled = handler.isCancelled] in
-      isCancelled.raise()
-      self?.changeLists(of: type) { $0.filter { $0.isCancelled !== isCancelled } }
+    let (type, callback) = (type.map { ObjectIdentifier($0) }, Callback(handler))
+    let added = state.withLock { state in
+      let added = Handler(order: state.nextOrder, callback)
+      state.nextOrder += 1
+      state.change(type) { $0.handlers.append(added) }
+      return added
+    }
+    return EventSubscription { [weak self, weak added] in
+      if let added { self?.cancel(added, of: type) }
     }
   }
 
-  private func changeLists(
-    of type: (any Event.Type)?, _ change: (ContiguousArray<Handler>) -> ContiguousArray<Handler>
-  ) {
-    let replaced = lists.withLock { lists in
-      let forAll = lists[ObjectIdentifier(Others.self)]?.handlers ?? []
-      let old =
-        type.map { [lists[ObjectIdentifier($0)] ?? List($0, forAll)] } ?? Array(lists.values)
-      for list in old {
-        let new = List(list.type, change(list.handlers))
-        lists[ObjectIdentifier(list.type)] = new
-        published.set(new, for: list.type)
+  private func cancel(_ handler: Handler, of type: ObjectIdentifier?) {
+    // What the handler captured is released outside the lock, since a `deinit` may use the bus.
+    _ = state.withLock { state -> Callback? in
+      guard let callback = handler.callback.take() else { return nil }
+      state.change(type) { list in
+        list.cancelledCount += 1
+        guard 2 * list.cancelledCount >= list.handlers.count else { return }
+        list = List(handlers: list.handlers.filter { $0.callback != nil })
       }
-      return old
+      return callback
     }
-    // What a handler captured is released outside the lock, since a `deinit` may use the bus.
-    withExtendedLifetime(replaced) {}
   }
 }

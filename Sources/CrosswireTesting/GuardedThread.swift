@@ -10,7 +10,8 @@ enum GuardedThread {
 
   typealias PropertyHandler = @Sendable (ThreadObserver.Property) -> Void
 
-  /// Blocks until `body` has returned, thrown or trapped.
+  /// Blocks until `body` has returned, thrown or trapped. With `noteProperty`, the caller is the main
+  /// actor, and the thread stands in for it.
   static func run(
     in container: Container, reading property: ThreadObserver.Property? = nil,
     body: @escaping () throws -> Void, noteProperty: PropertyHandler? = nil
@@ -24,15 +25,18 @@ enum GuardedThread {
       failure.withLock { $0 = result }
       done.signal()
     }
-    Thread.detach {
-      observer(reading: property.value, noteProperty, trapped: end).observe {
-        do {
-          try container.withCurrent(body.value)
-          end(nil)
-        } catch {
-          end(Failure(message: "\(error)", error: error as? ResolutionError))
+    let holdsMainActor = noteProperty != nil
+    let detach = holdsMainActor ? MainActorStandIn.detach : Thread.detach
+    detach {
+      observer(reading: property.value, noteProperty, holdsMainActor: holdsMainActor, trapped: end)
+        .observe {
+          do {
+            try container.withCurrent(body.value)
+            end(nil)
+          } catch {
+            end(Failure(message: "\(error)", error: error as? ResolutionError))
+          }
         }
-      }
     }
     done.wait()
     return failure.withLock { $0 }
@@ -55,7 +59,7 @@ enum GuardedThread {
       let job = UnownedJob(job)
       Thread.detach { [self] in
         // A trap reaches those who wait for the build as its error.
-        observer(reading: nil, noteProperty) { _ in }.observe {
+        observer(reading: nil, noteProperty, holdsMainActor: false) { _ in }.observe {
           job.runSynchronously(on: asUnownedTaskExecutor())
         }
       }
@@ -64,9 +68,15 @@ enum GuardedThread {
 
   private static func observer(
     reading property: ThreadObserver.Property?, _ noteProperty: PropertyHandler?,
-    trapped: @escaping (Failure) -> Void
+    holdsMainActor: Bool, trapped: @escaping (Failure) -> Void
   ) -> ThreadObserver {
-    ThreadObserver(reading: property, noteProperty: noteProperty) { message, error in
+    let guardErrand: ThreadObserver.ErrandGuard = { errand in
+      _ = run(in: .shared, body: errand, noteProperty: noteProperty ?? { _ in })
+    }
+    return ThreadObserver(
+      reading: property, noteProperty: noteProperty, holdsMainActor: holdsMainActor,
+      guardErrand: guardErrand
+    ) { message, error in
       trapped(Failure(message: message, error: error))
       // Swift cannot unwind, so the thread stays here until the process ends.
       while true { Thread.sleep(forTimeInterval: 3600) }
@@ -76,7 +86,7 @@ enum GuardedThread {
 
 extension Thread {
   /// With the stack of a main thread, which is what the code under test may expect.
-  fileprivate static func detach(_ body: @escaping @Sendable () -> Void) {
+  static func detach(_ body: @escaping @Sendable () -> Void) {
     let thread = Thread(block: body)
     thread.stackSize = 8 << 20
     thread.start()

@@ -27,6 +27,23 @@ public final class Rounds {
     addTimed(name, sample: { seconds { for _ in 0..<times { operation() } } * 1e9 / Double(times) })
   }
 
+  /// The operations run one after another in one task, while this thread waits.
+  @inlinable @inline(__always)
+  public func addAsync(
+    _ name: String, times: Int, operation: @escaping @Sendable () async throws -> Void
+  ) {
+    addTimed(name) {
+      let done = DispatchSemaphore(value: 0)
+      return seconds {
+        Task.detached {
+          defer { done.signal() }
+          for _ in 0..<times { try await operation() }
+        }
+        done.wait()
+      } * 1e9 / Double(times)
+    }
+  }
+
   @inline(never)
   public func run(_ rounds: Int, only: String? = nil) {
     for _ in 0..<rounds {

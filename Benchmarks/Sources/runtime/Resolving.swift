@@ -53,6 +53,29 @@ func addCachedCases(to rounds: Rounds) {
   }
 }
 
+/// Cached reads that have more to do than a plain one.
+func addHarderCachedCases(to rounds: Rounds) {
+  let (container, times) = (Container(), 100_000)
+  container.register((any Clock).self) { makeClock() }
+  container.register((any Store).self, lifetime: .weak) { makeStore() }
+  container.register(Double.self) { container in
+    seconds { for _ in 0..<times { keep(container.resolve((any Clock).self)) } }
+  }
+  rounds.addTimed("in factory") {
+    container.resetCaches()
+    return container.resolve(Double.self) * 1e9 / Double(times)
+  }
+  rounds.addTimed("weak") {
+    withExtendedLifetime(container.resolve((any Store).self)) {
+      seconds { for _ in 0..<times { keep(container.resolve((any Store).self)) } } * 1e9
+        / Double(times)
+    }
+  }
+  rounds.addAsync("async", times: times) {
+    keep(try await container.resolveAsync((any Clock).self))
+  }
+}
+
 func addTransientCases(to rounds: Rounds) {
   let (baseline, container) = (Baseline.shared, Container.shared)
   baseline.register((any Job).self) { makeJob() }

@@ -8,72 +8,40 @@
 // Also under a sanitizer, which would otherwise check code of another shape than users run.
 #define CW_INLINE static inline __attribute__((always_inline))
 
-// MARK: Atomics (all sequentially consistent, which the reader protocol below relies on)
+// MARK: Atomics
 
-CW_INLINE void *_Nullable cw_load_pointer(const void *slot) {
-  return __atomic_load_n((void *const *)slot, __ATOMIC_SEQ_CST);
+/// Sequentially consistent, like `cw_store`, which the read sections below rely on.
+CW_INLINE unsigned long long cw_load(const void *word) {
+  return __atomic_load_n((const unsigned long long *)word, __ATOMIC_SEQ_CST);
 }
 
-CW_INLINE void cw_store_pointer(void *slot, void *_Nullable value) {
-  __atomic_store_n((void **)slot, value, __ATOMIC_SEQ_CST);
+CW_INLINE void cw_store(void *word, unsigned long long value) {
+  __atomic_store_n((unsigned long long *)word, value, __ATOMIC_SEQ_CST);
 }
 
-CW_INLINE void *_Nullable cw_exchange_pointer(void *slot, void *_Nullable value) {
-  return __atomic_exchange_n((void **)slot, value, __ATOMIC_SEQ_CST);
-}
-
-/// Enough where the store only makes something visible, and retires nothing.
-CW_INLINE void cw_publish_pointer(void *slot, void *_Nullable value) {
-  __atomic_store_n((void **)slot, value, __ATOMIC_RELEASE);
-}
-
-/// Process-wide counters, each on a cache line of its own.
+/// A process-wide counter, on a cache line of its own.
 typedef struct {
-  _Alignas(128) unsigned long long serial;
-  _Alignas(128) long async_builds;
-  void *_Nullable constants[3];
-  _Alignas(128) long bindings;
-} cw_counters;
+  _Alignas(128) long long value;
+} cw_counter;
 
-extern cw_counters cw_global_counters;
+extern cw_counter cw_counters[5];
 
-/// Holds a lazily made constant, which Swift would guard with a call on every read.
-CW_INLINE void *cw_constant_slot(long index) { return &cw_global_counters.constants[index]; }
-
-CW_INLINE unsigned long long cw_next_serial(void) {
-  return __atomic_add_fetch(&cw_global_counters.serial, 1, __ATOMIC_RELAXED);
+CW_INLINE long long cw_counter_add(long index, long long change) {
+  return __atomic_add_fetch(&cw_counters[index].value, change, __ATOMIC_RELAXED);
 }
 
-CW_INLINE unsigned long long cw_last_serial(void) {
-  return __atomic_load_n(&cw_global_counters.serial, __ATOMIC_RELAXED);
-}
-
-CW_INLINE void cw_count_async_builds(long change) {
-  __atomic_add_fetch(&cw_global_counters.async_builds, change, __ATOMIC_RELAXED);
-}
-
-CW_INLINE _Bool cw_has_async_builds(void) {
-  return __atomic_load_n(&cw_global_counters.async_builds, __ATOMIC_RELAXED) != 0;
-}
-
-CW_INLINE void cw_count_bindings(long change) {
-  __atomic_add_fetch(&cw_global_counters.bindings, change, __ATOMIC_RELAXED);
-}
-
-CW_INLINE _Bool cw_has_bindings(void) {
-  return __atomic_load_n(&cw_global_counters.bindings, __ATOMIC_RELAXED) != 0;
+CW_INLINE long long cw_counter_read(long index) {
+  return __atomic_load_n(&cw_counters[index].value, __ATOMIC_RELAXED);
 }
 
 // MARK: Threads
 
 /// One per live thread. Records are never freed; a new thread takes over that of a finished one.
 typedef struct cw_thread {
-  /// Odd while the thread reads shared tables without the lock.
+  /// Odd while the thread reads its memo.
   unsigned long sequence;
-  void *_Nullable frame;
-  void *_Nullable free_slot;
-  void *_Nullable stage;
-  void *_Nullable observer;
+  void *_Nullable memo;
+  void *_Nullable objects[3];
   /// The lowest address of its stack, once `cw_stack_room` has looked.
   unsigned long stack_floor;
   struct cw_thread *_Nullable next;
@@ -81,6 +49,10 @@ typedef struct cw_thread {
 } cw_thread;
 
 cw_thread *cw_thread_current(void);
+
+CW_INLINE void *_Nullable *_Nonnull cw_thread_object(cw_thread *thread, long index) {
+  return &thread->objects[index];
+}
 
 CW_INLINE void cw_read_begin(cw_thread *thread) {
   __atomic_add_fetch(&thread->sequence, 1, __ATOMIC_SEQ_CST);
@@ -108,6 +80,11 @@ void *cw_lock_create(void);
 void cw_lock_destroy(void *lock);
 void cw_lock_acquire(void *lock);
 void cw_lock_release(void *lock);
+
+// MARK: Hashing
+
+/// A 64-bit hash of the bytes, which depends on nothing but them and `seed`.
+unsigned long long cw_hash(const void *bytes, long count, unsigned long long seed);
 
 // MARK: Environment
 

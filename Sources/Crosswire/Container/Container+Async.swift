@@ -10,24 +10,15 @@ extension Container {
     factory: @escaping (Container) async throws -> T,
     teardown: ((T) async throws -> Void)? = nil
   ) {
-    let site = CallSite(fileID: fileID, line: line)
     let registration = Registration(
-      DependencyID(T.self, name: name), .type(T.self, name: name), of: T.self, lifetime: lifetime,
-      at: site, maker: nil)
+      Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line))
     guard lifetime == .cached || lifetime == .singleton else {
-      stop(
-        """
-        Crosswire: the async factory of '\(registration.label)' cannot be \(lifetime).
-          registered at: \(site.text)
-          to mend: make it .cached or .singleton
-        """, at: site)
+      registration.refuse(
+        "the async factory of '\(registration.label.description)' must keep its value.",
+        fix: "make it .cached or .singleton")
     }
-    registration.requiredDetails.asyncMaker = { container, built in
-      built.value.put(try await factory(container))
-      built.hasValue = true
-    }
-    if let teardown { registration.set(teardown: teardown, at: site) }
-    add(registration)
+    registration.requiredDetails.asyncMaker = { Value(try await factory($0)) }
+    add(registration, teardown: teardown)
   }
 
   /// Registers an async factory that needs nothing from the container.
@@ -49,10 +40,10 @@ extension Container {
   public final nonisolated(nonsending) func resolveAsync<T>(
     _ type: T.Type = T.self, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line
   ) async throws -> T {
-    let request = Request(
-      Read(DependencyID(T.self, name: name)), .type(T.self, name: name), of: T.self,
-      at: CallSite(fileID: fileID, line: line))
-    let built = try await AsyncResolution(request: request, container: self).value()
-    return withExtendedLifetime(built) { UnsafeRawPointer(built.value).read() }
+    if case .value(let value) = rememberedAnswer(MemoKey(DependencyID(type, name: name))) {
+      return value.read()
+    }
+    let request = Request(Label(type, name: name), at: CallSite(fileID: fileID, line: line))
+    return try await request.valueAsync(in: self).read()
   }
 }

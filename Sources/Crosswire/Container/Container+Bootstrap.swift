@@ -23,20 +23,4 @@ extension Container {
 
   /// Drops the current container's registrations, values and loaded modules. It does not suspend.
   public nonisolated(nonsending) static func reset() async { Container.shared.reset() }
-
-  package final func atomically(_ changes: () throws -> Void) rethrows {
-    if layer.parentReference == nil { prepareRoot() }
-    let thread = ThreadState.current
-    let stage = Stage(on: self, inside: thread.stage)
-    thread.stage = stage
-    do {
-      try changes()
-    } catch {
-      thread.stage = stage.outer
-      stage.discard()
-      throw error
-    }
-    thread.stage = stage.outer
-    stage.commit()
-  }
 }

@@ -10,9 +10,8 @@ extension Container {
   ) {
     add(
       Registration(
-        DependencyID(T.self, .collection), nil, of: T.self, role: .contribution, lifetime: lifetime,
-        at: CallSite(fileID: fileID, line: line)
-      ) { container, _, output in output.put(try factory(container)) })
+        Label(collectionOf: T.self), .contribution, lifetime: lifetime,
+        at: CallSite(fileID: fileID, line: line), maker: Maker(factory)))
   }
 
   /// Adds one element that needs nothing from the container.
@@ -36,9 +35,7 @@ extension Container {
     _ type: T.Type, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line,
     with decorator: @escaping (_ inner: T, Container) throws -> T
   ) {
-    decorate(
-      DependencyID(T.self, name: name), .type(T.self, name: name),
-      at: CallSite(fileID: fileID, line: line), with: decorator)
+    decorate(Label(T.self, name: name), at: CallSite(fileID: fileID, line: line), with: decorator)
   }
 
   /// Wraps whatever provides `type`, with a decorator that needs nothing from the container.
@@ -50,12 +47,9 @@ extension Container {
   }
 
   final func decorate<T>(
-    _ id: DependencyID, _ label: Label, at site: CallSite,
-    with decorator: @escaping (T, Container) throws -> T
+    _ label: Label, at site: CallSite, with decorator: @escaping (T, Container) throws -> T
   ) {
-    add(
-      Registration(id, label, of: T.self, role: .decorator, lifetime: .cached, at: site) {
-        container, inner, output in output.put(try decorator(inner!.read(), container))
-      })
+    let maker = Maker(takingInput: { try decorator($1.read(), $0) })
+    add(Registration(label, .decorator, at: site, maker: maker))
   }
 }

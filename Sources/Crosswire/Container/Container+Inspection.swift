@@ -11,7 +11,7 @@ public struct RegistrationInfo: Sendable, CustomStringConvertible {
 
   /// For example `Mailer (cached) at Shop/Wiring.swift:12`.
   public var description: String {
-    "\(name) (\(lifetime.map { "\($0)" } ?? "decorator")) at \(fileID):\(line)"
+    "\(name) (\(lifetime.map(String.init(describing:)) ?? "decorator")) at \(fileID):\(line)"
   }
 }
 
@@ -19,12 +19,12 @@ extension Container {
   /// What this container itself registers, sorted by name. Defaults are not registrations.
   public final var registrations: [RegistrationInfo] {
     prepareRoot()
-    return EngineLock.hold { layer.registrations }
+    return Engine.locked { layer.registrations }
       .map {
         RegistrationInfo(
           name: $0.label.description, lifetime: $0.role == .decorator ? nil : $0.lifetime,
-          fileID: "\($0.site.fileID)", line: $0.site.line)
+          fileID: $0.site.fileID.description, line: $0.site.line)
       }
-      .sorted { ($0.name, $0.fileID, $0.line) < ($1.name, $1.fileID, $1.line) }
+      .inOrder { ($0.name, $0.fileID, $0.line) < ($1.name, $1.fileID, $1.line) }
   }
 }

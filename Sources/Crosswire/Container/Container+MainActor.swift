@@ -9,13 +9,10 @@ extension Container {
     factory: @escaping @MainActor (Container) throws -> T,
     teardown: ((T) async throws -> Void)? = nil
   ) {
-    let site = CallSite(fileID: fileID, line: line)
     let registration = Registration(
-      DependencyID(T.self, name: name), .type(T.self, name: name), of: T.self, lifetime: lifetime,
-      needsMainActor: true, at: site,
-      maker: erasingMainActor { container, _, output in output.put(try factory(container)) })
-    if let teardown { registration.set(teardown: teardown, at: site) }
-    add(registration)
+      Label(T.self, name: name), lifetime: lifetime, needsMainActor: true,
+      at: CallSite(fileID: fileID, line: line), maker: Maker(onMainActor: factory))
+    add(registration, teardown: teardown)
   }
 
   /// Registers a main-actor factory that needs nothing from the container.

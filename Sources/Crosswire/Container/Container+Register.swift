@@ -3,14 +3,12 @@ extension Container {
   ///
   /// The last registration of a type and name wins. It evicts the value before it, and the cached
   /// values built from that one.
-  @inlinable
   public final func register<T>(
     _ type: T.Type, name: String? = nil, instance: T, fileID: StaticString = #fileID,
     line: UInt = #line
   ) {
-    add(
-      instance, as: DependencyID(T.self, name: name), name.map { .type(T.self, name: $0) },
-      at: CallSite(fileID: fileID, line: line))
+    let site = CallSite(fileID: fileID, line: line)
+    add(Registration(Label(T.self, name: name), at: site, given: Value(instance)))
   }
 
   /// Registers a factory, which runs on first use.
@@ -24,44 +22,44 @@ extension Container {
   ///   - factory: Builds the value, on the thread that resolves it. It resolves what it needs from
   ///     the container that it is given, and should not keep that container.
   ///   - teardown: Run by ``shutdown(timeLimit:)`` if the container then holds a value.
-  @inlinable
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping (Container) throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
-    add(name: name, lifetime, teardown, at: CallSite(fileID: fileID, line: line)) {
-      container, _, output in
-      output.put(try factory(container))
-    }
+    let registration = Registration(
+      Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line),
+      maker: Maker(factory))
+    add(registration, teardown: teardown)
   }
 
   /// Registers a factory that needs nothing from the container.
-  @inlinable
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping () throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
-    add(name: name, lifetime, teardown, at: CallSite(fileID: fileID, line: line)) { _, _, output in
-      output.put(try factory())
-    }
+    let registration = Registration(
+      Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line),
+      maker: Maker(factory))
+    add(registration, teardown: teardown)
   }
 
   /// Registers an initializer, or any function, whose arguments are resolved by their types.
   ///
   /// An optional parameter gets the registration of its optional type, else that of the wrapped
   /// type, else nil.
-  @inlinable @_disfavoredOverload
+  @_disfavoredOverload
   public final func register<T, each Argument>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     using initializer: @escaping (repeat each Argument) throws -> T,
     fileID: StaticString = #fileID, line: UInt = #line, teardown: ((T) async throws -> Void)? = nil
   ) {
     let site = CallSite(fileID: fileID, line: line)
-    add(name: name, lifetime, teardown, at: site) { container, _, output in
-      output.put(try initializer(repeat container.resolveParameter((each Argument).self, at: site)))
-    }
+    register(
+      type, name: name, lifetime: lifetime, fileID: fileID, line: line,
+      factory: { try initializer(repeat $0.resolveParameter((each Argument).self, at: site)) },
+      teardown: teardown)
   }
 
   /// Registers a factory that takes an argument at run time. Its values are never cached.
@@ -72,82 +70,62 @@ extension Container {
   ) {
     add(
       Registration(
-        DependencyID(((Argument) -> T).self, .argument, name: name),
-        .argument(T.self, taking: Argument.self, name: name), of: T.self, lifetime: .transient,
-        at: CallSite(fileID: fileID, line: line)
-      ) { container, input, output in output.put(try factory(container, input!.read())) })
+        Label(T.self, taking: Argument.self, name: name), lifetime: .transient,
+        at: CallSite(fileID: fileID, line: line),
+        maker: Maker(takingInput: { try factory($0, $1.read()) })))
   }
 
-  @inlinable @inline(__always)
-  final func add<T>(
-    name: String?, _ lifetime: Lifetime, _ teardown: ((T) async throws -> Void)?, at site: CallSite,
-    maker: @escaping Maker
-  ) {
-    let registration = Registration(
-      DependencyID(T.self, name: name), name.map { .type(T.self, name: $0) }, of: T.self,
-      lifetime: lifetime, at: site, maker: maker)
-    if let teardown { registration.set(teardown: teardown, at: site) }
+  final func add<T>(_ registration: Registration, teardown: ((T) async throws -> Void)?) {
+    if let teardown { registration.setTeardown { try await teardown($0.read()) } }
     add(registration)
   }
 
-  @inlinable @inline(__always)
-  final func add<T>(_ value: T, as id: DependencyID, _ label: Label?, at site: CallSite) {
-    add(
-      withAddress(of: value) {
-        Registration.given(id, label, of: T.self, value: $0, at: site)
-      })
-  }
-
-  @inlinable
   final func resolveParameter<T>(_ type: T.Type, at site: CallSite) throws -> T {
-    isOptional(T.self)
-      ? resolveOptionalParameter(at: site) : try tryResolve(type, name: nil, at: site)
+    try parameterStep(type, at: site).value()
   }
 
-  /// `T` is an optional, so both casts hold.
-  @usableFromInline
-  final func resolveOptionalParameter<T>(at site: CallSite) -> T {
-    (T.self as! any OptionalDependency.Type).resolve(from: self, at: site) as! T
+  private func parameterStep<T>(_ type: T.Type, at site: CallSite) -> Step {
+    guard System.isOptional(type) else { return step(type, name: nil, at: site) }
+    // `T` is an optional, so both casts hold.
+    return .value(Value((type as! any OptionalDependency.Type).resolve(from: self, at: site) as! T))
   }
 }
 
-@usableFromInline
-protocol OptionalDependency {
+private protocol OptionalDependency {
   static func resolve(from container: Container, at site: CallSite) -> Any
 }
 
 extension Optional: OptionalDependency {
-  @usableFromInline
-  static func resolve(from container: Container, at site: CallSite) -> Any {
+  fileprivate static func resolve(from container: Container, at site: CallSite) -> Any {
     resolve(name: nil, at: site, from: container, for: nil) as Any
   }
 
   /// The registration of the optional type, else that of the wrapped type, else nil.
-  @inlinable
   static func resolve(
-    name: String?, at site: CallSite, from container: Container?, for property: PropertyState?
+    name: String?, at site: CallSite, from container: Container, for property: Property?
   ) -> Wrapped? {
-    let whole: Wrapped?? = Container.resolveIfRegistered(
-      name: name, at: site, from: container, for: property)
-    if case .some(let value) = whole { return value }
-    return Container.resolveIfRegistered(name: name, at: site, from: container, for: property)
+    let whole = container.step(Self.self, name: name, at: site, for: property, mayBeAbsent: true)
+    guard whole.isAbsent else { return whole.valueOrStop() }
+    let step = container.step(Wrapped.self, name: name, at: site, for: property, mayBeAbsent: true)
+    return step.isAbsent ? nil : .some(step.valueOrStop())
   }
 }
 
 extension Registration {
-  @usableFromInline
-  final func set<T>(teardown: @escaping (T) async throws -> Void, at site: CallSite) {
+  fileprivate func setTeardown(_ teardown: @escaping (Value) async throws -> Void) {
     guard lifetime != .transient else {
-      stop(
-        """
-        Crosswire: '\(label)' is transient, so no container holds a value to tear down.
-          registered at: \(site.text)
-          to mend: give it another lifetime, or remove its teardown
-        """, at: site)
+      refuse(
+        "'\(label.description)' is transient, so no container holds a value to tear down.",
+        fix: "give it another lifetime, or remove its teardown")
     }
-    requiredDetails.teardown = { pointer in
-      let value: T = pointer.read()
-      return { try await teardown(value) }
-    }
+    requiredDetails.teardown = teardown
+  }
+}
+
+extension Label {
+  init<T, Argument>(_: T.Type, taking _: Argument.Type, name: String?) {
+    self.init(
+      id: DependencyID(((Argument) -> T).self, .argument, name: name), valueType: T.self,
+      otherType: Argument.self, name: name)
   }
 }

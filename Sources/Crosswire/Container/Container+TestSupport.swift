@@ -3,71 +3,65 @@ extension Container {
   /// A root that runs `autoRegister()`, as the process's root does.
   package static func freshRoot() -> Container {
     let root = Container()
-    root.enableAutoRegistration()
+    root.layer.preparation = .pending
     return root
   }
 
   package final func failOnLiveValues() {
-    EngineLock.hold {
-      let extras = layer.root.requiredExtras
+    Engine.change { change in
+      let (root, extras) = (layer.root, layer.root.requiredExtras)
+      root.failsOnLiveValues = true
       extras.reportedLiveValues = extras.reportedLiveValues ?? []
-      layer.root.reopenToReaders()
+      change.outdate(root)
     }
   }
 
   /// A child that builds every value anew and leaves nothing behind in its ancestors.
   package final func sandbox(launchingTasksWith launchTask: TaskLauncher?) -> Container {
     let child = Container(parent: self)
-    EngineLock.hold {
-      child.layer.requiredExtras.isSandbox = true
-      child.layer.requiredExtras.launchTask = launchTask
-      child.layer.reopenToReaders()
-    }
+    child.layer.isSandbox = true
+    child.layer.requiredExtras.launchTask = launchTask
     return child
   }
 
   /// Builds the value of one registration.
-  package struct Trial: @unchecked Sendable {
-    // Never changed, and it points at nothing on a stack.
-    fileprivate let request: Request
+  package struct Trial: Sendable {
+    fileprivate let stored: StoredRequest
     package let isAsync: Bool
 
     package func run(in container: Container) throws {
-      _ = try Job(request, from: container).erasedValue()
+      _ = try stored.request.step(in: container).erasedValue(of: stored.request.label.valueType)
     }
 
     package nonisolated(nonsending) func runAsync(in container: Container) async throws {
-      _ = try await AsyncResolution(request: request, container: container).value()
+      _ = try await stored.request.valueAsync(in: container)
     }
   }
 
   /// One trial for each registration in force that takes no argument, sorted by name.
   package final var trials: [Trial] {
     prepareRoot()
-    var seen: Set<DependencyID> = []
-    let found = EngineLock.hold {
-      Chain(from: layer, stage: nil).flatMap { layer in layer.registrations.map { ($0, layer) } }
-    }
-    let trials = found.compactMap { registration, holder -> Trial? in
-      let id = registration.id
-      // The default that a key's or factory's decorator may wrap is known only to its readers.
-      let lacksDefault = registration.role == .decorator && id.style != .type
-      guard id.style != .argument, !lacksDefault,
-        registration.role == .contribution || seen.insert(id).inserted
-      else { return nil }
-      var request = Request(
-        Read(id), registration.label, of: registration.valueType, at: registration.site)
-      if registration.role == .contribution {
-        request.target = .contribution(registration, holder: holder)
+    var (trials, seen) = ([(name: String, trial: Trial)](), Set<DependencyID>())
+    Engine.locked {
+      let chain = Chain(from: layer, stage: nil)
+      for holder in chain.layers {
+        for registration in holder.registrations {
+          let id = registration.id
+          // The default that a key's or factory's decorator may wrap is known only to its readers.
+          let lacksDefault = registration.role == .decorator && id.style != .type
+          guard id.style != .argument, !lacksDefault,
+            registration.role == .contribution || seen.insert(id).inserted
+          else { continue }
+          var request = Request(registration.label, at: registration.site)
+          if registration.role == .contribution {
+            request.detour = Request.Detour(contribution: (registration, holder))
+          }
+          let isAsync = request.provider(along: chain)?.registration?.isAsync == true
+          let name = request.label.description + "\0" + request.site.text
+          trials.append((name, Trial(stored: StoredRequest(request), isAsync: isAsync)))
+        }
       }
-      return Trial(
-        request: request,
-        isAsync: found.first { $0.0.id == id && $0.0.role == .provider }?.0.isAsync == true)
     }
-    return trials.sorted {
-      ($0.request.label.description, $0.request.site.text) < (
-        $1.request.label.description, $1.request.site.text
-      )
-    }
+    return trials.inOrder { $0.name < $1.name }.map(\.trial)
   }
 }

@@ -17,7 +17,6 @@ extension DIResolver {
   ///
   /// If there is none, or it cannot be built, the program stops with a message that gives the
   /// path, the place and the line to write.
-  @inlinable @inline(__always)
   public func resolve<T>(
     _ type: T.Type = T.self, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line
   ) -> T {
@@ -27,7 +26,6 @@ extension DIResolver {
   /// The value registered for `T`, where the result goes into an optional, as in
   /// `delegate = container.resolve()`. A registration of `T?` comes first. With neither, the program
   /// stops.
-  @inlinable
   public func resolve<T>(name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line)
     -> T?
   {
@@ -40,7 +38,6 @@ extension DIResolver {
   ///
   /// A failure deeper in the graph is thrown too if the factories between use `using:` or
   /// `tryResolve`. A plain `resolve` inside a factory cannot throw, and stops the program.
-  @inlinable
   public func tryResolve<T>(
     _ type: T.Type = T.self, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line
   ) throws -> T {
@@ -49,7 +46,6 @@ extension DIResolver {
 
   /// The value registered for `type`, or nil if nothing registers it. A registration that cannot be
   /// built stops the program.
-  @inlinable
   public func resolveIfRegistered<T>(
     _ type: T.Type = T.self, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line
   ) -> T? {
@@ -57,7 +53,6 @@ extension DIResolver {
   }
 
   /// Every contribution to `type`: the root's first, each container's in the order they were made.
-  @inlinable
   public func resolveAll<T>(
     _ type: T.Type = T.self, fileID: StaticString = #fileID, line: UInt = #line
   ) -> [T] {

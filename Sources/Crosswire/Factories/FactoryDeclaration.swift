@@ -1,57 +1,45 @@
 /// What a factory's property says, apart from its types.
 @usableFromInline
 struct FactoryDeclaration {
-  /// Nil for the process's root.
-  @usableFromInline let source: Container?
-  @usableFromInline let property: StaticString
-  @usableFromInline let fileID: StaticString
-  @usableFromInline var defaults: Defaults
+  let container: Container
+  let property: StaticString
+  let fileID: StaticString
+  var defaults: Defaults
 
-  @inlinable @inline(__always)
   init(_ container: Container, property: StaticString, fileID: StaticString, live: Maker?) {
-    source = container.unlessProcessRoot
-    self.property = property
-    self.fileID = fileID
-    defaults = Defaults(live: live, lifetime: .transient)
+    (self.container, self.property, self.fileID) = (container, property, fileID)
+    defaults = Defaults(live: live)
   }
 
-  @inlinable @inline(__always)
-  var isPromise: Bool { defaults.live == nil }
-
-  @inlinable @inline(__always)
-  func cacheHit(_ read: Read, for property: PropertyState?) -> CacheHit? {
-    CacheHit.find(read, default: defaults.kind, in: source, for: property)
+  func id(_ subject: Any.Type, _ style: DependencyID.Style) -> DependencyID {
+    DependencyID(subject, style, hash: System.hash(property, seed: System.hash(fileID)))
   }
 
-  @inlinable @inline(__always)
-  func job(_ read: Read, of type: Any.Type, at site: CallSite, for reader: PropertyState?) -> Job {
-    Job(read, .factory(property), of: type, at: site, from: source, for: reader).with(defaults)
+  func label(_ id: DependencyID, of type: Any.Type) -> Label {
+    Label(id: id, valueType: type, property: property)
   }
 
-  @inlinable @inline(__always)
-  func shortcut(_ read: Read) -> Shortcut {
-    Shortcut.find(read, default: defaults.kind, in: source, for: nil, mayBuild: true)
+  func step(of type: Any.Type, at site: CallSite, for property: Property?) -> Step {
+    let id = id(type, .factory)
+    let key = MemoKey(id, defaults: defaults.shape, for: property)
+    return container.rememberedStep(key, at: site, label: label(id, of: type), defaults: defaults)
+      ?? step(id, of: type, at: site, for: property)
   }
 
-  var container: Container { source ?? Container.processRoot }
+  @inline(never)
+  func step(
+    _ id: DependencyID, of type: Any.Type, at site: CallSite, argument: Value? = nil,
+    for property: Property? = nil
+  ) -> Step {
+    var request = Request(label(id, of: type), at: site, for: property)
+    if defaults.live == nil, argument == nil { request.followedType = type }
+    (request.defaults, request.argument) = (defaults, argument)
+    return request.step(in: container)
+  }
 
-  func registration(
-    _ id: DependencyID, of type: Any.Type, at site: CallSite, maker: @escaping Maker
-  ) -> Registration {
+  func registration(_ label: Label, at site: CallSite, maker: Maker) -> Registration {
     Registration(
-      id, .factory(property), of: type, lifetime: defaults.lifetime,
-      needsMainActor: defaults.needsMainActor, at: site, maker: maker)
-  }
-
-  func reset(_ id: DependencyID) {
-    container.prepareRoot()
-    container.changeLayers { layer, trash in
-      layer.remove(id, &trash) { _ in true }
-      if let fallback = layer.root.registration(id.default), layer.cachedValue(of: fallback) != nil
-      {
-        layer.cache(nil, of: fallback, &trash)
-        layer.invalidate(id, &trash)
-      }
-    }
+      label, lifetime: defaults.lifetime, needsMainActor: defaults.needsMainActor, at: site,
+      maker: maker)
   }
 }

@@ -26,9 +26,8 @@ public struct ParameterFactory<Argument, T> {
   public func callAsFunction(
     _ argument: Argument, fileID: StaticString = #fileID, line: UInt = #line
   ) -> T {
-    let job = declaration.job(
-      Read(id), of: T.self, at: CallSite(fileID: fileID, line: line), for: nil)
-    return withAddress(of: argument) { job.with(argument: $0).valueOrStop() }
+    let site = CallSite(fileID: fileID, line: line)
+    return declaration.step(id, of: T.self, at: site, argument: Value(argument)).valueOrStop()
   }
 
   /// Replaces the default in the container that this factory was read from.
@@ -37,23 +36,23 @@ public struct ParameterFactory<Argument, T> {
   ) {
     declaration.container.add(
       declaration.registration(
-        id, of: T.self, at: CallSite(fileID: fileID, line: line), maker: Self.maker(factory)))
+        label, at: CallSite(fileID: fileID, line: line), maker: Self.maker(factory)))
   }
 
   /// Undoes this container's registration of the factory.
-  public func reset() { declaration.reset(id) }
+  public func reset() { declaration.container.forget(label.id) }
 
   /// Makes building the value anywhere but on the main actor fail by name.
   public var mainActor: ParameterFactory { with { $0.needsMainActor = true } }
 
   /// The default in tests. It outranks `autoRegister()`, and no other registration.
   public func onTest(_ makeDefault: @escaping (Argument) -> T) -> ParameterFactory {
-    with { $0.test = Self.maker(makeDefault) }
+    with { $0.doubles = .init(test: Self.maker(makeDefault), preview: $0.doubles?.preview) }
   }
 
   /// The default in Xcode previews. It outranks `autoRegister()`, and no other registration.
   public func onPreview(_ makeDefault: @escaping (Argument) -> T) -> ParameterFactory {
-    with { $0.preview = Self.maker(makeDefault) }
+    with { $0.doubles = .init(test: $0.doubles?.test, preview: Self.maker(makeDefault)) }
   }
 
   private func with(_ change: (inout Defaults) -> Void) -> ParameterFactory {
@@ -62,15 +61,11 @@ public struct ParameterFactory<Argument, T> {
     return copy
   }
 
-  private var id: DependencyID {
-    let tag = FactoryTags.tag(property: declaration.property, fileID: declaration.fileID)
-    return DependencyID(
-      subject: DependencyID(((Argument) -> T).self).subject,
-      tag: tag & ~15 | DependencyID.Style.argument.rawValue)
-  }
+  private var id: DependencyID { declaration.id(((Argument) -> T).self, .argument) }
+  private var label: Label { declaration.label(id, of: T.self) }
 
   private static func maker(_ make: @escaping (Argument) -> T) -> Maker {
-    { _, input, output in output.put(make(input!.read())) }
+    Maker(takingInput: { make($1.read()) })
   }
 }
 

@@ -16,54 +16,43 @@
 /// and calls `store()`.
 @propertyWrapper
 public struct Injected<T> {
-  @usableFromInline let state: PropertyState
-  @usableFromInline var read: (PropertyState) -> T
-
-  @inlinable @inline(__always)
-  init(
-    from container: Container?, eager: Bool, _ fileID: StaticString, _ line: UInt,
-    read: @escaping (PropertyState) -> T
-  ) {
-    state = .make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
-    self.read = read
-    if eager || state.isObserved { begin(eagerly: eager) }
-  }
+  private let property: Property
+  private var read: (Property) -> T
 
   @usableFromInline
-  mutating func begin(eagerly: Bool) {
-    if eagerly {
-      state.holdsValues = false
-      wrappedValue = read(state)
+  init(
+    from container: Container?, eager: Bool, _ fileID: StaticString, _ line: UInt,
+    read: @escaping (Property) -> T
+  ) {
+    let site = CallSite(fileID: fileID, line: line)
+    let property = Property(pinnedTo: container, holdsValues: !eager, at: site)
+    self.property = property
+    self.read = read
+    if eager {
+      wrappedValue = read(property)
     } else {
-      state.reportToObserver(T.self) { [self] in _ = read(state) }
+      ThreadRecord.current.observer?.note(T.self, at: site) { _ = read(property) }
     }
   }
 
   /// Resolves by type.
-  @inlinable @inline(__always) @_disfavoredOverload
+  @_disfavoredOverload
   public init(
     name: String? = nil, from container: Container? = nil, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    guard let name else {
-      self.init(from: container, eager: eager, fileID, line) { state in
-        Container.resolve(name: nil, at: state.site, from: state.source(), for: state)
-      }
-      return
-    }
-    self.init(from: container, eager: eager, fileID, line) { state in
-      Container.resolve(name: name, at: state.site, from: state.source(), for: state)
+    self.init(from: container, eager: eager, fileID, line) {
+      $0.source.step(T.self, name: name, at: $0.site, for: $0).valueOrStop()
     }
   }
 
   /// Resolves an optional by type: the registration of `Wrapped?`, else that of `Wrapped`, else nil.
-  @inlinable
   public init<Wrapped>(
     name: String? = nil, from container: Container? = nil, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) where T == Wrapped? {
-    self.init(from: container, eager: eager, fileID, line) { state in
-      Wrapped?.resolve(name: name, at: state.site, from: state.source(), for: state)
+    self.init(from: container, eager: eager, fileID, line) {
+      Wrapped?.resolve(name: name, at: $0.site, from: $0.source, for: $0)
     }
   }
 
@@ -73,9 +62,7 @@ public struct Injected<T> {
     _ key: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    state = .make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
-    read = Self.reader(of: consume key)
-    if eager || state.isObserved { begin(eagerly: eager) }
+    self.init(from: container, eager: eager, fileID, line, read: Self.reader(of: consume key))
   }
 
   /// With `\.container`, gives the container that the object belongs to, whoever reads it.
@@ -89,12 +76,9 @@ public struct Injected<T> {
   @inlinable @inline(__always) @_disfavoredOverload
   public init(
     _ factory: KeyPath<Container, Factory<T>>, from container: Container? = nil,
-    eager: Bool = false,
-    fileID: StaticString = #fileID, line: UInt = #line
+    eager: Bool = false, fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    state = .make(pinnedTo: container, at: CallSite(fileID: fileID, line: line))
-    read = Self.reader(of: consume factory)
-    if eager || state.isObserved { begin(eagerly: eager) }
+    self.init(from: container, eager: eager, fileID, line, read: Self.reader(of: consume factory))
   }
 
   /// Resolves by a factory that a subclass of `Container` declares.
@@ -103,47 +87,37 @@ public struct Injected<T> {
     _ factory: KeyPath<Subclass, Factory<T>>, from container: Subclass, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    self.init(from: container, eager: eager, fileID, line) { state in
-      container[keyPath: factory].answer(for: state, at: state.site).valueOrStop()
+    self.init(from: container, eager: eager, fileID, line) {
+      container[keyPath: factory].value(for: $0)
     }
   }
 
   // A literal key path whose only use is to be captured becomes a direct call of its getter, which
-  // halves the time of a read. Hence `consume` and `__owned`.
+  // halves the time of a read. Hence the inlining, `consume` and `__owned`.
   @inlinable @inline(__always)
-  static func reader(of key: __owned KeyPath<InjectedValues, T>) -> (PropertyState) -> T {
-    { state in
-      // With no container to release, the state need not be retained either.
-      guard let source = state.source() else {
-        return InjectedValues(nil, for: state)[keyPath: key]
-      }
-      return InjectedValues(source, for: state)[keyPath: key]
-    }
+  static func reader(of key: __owned KeyPath<InjectedValues, T>) -> (Property) -> T {
+    { InjectedValues(for: $0)[keyPath: key] }
   }
 
   @inlinable @inline(__always)
-  static func reader(of factory: __owned KeyPath<Container, Factory<T>>) -> (PropertyState) -> T {
-    { $0.answer(factory).valueOrStop() }
+  static func reader(of factory: __owned KeyPath<Container, Factory<T>>) -> (Property) -> T {
+    { $0.source[keyPath: factory].value(for: $0) }
   }
 
   /// The value. Assigning to it changes this owner alone.
-  @inlinable
   public var wrappedValue: T {
-    @inline(__always) get { read(state) }
+    get { read(property) }
     set { read = { _ in newValue } }
   }
 
   /// The value, for an `Injected` that is stored as a constant.
-  @inlinable
-  public func callAsFunction() -> T { read(state) }
+  public func callAsFunction() -> T { read(property) }
 }
 
-extension PropertyState {
-  @inlinable @inline(__always)
-  func answer<T>(_ factory: KeyPath<Container, Factory<T>>) -> Answer<T> {
-    container[keyPath: factory].answer(for: self, at: site)
-  }
+extension Factory {
+  @usableFromInline
+  func value(for property: Property) -> T { step(at: property.site, for: property).valueOrStop() }
 }
 
-// The closure captures only a key path, a name, a container or a `T`; the state guards itself.
+// The closure captures only a key path, a name, a container or a `T`; the property guards itself.
 extension Injected: @unchecked Sendable where T: Sendable {}

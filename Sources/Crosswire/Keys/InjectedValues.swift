@@ -11,43 +11,50 @@
 ///
 /// It is a view: setting a property registers the value in ``container`` at once.
 public struct InjectedValues: Sendable {
-  /// Nil for the process's root.
-  @usableFromInline let source: Container?
-  @usableFromInline let property: PropertyState?
+  private let property: Property?
 
-  @inlinable @inline(__always)
-  init(_ source: Container?, for property: PropertyState? = nil) {
-    self.source = source
-    self.property = property
-  }
+  init(_ container: Container) { (self.container, property) = (container, nil) }
+
+  @usableFromInline
+  init(for property: Property) { (container, self.property) = (property.source, property) }
 
   /// The container that these values come from. Through `@Injected(\.container)`, the one that the
   /// object belongs to.
-  @inlinable
-  public var container: Container { source ?? Container.processRoot }
+  public let container: Container
 
   /// The key's value: the nearest registration of the key or of its protocol, else its default.
-  @inlinable @preconcurrency
+  @preconcurrency
   public subscript<Key: PromisedKey>(
     key: Key.Type, fileID fileID: StaticString = #fileID, line line: UInt = #line
   ) -> Key.Value {
-    @inline(__always) get {
-      let read = Read(Key.id, following: Key.Value.self)
-      if let hit = CacheHit.find(read, default: .stored, in: source, for: property) {
-        return hit.take(keeping: self)
-      }
-      return Key.job(from: source, for: property, at: CallSite(fileID: fileID, line: line))
-        .valueOrStop()
+    get { step(Key.self, Key.Value.self, fileID, line).valueOrStop() }
+    set {
+      let site = CallSite(fileID: fileID, line: line)
+      container.add(Registration(Key.label, at: site, given: Value(newValue)))
     }
-    set { container.add(newValue, as: Key.id, nil, at: CallSite(fileID: fileID, line: line)) }
+  }
+
+  private func step(_ key: Any.Type, _ type: Any.Type, _ fileID: StaticString, _ line: UInt) -> Step
+  {
+    let memoKey = MemoKey(DependencyID(key, .key), for: property)
+    let site = property?.site ?? CallSite(fileID: fileID, line: line)
+    return container.rememberedStep(memoKey, at: site, label: Label(key: key, of: type))
+      ?? step(key, type, at: site)
+  }
+
+  @inline(never)
+  private func step(_ key: Any.Type, _ type: Any.Type, at site: CallSite) -> Step {
+    var request = Request(Label(key: key, of: type), at: site, for: property)
+    request.followedType = type
+    request.keyDefaults = defaults(ofKey:)
+    return request.step(in: container)
   }
 }
 
 extension Container {
   /// This container's keys, to read or to set.
-  @inlinable
   public final var values: InjectedValues {
-    @inline(__always) get { InjectedValues(unlessProcessRoot) }
+    get { InjectedValues(self) }
     // Setting a key registers it here directly, so there is nothing to write back.
     set {
       precondition(newValue.container === self, "Set keys one by one, or use include(_:).")
@@ -61,12 +68,10 @@ extension Container {
     factory: @escaping (Container) throws -> Key.Value,
     teardown: ((Key.Value) async throws -> Void)? = nil
   ) {
-    let site = CallSite(fileID: fileID, line: line)
-    let registration = Registration(Key.id, nil, of: Key.Value.self, lifetime: lifetime, at: site) {
-      container, _, output in output.put(try factory(container))
-    }
-    if let teardown { registration.set(teardown: teardown, at: site) }
-    add(registration)
+    let registration = Registration(
+      Key.label, lifetime: lifetime, at: CallSite(fileID: fileID, line: line), maker: Maker(factory)
+    )
+    add(registration, teardown: teardown)
   }
 
   /// Registers a factory for a key that needs nothing from the container.
@@ -86,7 +91,7 @@ extension Container {
     key: Key.Type, fileID: StaticString = #fileID, line: UInt = #line,
     with decorator: @escaping (_ inner: Key.Value) throws -> Key.Value
   ) {
-    decorate(Key.id, .key(Key.self), at: CallSite(fileID: fileID, line: line)) { inner, _ in
+    decorate(Key.label, at: CallSite(fileID: fileID, line: line)) { inner, _ in
       try decorator(inner)
     }
   }

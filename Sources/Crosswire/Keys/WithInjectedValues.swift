@@ -7,11 +7,11 @@
 /// The replacements go into a new child of the current container, which is current during
 /// `operation` and in the tasks that it starts. `$0.container` is that child, for replacing types
 /// and factories. Objects made inside keep the replacements; no cache outside does.
-@inlinable @discardableResult
+@discardableResult
 public func withInjectedValues<Result>(
   _ override: (inout InjectedValues) throws -> Void, operation: () throws -> Result
 ) rethrows -> Result {
-  let child = Container.childOfCurrent()
+  let child = Container(parent: .reading)
   var values = InjectedValues(child)
   try override(&values)
   return try child.withCurrent(operation)
@@ -23,16 +23,8 @@ public func withInjectedValues<Result>(
   isolation: isolated (any Actor)? = #isolation,
   _ override: (inout InjectedValues) async throws -> Void, operation: () async throws -> Result
 ) async rethrows -> Result {
-  let child = Container.childOfCurrent()
+  let child = Container(parent: .reading)
   var values = InjectedValues(child)
   try await override(&values)
   return try await child.withCurrent(isolation: isolation, operation)
-}
-
-extension Container {
-  @usableFromInline
-  static func childOfCurrent() -> Container {
-    if ThreadState.current.isOutsideBuilds { return Container(parent: Container.shared) }
-    return Container(parent: Build.withCurrent { $0?.current } ?? Container.shared)
-  }
 }

@@ -16,18 +16,18 @@ extension Container {
     // Before any module starts, so that nothing it does is taken for that module's work.
     prepareRoot()
     let plan = try LoadPlan(modules, replacing: replacement)
-    try await requiredModuleRegistry.load(plan, into: self)
+    try await Load.perform(plan, in: self)
   }
 
   /// Whether `module`, or its replacement, has started in this container or an ancestor.
   public final func isLoaded(_ module: any DependencyModule.Type) -> Bool {
-    let id = ObjectIdentifier(replacement(for: module))
-    return moduleRegistries.contains { $0.hasStarted(id) }
+    let id = DependencyID(replacement(for: module))
+    return Engine.locked { layer.moduleRegistries.contains { $0.runs[id]?.started != nil } }
   }
 
   /// The modules loaded into this container itself, in the order that they finished starting.
   public final var loadedModules: [LoadedModule] {
-    EngineLock.hold { layer.extras?.modules }?.loaded ?? []
+    Engine.locked { layer.moduleRegistry?.loaded } ?? []
   }
 
   /// Makes this container and its children load `replacement` wherever `module` is asked for or
@@ -36,13 +36,13 @@ extension Container {
     _ module: any DependencyModule.Type, with replacement: any DependencyModule.Type,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    guard requiredModuleRegistry.replace(module, with: replacement) else {
+    guard Engine.locked({ layer.requiredModuleRegistry.replace(module, with: replacement) }) else {
       let site = CallSite(fileID: fileID, line: line)
       stop(
         """
-        Crosswire: the module '\(module)' cannot be replaced, since it is loaded already.
+        Crosswire: the module '\(typeName(module))' cannot be replaced, since it is loaded already.
           replaced at: \(site.text)
-          to mend: replace it before anything loads it
+          to fix: replace it before anything loads it
         """, at: site)
     }
   }
@@ -59,23 +59,15 @@ extension Container {
   }
 
   final func shutdown(within limit: TimeLimit) async -> [LifecycleError] {
-    await requiredModuleRegistry.shutDown(self, within: limit)
+    await Engine.locked { layer.requiredModuleRegistry.shutDown(self, within: limit) }.value
   }
 
   private func replacement(for module: any DependencyModule.Type) -> any DependencyModule.Type {
-    moduleRegistries.lazy.compactMap { $0.replacement(for: module) }.first ?? module
-  }
-
-  /// This container's and its ancestors', nearest first.
-  final var moduleRegistries: [ModuleRegistry] {
-    EngineLock.hold { Chain(from: layer, stage: nil).compactMap { $0.extras?.modules } }
-  }
-
-  private var requiredModuleRegistry: ModuleRegistry {
-    EngineLock.hold {
-      let registry = layer.extras?.modules ?? ModuleRegistry()
-      layer.requiredExtras.modules = registry
-      return registry
+    Engine.locked {
+      for registry in layer.moduleRegistries {
+        if let replacement = registry.replacements[DependencyID(module)] { return replacement }
+      }
+      return module
     }
   }
 }

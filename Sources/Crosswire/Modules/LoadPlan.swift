@@ -2,9 +2,9 @@
 struct LoadPlan {
   struct Step {
     let module: any DependencyModule.Type
-    let requirements: [ObjectIdentifier]
+    let requirements: [DependencyID]
 
-    var id: ObjectIdentifier { ObjectIdentifier(module) }
+    var id: DependencyID { DependencyID(module) }
   }
 
   private(set) var steps: [Step] = []
@@ -13,14 +13,14 @@ struct LoadPlan {
     _ modules: [any DependencyModule.Type],
     replacing replacement: (any DependencyModule.Type) -> any DependencyModule.Type
   ) throws {
-    var planned: Set<ObjectIdentifier> = []
+    var (entered, planned) = (Set<DependencyID>(), Set<DependencyID>())
     var path: [any DependencyModule.Type] = []
-    func visit(_ asked: any DependencyModule.Type) throws -> ObjectIdentifier {
+    func visit(_ asked: any DependencyModule.Type) throws -> DependencyID {
       let module = replacement(asked)
-      let id = ObjectIdentifier(module)
+      let id = DependencyID(module)
       if planned.contains(id) { return id }
-      if let start = path.firstIndex(where: { ObjectIdentifier($0) == id }) {
-        throw LifecycleError.cycle((path[start...] + [module]).map { "\($0)" })
+      guard entered.insert(id).inserted else {
+        throw LifecycleError.cycle((path.drop { $0 != module } + [module]).map(typeName))
       }
       path.append(module)
       let requirements = try module.requires.map(visit)

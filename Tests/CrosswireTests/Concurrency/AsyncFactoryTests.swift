@@ -38,7 +38,7 @@ import Testing
       expectFatalError { _ = root.resolve(Int.self, line: 1) } == """
         Crosswire: 'Int' has an async factory, and is not built yet.
           asked for at: \(#fileID):1
-          to mend: first call 'try await container.resolveAsync(Int.self)'
+          to fix: first call 'try await container.resolveAsync(Int.self)'
         """)
     root.decorate(Int.self) { $0 * 2 }
     #expect(try await root.resolveAsync(Int.self) == 10)

@@ -73,6 +73,11 @@ extension Container {
     #expect(read() == ["auto", "explicit", "auto", "explicit"])
   }
 
+  @Test func aKeyWithNoDoubleIsDecoratedOnceOverWhatAutoRegisterRegistered() {
+    root.decorate(key: WiredKey.self) { "(\($0))" }
+    #expect([root.values[WiredKey.self], root.values[WiredKey.self]] == ["(auto)", "(auto)"])
+  }
+
   @Test func aLiveProcessNeverFallsBackOnADouble() {
     let container = Container()
     container.context = .live

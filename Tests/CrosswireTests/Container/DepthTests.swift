@@ -119,6 +119,23 @@ private struct Deep<Level>: InjectedKey {
     #expect(levels.entries.count == 200)
   }
 
+  @Test func aLongChainBuiltFromTheBottomIsEvictedAndFreedWithoutRecursion() {
+    let results = onAnotherThread(stackSize: smallStack) {
+      let container = Container()
+      container.register(Int.self, name: "0", instance: 0)
+      for level in 1...3000 {
+        container.register(Int.self, name: "\(level)") {
+          $0.resolve(Int.self, name: "\(level - 1)") + 1
+        }
+      }
+      return [0, 1].map { start in
+        container.register(Int.self, name: "0", instance: start)
+        return (1...3000).map { container.resolve(Int.self, name: "\($0)") }.last
+      }
+    }
+    #expect(results == [3000, 3001])
+  }
+
   @Test func aChainThatWouldOverflowTheStackIsRefusedSooner() {
     for level in 0..<200 {
       container.register(Int.self, name: "\(level)") {

@@ -24,7 +24,7 @@ import Testing
           starting from: \(#fileID):4
           near miss: 'Optional<Source>' is registered at \(#fileID):3
           near miss: 'Source named "backup"' is registered at \(#fileID):2
-          to mend: container.register(Source.self) { ... }
+          to fix: container.register(Source.self) { ... }
         """)
   }
 
@@ -35,7 +35,7 @@ import Testing
         Crosswire: nothing registers 'Twin'.
           asked for at: \(#fileID):2
           near miss: 'Swift5Fixture.Twin' is registered at \(#fileID):1, but 'MainActorFixture.Twin' was asked for
-          to mend: container.register(Twin.self) { ... }
+          to fix: container.register(Twin.self) { ... }
         """)
   }
 
@@ -44,13 +44,13 @@ import Testing
       expectFatalError { _ = container.promisedSource(line: 1) } == """
         Crosswire: nothing keeps the promise 'Container.promisedSource'.
           asked for at: \(#fileID):1
-          to mend: container.promisedSource.register { ... }
+          to fix: container.promisedSource.register { ... }
         """)
     #expect(
       expectFatalError { _ = container.values[PromisedSourceKey.self, line: 2] } == """
         Crosswire: nothing keeps the promise 'PromisedSourceKey'.
           asked for at: \(#fileID):2
-          to mend: container.register(key: PromisedSourceKey.self) { ... }
+          to fix: container.register(key: PromisedSourceKey.self) { ... }
         """)
   }
 
@@ -72,7 +72,7 @@ import Testing
           path: Reader -> Source -> Reader
           asked for at: \(#fileID):2
           starting from: \(#fileID):3
-          to mend: make one of them take the next through an @Injected property, which resolves later
+          to fix: make one of them take the next through an @Injected property, which resolves later
         """)
   }
 
@@ -82,7 +82,7 @@ import Testing
       expectFatalError { _ = container.resolve(Token.self, line: 1) } == """
         Crosswire: 'Token' must be built on the main actor, and this thread is not on it.
           asked for at: \(#fileID):1
-          to mend: resolve it on the main actor first, or with 'try await container.resolveAsync'
+          to fix: resolve it on the main actor first, or with 'try await container.resolveAsync'
         """)
     let token = await MainActor.run { container.resolve(Token.self) }
     #expect(onAnotherThread { container.resolve(Token.self) } === token)

@@ -32,6 +32,28 @@ import Testing
     #expect(builds.entries.count == 2)
   }
 
+  @Test func onlyAnObjectCanBeHeldWeakly() {
+    func builds<T>(of value: T) -> Int {
+      var count = 0
+      container.register(T.self, lifetime: .weak) {
+        count += 1
+        return value
+      }
+      for _ in 0..<3 { _ = container.resolve(T.self) }
+      return count
+    }
+    let (object, text) = (Fixed(""), "a")
+    let plain = [
+      builds(of: 1), builds(of: true), builds(of: Token?.none), builds(of: (1, text)),
+      builds(of: [object]), builds(of: 1 as Any), builds(of: ()),
+    ]
+    let held = [
+      builds(of: object), builds(of: Optional(object)), builds(of: object as Any),
+      builds(of: object as (any Source)?),
+    ]
+    #expect(plain.allSatisfy { $0 == 3 } && held.allSatisfy { $0 == 1 })
+  }
+
   @Test func valuesOfAnySizeSurvive() {
     typealias Large = (String, String, String, SIMD8<Double>)
     let large: Large = ("a", "b", String(repeating: "c", count: 99), .init(repeating: 2))

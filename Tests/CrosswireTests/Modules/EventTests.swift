@@ -34,6 +34,16 @@ private enum Elsewhere { struct Number: Event {} }
     #expect(log.entries == ["first 1", "first 2", "new 2"])
   }
 
+  @Test func theOrderHoldsWhileCancelledHandlersAreSweptOut() {
+    let subscriptions = (0..<100).map { number in
+      bus.subscribe(Number.self) { _ in log.add("\(number)") }
+    }
+    for number in 0..<100 where number % 25 != 0 { subscriptions[number].cancel() }
+    subscriptions[1].cancel()
+    bus.publish(Number(value: 1))
+    #expect(log.entries == ["0", "25", "50", "75"])
+  }
+
   @Test func aSubscriptionEndsWithItsOwnerAndFreesItsHandler() {
     do {
       let (owner, canary) = (Token(), Canary { [log] in log.add("freed") })

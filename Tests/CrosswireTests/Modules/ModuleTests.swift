@@ -4,51 +4,6 @@ import Testing
 
 @testable import Crosswire
 
-/// What the modules of one test do, found through its container.
-private final class Script: Sendable {
-  let log = Log<String>()
-  let steps: Locked<[String: @Sendable (Container) async throws -> Void]> = Locked([:])
-
-  func on(_ step: String, _ action: (@Sendable (Container) async throws -> Void)?) {
-    steps.withLock { $0[step] = action }
-  }
-
-  func play(_ step: String, in container: Container) async throws {
-    try await steps.withLock { $0[step] }?(container)
-    log.add(step)
-  }
-}
-
-private protocol Scripted: DependencyModule {}
-
-extension Scripted {
-  static func register(in container: Container) {
-    container.register(String.self, name: "\(self)") {
-      "\(self)"
-    } teardown: { [weak container] in
-      container?.resolve(Script.self).log.add("close \($0)")
-    }
-    container.contribute(String.self) { "\(self)" }
-  }
-  static func start(in container: Container) async throws {
-    try await container.resolve(Script.self).play("start \(self)", in: container)
-  }
-  static func stop(in container: Container) async {
-    try? await container.resolve(Script.self).play("stop \(self)", in: container)
-  }
-}
-
-private enum Base: Scripted {}
-private enum Fake: Scripted {}
-private enum Left: Scripted { static let requires: [any DependencyModule.Type] = [Base.self] }
-private enum Right: Scripted { static let requires: [any DependencyModule.Type] = [Base.self] }
-private enum Top: Scripted {
-  static let requires: [any DependencyModule.Type] = [Left.self, Right.self]
-}
-private enum Hen: Scripted { static var requires: [any DependencyModule.Type] { [Egg.self] } }
-private enum Egg: Scripted { static var requires: [any DependencyModule.Type] { [Hen.self] } }
-private struct Ping: Event {}
-
 @Suite(.freshContainer, .timeLimit(.minutes(2))) struct ModuleTests {
   private let script = Script()
   private let root: Container = .shared
@@ -178,8 +133,14 @@ private struct Ping: Event {}
       await release.wait()
     }
     try await root.load(Left.self)
-    let limit = TimeLimit(seconds: 3) {
-      try await ($0 == "Left" ? entered : Signal()).waitUnlessCancelled()
+    let limit = TimeLimit(seconds: 3) { subject, expire in
+      if subject == "Left" {
+        Task {
+          await entered.wait()
+          expire()
+        }
+      }
+      return {}
     }
     let failures = await root.shutdown(within: limit)
     #expect(
@@ -281,9 +242,9 @@ private struct Ping: Event {}
     }
     async let token = root.resolveAsync(Token.self)
     await entered.wait()
-    let limit = TimeLimit(seconds: 1) { _ in
+    let limit = TimeLimit(seconds: 1) { _, _ in
       release.fire()
-      try await Signal().waitUnlessCancelled()
+      return {}
     }
     _ = await (root.shutdown(within: limit), try? token)
     #expect(log == ["closed"])

@@ -112,6 +112,17 @@ struct TestKitTests {
     #expect(log.entries == [1, -1, 1])
   }
 
+  @Test func verifyWiringRunsMainActorFactoriesAsTheMainActor() async {
+    root.register(Int.self, isolation: .mainActor) { MainActor.assumeIsolated { 1 } }
+    root.register(UInt.self, lifetime: .transient, isolation: .mainActor) { container in
+      MainActor.preconditionIsolated()
+      return container.resolve(Bool.self) ? 1 : 0
+    }
+    root.registerAsync(Double.self) { Double($0.resolve(Int.self)) + Double($0.resolve(UInt.self)) }
+    let messages = await failures { await verifyWiring(root) }
+    #expect(messages.count == 1 && messages[0].contains("path: Double -> UInt -> Bool"))
+  }
+
   @Test func verifyWiringLooksPastTestDoubles() async {
     root.register(Int.self) { $0.wiredDouble().count }
     root.wiredDouble.reset()

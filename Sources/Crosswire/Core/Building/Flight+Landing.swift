@@ -1,0 +1,113 @@
+// The end of a flight: where its value goes.
+extension Flight {
+  /// Caches what the factory built, and returns the value to hand out.
+  func land<T>(_ built: consuming T) -> T {
+    let value = Value(built)
+    return (finish(with: .success(value)) ?? value).read()
+  }
+
+  func finish(failing error: any Error) { _ = finish(with: .failure(error)) }
+
+  /// Ends the build and keeps its value. Returns another value if that one was kept first.
+  func finish(with result: Result<Value, any Error>) -> Value? {
+    var value: Value?
+    if case .success(let built) = result { value = built }
+    let weak = lifetime == .weak ? value.flatMap(WeakValue.init) : nil
+    var (isFirstTime, teardown, first) = (false, nil as Teardown?, nil as Value?)
+    Engine.change { change in
+      guard !isFinished else { return }
+      (isFinished, isFirstTime) = (true, true)
+      if registration?.isAsync == true { outcome = result }
+      leave(&change)
+      let inputs = Inputs(inputs)
+      if let value, let property {
+        first = property.hold(HeldValue(label.id, value, inputs), builtBy: self, &change)
+      } else if let value, let registration {
+        let strong = lifetime == .weak ? nil : value
+        teardown = Teardown(of: registration, inputs: inputs, strong: strong, weak: weak)
+        first = cache(strong, weak, inputs, teardown, of: registration, &change)
+      }
+      // What a failed factory read counts too: its caller may catch the error and go on.
+      let source = followsOverrides ? inputs : nil
+      outerFlight?.record(Input(read: nil, source: source), cachedIn: owner, by: chain)
+    }
+    guard isFirstTime else { return nil }
+    if home != nil { settleHome() }
+    if isOrphaned, let teardown { Task { try? await teardown.run() } }
+    return first
+  }
+
+  private func cache(
+    _ strong: Value?, _ weak: WeakValue?, _ inputs: Inputs?, _ teardown: Teardown?,
+    of registration: Registration, _ change: inout Change
+  ) -> Value? {
+    if !cleanups.isEmpty { handOverCleanups() }
+    guard strong != nil || weak != nil, !isSpoiled, !registration.isRetired,
+      !chain.isStaged(inputs, above: owner)
+    else { return nil }
+    if let slot = owner.slot(of: registration), slot.isFilled {
+      if let first = slot.strong ?? slot.weak?.strong { return first }
+      owner.empty(slot, &change)
+    }
+    let slot = owner.requiredSlot(of: registration)
+    (slot.strong, slot.weak, slot.inputs) = (strong, weak, inputs)
+    (slot.teardown, slot.followsOverrides) = (teardown, followsOverrides)
+    owner.noteFilled(slot)
+    return nil
+  }
+
+  /// The container whose layer is `owner`.
+  var owningContainer: Container { container.ancestor(owning: owner) }
+
+  private func handOverCleanups() {
+    let layer = owningContainer.layer
+    if let sponsor = registration?.sponsor, sponsor.layer == ObjectIdentifier(layer) {
+      sponsor.cleanups?.append(contentsOf: cleanups)
+    } else if layer.parent != nil {
+      layer.requiredExtras.cleanups += cleanups
+    }
+  }
+
+  // MARK: What is made during the build
+
+  /// What the objects and tasks made during this build belong to.
+  var requiredHome: Home {
+    let wasUnbound = entryHome == nil
+    return Engine.locked {
+      if let home { return home }
+      let made = Home(
+        building: container, isPinned: !followsOverrides && !isKeyDefault, wasUnbound: wasUnbound)
+      home = made
+      return made
+    }
+  }
+
+  /// A task that the factory starts may outlive the caller's overrides, so it inherits the
+  /// container that will own the value instead of the caller's. False if the two cannot differ.
+  func chooseHomeForTasks() -> Bool {
+    guard entryHome != nil, registration != nil, let caller = Home.current?.container else {
+      return false
+    }
+    let isOverridden = caller.layer.parent != nil && caller.layer.root === container.layer.root
+    guard isKeyDefault ? caller !== container : isOverridden else { return false }
+    if !isKeyDefault || container !== Container.processRoot {
+      homeForTasks = (isKeyDefault ? Home(container) : requiredHome).bindable
+    }
+    entryHome = homeForTasks.map(ObjectIdentifier.init)
+    return true
+  }
+
+  @inline(never)
+  private func settleHome() {
+    let owner = owningContainer
+    if let property, ObjectIdentifier(owner.layer) == Engine.locked({ property.homeLayer }) {
+      home?.settle(like: property.home)
+    } else if isKeyDefault
+      || owner === Container.processRoot && followsOverrides && home?.wasUnbound == true
+    {
+      home?.settle(like: nil)
+    } else {
+      home?.settle(cachedIn: owner)
+    }
+  }
+}

@@ -1,0 +1,140 @@
+/// A value being built for a cache or a property. It records what its factory reads, which decides
+/// the container that will own the value, and it is what other threads wait for.
+///
+/// The engine lock guards its variables.
+final class Flight: Build, @unchecked Sendable {
+  /// Nil when the value is for `property` to hold.
+  let registration: Registration?
+  let property: Property?
+  let lifetime: Lifetime
+  let chain: Chain
+  /// The container that was asked, which for a key's default may lie below `container`.
+  let requester: Container?
+  /// The nearest layer that has supplied one of its inputs so far.
+  @exclusivity(unchecked) private(set) var owner: Layer
+  @exclusivity(unchecked) private(set) var inputs: [Input] = []
+  /// The input that first tied it to a child.
+  @exclusivity(unchecked) private(set) var turningPoint: Input?
+  /// Something that it read has changed, so its value goes to its caller but to no cache.
+  @exclusivity(unchecked) private(set) var isSpoiled = false
+  /// What it was meant for has ended, so its value is torn down as soon as it exists.
+  @exclusivity(unchecked) private(set) var isOrphaned = false
+  @exclusivity(unchecked) var isFinished = false
+  @exclusivity(unchecked) var outcome: Result<Value, any Error>?
+  @exclusivity(unchecked) var home: Home?
+  @exclusivity(unchecked) var homeForTasks: Home?
+  /// What ends with the value's module or child container, such as its subscriptions.
+  @exclusivity(unchecked) var cleanups: [@Sendable () -> Void] = []
+
+  /// Where others find it.
+  @exclusivity(unchecked) var offeredIn: Layer?
+  @exclusivity(unchecked) var nextOffered: Flight?
+  @exclusivity(unchecked) var position = 0
+  @exclusivity(unchecked) var waiting: Waiting?
+  /// It began although another build of its value might have served.
+  @exclusivity(unchecked) var isRival = false
+
+  init(
+    _ registration: Registration, _ lifetime: Lifetime, floor: Layer, _ request: borrowing Request,
+    _ caller: Caller, in builder: Container, _ chain: Chain
+  ) {
+    (self.registration, self.lifetime, self.chain, owner) = (registration, lifetime, chain, floor)
+    property = nil
+    requester = registration.isKeyDefault ? caller.container : nil
+    var maker = registration.maker
+    if registration.role == .fallback {
+      maker = request.defaults(in: floor.root)?.maker(for: floor.root.context)
+    }
+    super.init(request, caller, in: builder, maker: maker, source: registration)
+    isSpoiled = request.detour?.takesOutcome == true && request.detour?.awaited?.isSpoiled == true
+  }
+
+  init(
+    holdingFor property: Property, _ request: borrowing Request, _ caller: Caller, _ chain: Chain
+  ) {
+    (registration, lifetime, self.chain, self.property) = (nil, .cached, chain, property)
+    requester = nil
+    owner = chain.first { ObjectIdentifier($0) == property.homeLayer } ?? chain.start.root
+    super.init(request, caller, maker: nil, source: nil)
+  }
+
+  override var recorder: Flight? { self }
+
+  override func deliver<T>() throws -> T {
+    do {
+      return land(
+        chooseHomeForTasks() ? try Home.ofTask.withValue(homeForTasks) { try run() } : try run())
+    } catch {
+      finish(failing: error)
+      throw error
+    }
+  }
+
+  /// A cycle of cached values shows as a wait for oneself, unless that wait was given up.
+  override var mayRepeatAnOuterBuild: Bool { isRival && super.mayRepeatAnOuterBuild }
+
+  var followsOverrides: Bool { lifetime != .singleton }
+  var isKeyDefault: Bool { requester != nil }
+
+  /// Counts an input as use by this build. `layer` is where the value that it got is cached.
+  func record(_ input: Input, cachedIn layer: Layer? = nil, by reader: Chain) {
+    guard !isFinished else { return }
+    guard reader.start !== chain.start else { return add(input, cachedIn: layer) }
+    guard reader.start.root === chain.start.root else { return }
+    // What a child made inside the factory answers itself, nothing outside can change.
+    let unshared = reader.layers.filter { !chain.includes($0) }
+    for read in [input].reads() where !unshared.contains(where: { $0.ends(read) }) {
+      add(Input(read: read, source: nil), cachedIn: nil)
+    }
+    if let layer, layer.isStage { claim(for: layer) }
+  }
+
+  private func add(_ input: Input, cachedIn layer: Layer?) {
+    if input.read != nil || input.source != nil, !isRecent(input) {
+      if inputs.isEmpty { inputs.reserveCapacity(4) }
+      inputs.append(input)
+      if waiting?.hasGuests == true { announce() }
+    }
+    guard owner !== chain.start,
+      let supplier = chain.first(
+        below: owner, where: { $0 === layer || input.read.map($0.replaces) == true })
+    else { return }
+    turningPoint = turningPoint ?? input
+    move(to: supplier)
+    if followsOverrides { outerFlight?.record(input, cachedIn: layer, by: chain) }
+  }
+
+  /// Keeps a loop in a factory from piling up the same inputs.
+  private func isRecent(_ input: Input) -> Bool {
+    var index = inputs.count
+    while index > max(0, inputs.count - 8) {
+      index -= 1
+      if inputs[index].read == input.read, inputs[index].source === input.source { return true }
+    }
+    return false
+  }
+
+  /// Keeps the value, and those being built from it, out of the caches above `layer`.
+  func claim(for layer: Layer) {
+    guard !isFinished, chain.includes(layer) else { return }
+    if layer.nearer(owner) !== owner { move(to: layer) }
+    outerFlight?.claim(for: layer)
+  }
+
+  private func move(to layer: Layer) {
+    assert(chain.includes(layer) && layer.nearer(owner) === layer)
+    owner = layer
+    // A singleton moves only into a bootstrap, and stays the one that all threads get.
+    if followsOverrides { offerAgain() }
+  }
+
+  func spoil(_ cause: Change.Cause) {
+    guard !isFinished else { return }
+    isSpoiled = true
+    if cause == .ending { isOrphaned = true }
+    if registration?.isRetired == true { announce() }
+    if followsOverrides, outerFlight?.registration?.isSpared(by: cause) != true {
+      outerFlight?.spoil(cause == .load ? .load : .call)
+    }
+  }
+}

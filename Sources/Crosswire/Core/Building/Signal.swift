@@ -1,0 +1,48 @@
+/// Something that happens once, for which any number of tasks can wait.
+package final class Signal: Sendable {
+  private struct State {
+    var isFired = false
+    var waiters: [UInt64: UnsafeContinuation<Void, Never>] = [:]
+  }
+
+  private let state: Locked<State> = Locked(State())
+
+  package init() {}
+
+  package var isFired: Bool { state.withLock { $0.isFired } }
+
+  package func fire() {
+    let waiters = state.withLock { state in
+      state.isFired = true
+      defer { state.waiters = [:] }
+      return state.waiters
+    }
+    // Oldest first: a task group takes quadratic time to lose its children in any other order.
+    for id in [UInt64](waiters.keys).inOrder(by: <) { waiters[id]?.resume() }
+  }
+
+  package func wait() async { await wait(as: Serial.next(), orUntil: { false }) }
+
+  package func waitUnlessCancelled() async throws {
+    let id = Serial.next()
+    await withTaskCancellationHandler {
+      await wait(as: id) { Task.isCancelled }
+    } onCancel: {
+      state.withLock { $0.waiters.removeValue(forKey: id) }?.resume()
+    }
+    if !isFired { throw CancellationError() }
+  }
+
+  private func wait(as id: UInt64, orUntil isOver: () -> Bool) async {
+    await withUnsafeContinuation { continuation in
+      let mustWait = state.withLock { state in
+        guard !state.isFired, !isOver() else { return false }
+        state.waiters[id] = continuation
+        return true
+      }
+      if !mustWait { continuation.resume() }
+    }
+    // Orders what follows after `fire` in a way that Thread Sanitizer can see.
+    state.withLock { _ in }
+  }
+}

@@ -1,0 +1,90 @@
+/// One caller waiting for one flight. The waits form the graph in which deadlocks are found.
+/// The engine lock guards it.
+final class Wait: @unchecked Sendable {
+  let target: Flight
+  /// The innermost build that is held up.
+  let blocked: Flight?
+  var isDecorated = false
+  private let chain: Chain
+  private let floor: Layer
+  /// The waiter's path, ending in what it waits for. Only a wait that blocks a build needs one.
+  private let path: [PathStep]
+
+  init(
+    for target: Flight, _ request: borrowing Request, _ caller: Caller, _ chain: Chain, floor: Layer
+  ) {
+    (self.target, self.chain, self.floor) = (target, chain, floor)
+    blocked = caller.build?.recorder
+    path = blocked == nil ? [] : request.path(caller)
+    if chain.start !== target.chain.start { target.requiredWaiting.hasGuests = true }
+    chain.stage?.outermost.wait = self
+    forEachBlocked { $0.requiredWaiting.holdUps.append(self) }
+  }
+
+  func end() {
+    chain.stage?.outermost.wait = nil
+    forEachBlocked { $0.waiting?.holdUps.removeAll { $0 === self } }
+  }
+
+  private func forEachBlocked(_ body: (Flight) -> Void) {
+    var next = blocked
+    while let flight = next {
+      body(flight)
+      next = flight.outerFlight
+    }
+  }
+
+  /// Gives up the lock until the target has news.
+  func blockThread() {
+    let (waiting, seen) = (target.requiredWaiting, target.requiredWaiting.newsCount)
+    waiting.hasThreads = true
+    while waiting.newsCount == seen { MainActorErrand.waitForNews() }
+    end()
+  }
+
+  /// Takes the lock itself.
+  func suspend(until first: Signal, toTheEnd: Bool) async throws {
+    defer { Engine.locked(end) }
+    var next = Optional(first)
+    while let news = next {
+      try await news.waitUnlessCancelled()
+      next = Engine.locked { toTheEnd && !target.isFinished ? target.nextNews : nil }
+    }
+  }
+
+  /// A build that turned out to be another container's own has no outcome for this waiter.
+  var sharedOutcome: Result<Value, any Error>? {
+    target.isFinished && target.mayServe(chain, floor: floor) ? target.outcome : nil
+  }
+
+  /// The waits, starting with this one, that would hold each other up for good.
+  func deadlock() -> [Wait]? {
+    var visited: Set<DependencyID> = []
+    func search(_ step: Wait) -> [Wait]? {
+      guard let waiting = step.target.waiting, step.target.offeredIn != nil,
+        visited.insert(DependencyID(object: step.target)).inserted
+      else { return nil }
+      let holdUps = waiting.holdUps + (waiting.withheldBy?.wait.map { [$0] } ?? [])
+      if holdUps.contains(where: { $0 === self }) { return [step] }
+      for next in holdUps {
+        if let rest = search(next) { return [step] + rest }
+      }
+      return nil
+    }
+    return search(self)
+  }
+
+  /// The path around a deadlock, if it is a cycle for certain. A wait for another container's
+  /// build is only a guess that the value will be shared, and is given up instead.
+  static func cycle(in deadlock: [Wait]) -> [PathStep]? {
+    var path: [PathStep] = []
+    for wait in deadlock {
+      guard wait.chain.start === wait.target.chain.start, !wait.target.isFinished else {
+        return nil
+      }
+      let entry = wait.path.dropLast().lastIndex { $0.label.id == path.last?.label.id } ?? -1
+      path += wait.path[(entry + 1)...]
+    }
+    return path
+  }
+}

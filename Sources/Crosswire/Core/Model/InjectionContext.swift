@@ -1,0 +1,43 @@
+/// Which default a key or a factory uses.
+///
+/// A new root takes it from the environment variable `CROSSWIRE_CONTEXT` (`live`, `test` or
+/// `preview`). Without that it is ``preview`` in an Xcode preview, ``test`` under XCTest and Swift
+/// Testing, and ``live`` anywhere else. ``Container/context`` changes it for one root.
+@frozen
+public enum InjectionContext: Sendable {
+  /// The real app.
+  case live
+  /// A test run.
+  case test
+  /// An Xcode preview.
+  case preview
+}
+
+extension InjectionContext {
+  static let detected: InjectionContext = {
+    let context = detect(
+      executable: CommandLine.arguments.first ?? "", environment: System.environment)
+    guard let context else {
+      stop("Crosswire: CROSSWIRE_CONTEXT must be 'live', 'test' or 'preview'.", at: CallSite())
+    }
+    return context
+  }()
+
+  /// Nil if `CROSSWIRE_CONTEXT` names no context.
+  static func detect(executable: String, environment: (String) -> String?) -> InjectionContext? {
+    if let name = environment("CROSSWIRE_CONTEXT"), !name.isEmpty {
+      return [.live, .test, .preview].first { String(describing: $0) == name.lowercased() }
+    }
+    let previewVariables = ["XCODE_RUNNING_FOR_PREVIEWS", "XCODE_RUNNING_FOR_PLAYGROUNDS"]
+    if previewVariables.contains(where: { environment($0) == "1" }) { return .preview }
+    let xcodeVariables = [
+      "XCTestConfigurationFilePath", "XCTestBundlePath", "XCTestBundleInjectPath",
+      "XCTestSessionIdentifier",
+    ]
+    let program = executable.split(separator: "/").last ?? ""
+    let isTestRunner =
+      program == "xctest" || program == "swiftpm-testing-helper" || program.hasSuffix(".xctest")
+      || program.hasSuffix("Tests-test-runner")
+    return isTestRunner || xcodeVariables.contains { environment($0) != nil } ? .test : .live
+  }
+}

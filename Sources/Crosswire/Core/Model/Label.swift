@@ -1,0 +1,56 @@
+/// A dependency, with what messages need to name it. It becomes text only when one is written.
+struct Label: CustomStringConvertible, Sendable {
+  let id: DependencyID
+  let valueType: Any.Type
+  /// The key, or the type of the argument.
+  var otherType: Any.Type?
+  var name: String?
+  /// A factory's property.
+  var property: StaticString?
+
+  var description: String {
+    if let property { return "Container.\(property)" }
+    let named = name.map { " named \($0.debugDescription)" } ?? ""
+    return switch id.style {
+    case .key: otherName
+    case .argument: "\(typeName(valueType))(\(otherName))\(named)"
+    case .collection: "[\(typeName(valueType))]"
+    default: typeName(valueType) + named
+    }
+  }
+
+  /// The line that would register it.
+  var registrationSample: String {
+    func spelled(_ name: String) -> String {
+      name.contains(" ") && !name.hasSuffix(">") || name.hasPrefix("any ") ? "(\(name))" : name
+    }
+    if let property { return "container.\(property).register { ... }" }
+    let type = spelled(typeName(valueType)) + ".self"
+    let named = name.map { ", name: \($0.debugDescription)" } ?? ""
+    return switch id.style {
+    case .key: "container.register(key: \(otherName).self) { ... }"
+    case .argument:
+      "container.register(\(type)\(named), argument: \(spelled(otherName)).self) { container, argument in ... }"
+    case .collection: "container.contribute(\(type)) { ... }"
+    default: "container.register(\(type)\(named)) { ... }"
+    }
+  }
+
+  private var otherName: String { otherType.map(typeName) ?? "" }
+}
+
+extension Label {
+  init(_ type: Any.Type, name: String?) {
+    self.init(id: DependencyID(type, name: name), valueType: type, name: name)
+  }
+
+  init(key: Any.Type, of type: Any.Type) {
+    self.init(id: DependencyID(key, .key), valueType: type, otherType: key)
+  }
+
+  init(collectionOf type: Any.Type) {
+    self.init(id: DependencyID(type, .collection), valueType: type)
+  }
+}
+
+func typeName(_ type: Any.Type) -> String { _typeName(type, qualified: false) }

@@ -1,0 +1,92 @@
+/// The core's view of a module that is loading or loaded: what it has registered and replaced, and
+/// what must end with it. The engine lock guards its variables.
+final class Sponsor: @unchecked Sendable {
+  private struct Scope {
+    /// Weak, because a task that `start` begins keeps this for as long as it runs.
+    weak var sponsor: Sponsor?
+    /// Builds that began before this serial are someone else's work.
+    let since: UInt64
+  }
+
+  @TaskLocal private static var scope: Scope?
+
+  let layer: ObjectIdentifier
+  /// Its place in the plan, which orders its contributions and decorators.
+  let ticket: UInt64 = Serial.next()
+  private(set) var registrations: [Registration] = []
+  /// What its registrations replaced, until no failure can take them back.
+  var replaced: [Registration]? = []
+  /// Nil once it has ended.
+  var cleanups: [@Sendable () -> Void]? = []
+  private(set) var isStarting = false
+  /// The module's own record of it.
+  weak var run: AnyObject?
+
+  init(in layer: Layer) { self.layer = ObjectIdentifier(layer) }
+
+  /// The module whose `register` or `start` the task is in. The caller holds the engine lock.
+  static var current: Sponsor? {
+    guard !Counter.startingModules.isZero, let sponsor = scope?.sponsor, sponsor.isStarting else {
+      return nil
+    }
+    return sponsor
+  }
+
+  /// Counts what `start` does, in its own task and those that it begins, as this module's work.
+  func sponsoring(_ start: () async throws -> Void) async rethrows {
+    setStarting(true)
+    defer { setStarting(false) }
+    try await Self.$scope.withValue(Scope(sponsor: self, since: 0), operation: start)
+  }
+
+  private func setStarting(_ isStarting: Bool) {
+    Engine.locked { self.isStarting = isStarting }
+    Counter.startingModules.add(isStarting ? 1 : -1)
+  }
+
+  func note(_ registration: Registration, replacing old: Registration?) {
+    registrations.append(registration)
+    if let old, old.sponsor !== self { replaced?.append(old) }
+  }
+
+  /// Once it has ended, nothing needs its registrations.
+  func forgetRegistrations(_ change: inout Change) {
+    for registration in registrations + (replaced ?? []) { change.discard(registration) }
+    (registrations, replaced) = ([], nil)
+  }
+
+  /// The build of a cached value that the caller works for.
+  fileprivate static var currentFlight: Flight? {
+    var flight = Build.current(on: .current)?.recorder
+    while let holding = flight, holding.registration == nil { flight = holding.outerFlight }
+    return flight.flatMap { $0.epoch >= scope?.since ?? 0 ? $0 : nil }
+  }
+
+  fileprivate static func work(as sponsor: Sponsor?, _ work: () -> Void) {
+    $scope.withValue(Scope(sponsor: sponsor, since: Serial.next()), operation: work)
+  }
+}
+
+/// Whoever the caller works for: the cached value being built, or else the module that is starting.
+package struct WorkOwner: @unchecked Sendable {
+  // Never changed after `init`.
+  private weak var sponsor: Sponsor?
+
+  package init() { sponsor = Counter.startingModules.isZero ? nil : Engine.locked { .current } }
+
+  /// Runs `cleanup` when the caller's module ends, or the module or child container that the value
+  /// being built belongs to.
+  package static func whenCurrentEnds(_ cleanup: @escaping @Sendable () -> Void) {
+    let flight = Sponsor.currentFlight
+    Engine.locked {
+      if let flight { return flight.cleanups.append(cleanup) }
+      Sponsor.current?.cleanups?.append(cleanup)
+    }
+  }
+
+  /// Runs a callback as the work of this owner, and not of whoever happens to call it.
+  package func resume(_ callback: () -> Void) {
+    let isAnyoneAtWork = !Counter.startingModules.isZero || Build.current(on: .current) != nil
+    if isAnyoneAtWork { Sponsor.work(as: sponsor, callback) } else { callback() }
+  }
+}

@@ -1,0 +1,102 @@
+// A layer's cached values. The caller holds the engine lock.
+extension Layer {
+  func slot(of registration: Registration) -> Slot? {
+    registration.holder == ObjectIdentifier(self)
+      ? registration : extras?.guests[DependencyID(object: registration)]
+  }
+
+  func requiredSlot(of registration: Registration) -> Slot {
+    if let slot = slot(of: registration) { return slot }
+    let guest = GuestSlot(for: registration)
+    requiredExtras.guests[DependencyID(object: registration)] = guest
+    return guest
+  }
+
+  /// Forgets a guest's slot once it has no value and no build.
+  func removeIfUnused(_ slot: Slot, _ change: inout Change) {
+    guard slot !== slot.registration, !slot.isFilled, slot.offered == nil else { return }
+    change.discard(extras?.guests.removeValue(forKey: DependencyID(object: slot.registration)))
+  }
+
+  /// Call it once the slot has been given its value.
+  func noteFilled(_ slot: Slot) {
+    assert(slot.isFilled && !slot.registration.isRetired)
+    activate()
+    // A weak value can be replaced with no eviction, so nothing may wait for that.
+    if slot.weak == nil { slot.inputs?.cachedIn = ObjectIdentifier(self) }
+    if slot.teardown != nil { requiredExtras.teardownCount += 1 }
+    unindexed.append(slot)
+  }
+
+  var filledSlots: [Slot] { unindexed + (extras?.index.slots ?? []) }
+
+  /// Drops one value, and not those built from it.
+  func empty(_ slot: Slot, _ change: inout Change) {
+    updateIndex()
+    extras?.index.remove(slot)
+    clear(slot, &change)
+  }
+
+  /// Drops all values cached or held here, and those still being built for it.
+  func dropValues(_ change: inout Change) {
+    change.outdate(self)
+    guard isActive else { return }
+    for layer in activeFamily {
+      for flight in layer.flights where flight.owner === self { flight.spoil(change.cause) }
+    }
+    for slot in filledSlots { clear(slot, &change) }
+    unindexed = []
+    if let extras {
+      for (_, held) in extras.held { change.discard(held) }
+      (extras.held, extras.index) = ([:], EvictionIndex())
+    }
+    deactivateIfIdle(&change)
+  }
+
+  private func clear(_ slot: Slot, _ change: inout Change) {
+    change.outdate(self)
+    if let teardown = slot.teardown {
+      switch change.cause {
+      case .call: teardown.waive()
+      case .load: requiredExtras.orphans.append(teardown)
+      case .ending: change.teardowns.append(teardown)
+      }
+    }
+    slot.inputs?.cachedIn = nil
+    change.discard(slot.strong.take())
+    change.discard(slot.weak.take())
+    change.discard(slot.teardown.take())
+    slot.inputs = nil
+    removeIfUnused(slot, &change)
+  }
+
+  // MARK: Which layers a change concerns
+
+  /// Makes this layer known to its ancestors.
+  func activate() {
+    guard !isActive else { return }
+    isActive = true
+    parent?.requiredExtras.activeChildren[DependencyID(object: self)] = self
+    parent?.activate()
+  }
+
+  private func deactivateIfIdle(_ change: inout Change) {
+    guard isActive, unindexed.isEmpty, flights.isEmpty else { return }
+    if let extras, !extras.activeChildren.isEmpty || !extras.held.isEmpty || !extras.index.isEmpty {
+      return
+    }
+    isActive = false
+    change.discard(parent?.extras?.activeChildren.removeValue(forKey: DependencyID(object: self)))
+    parent?.deactivateIfIdle(&change)
+  }
+
+  /// This layer and its active descendants.
+  var activeFamily: [Layer] {
+    var (family, next) = ([self], 0)
+    while next < family.count {
+      for (_, child) in family[next].extras?.activeChildren ?? [:] { family.append(child) }
+      next += 1
+    }
+    return family
+  }
+}

@@ -1,0 +1,128 @@
+/// The registrations and cached values of one container.
+///
+/// It is an object apart from its `Container` so that a cached value can refer to it without
+/// keeping the container, and so itself, alive. The engine lock guards its variables.
+final class Layer: MemoSubject, @unchecked Sendable {
+  /// What a plain override never needs, kept apart so that entering one stays cheap.
+  final class Extras {
+    /// Decorators and contributions, oldest first.
+    var additions: [DependencyID: [Registration]] = [:]
+    /// On a root: the stand-ins that cache the defaults of keys and factories.
+    var fallbacks: [DependencyID: Registration] = [:]
+    /// By the identity of their registrations.
+    var guests: [DependencyID: GuestSlot] = [:]
+    /// The values that properties hold only while this container's overrides last.
+    var held: [DependencyID: HeldValue] = [:]
+    var index = EvictionIndex()
+    /// The descendants that cache or build values, which a change here may concern.
+    var activeChildren: [DependencyID: Layer] = [:]
+    /// The teardowns of values that a module's registrations evicted.
+    var orphans: [Teardown] = []
+    /// Grows whenever a value with a teardown is cached.
+    var teardownCount = 0
+    var modules: (any LoadedModules)?
+    /// Run by a reset or a shutdown.
+    var cleanups: [@Sendable () -> Void] = []
+    /// Set where reaching a live value fails the test: those reported already.
+    var reportedLiveValues: Set<DependencyID>?
+    /// Lets the test kit run a sandbox's async factories where it can catch their failures.
+    var launchTask: TaskLauncher?
+  }
+
+  let parent: Layer?
+  /// For a stage, the container that it will be committed to.
+  let parentContainer: Container?
+  private let top: Layer?
+  /// How many containers lie above. A stage has the depth of the layer that it stands in for.
+  let depth: Int
+  /// Holds a bootstrap's registrations until they are committed to its parent.
+  let isStage: Bool
+
+  @exclusivity(unchecked) var providers: [DependencyID: Registration] = [:]
+  /// The filled slots that are not in the eviction index yet.
+  @exclusivity(unchecked) var unindexed: [Slot] = []
+  /// The builds in progress that resolve from here.
+  @exclusivity(unchecked) var flights: [Flight] = []
+  @exclusivity(unchecked) private(set) var extras: Extras?
+  /// Whether it or a descendant may cache or build values.
+  @exclusivity(unchecked) var isActive = false
+  @exclusivity(unchecked) var hasAdditions = false
+  /// Builds every value anew and keeps it, singletons too, leaving its ancestors untouched.
+  @exclusivity(unchecked) var isSandbox = false
+
+  // These three are meaningful on a root only.
+  @exclusivity(unchecked) var context: InjectionContext
+  @exclusivity(unchecked) var preparation = Preparation.unneeded
+  @exclusivity(unchecked) var failsOnLiveValues = false
+
+  init(parent container: Container?, stagedOn staged: Layer? = nil) {
+    let parent = staged ?? container?.layer
+    self.parent = parent
+    parentContainer = container
+    top = parent?.root
+    isStage = staged != nil
+    depth = staged?.depth ?? parent.map { $0.depth + 1 } ?? 0
+    context = parent == nil ? .detected : .live
+    super.init(below: parent)
+  }
+
+  var root: Layer { top ?? self }
+
+  var requiredExtras: Extras {
+    if let extras { return extras }
+    let made = Extras()
+    extras = made
+    return made
+  }
+
+  /// Whether this is `other` or lies below it.
+  func descends(from other: Layer) -> Bool {
+    var layer = self
+    while layer.birth > other.birth, let parent = layer.parent { layer = parent }
+    return layer === other
+  }
+
+  /// Of two layers in one chain, the one that a lookup reaches first.
+  func nearer(_ other: Layer) -> Layer {
+    (depth, birth) >= (other.depth, other.birth) ? self : other
+  }
+
+  func additions(_ id: DependencyID) -> [Registration] {
+    hasAdditions ? extras?.additions[id] ?? [] : []
+  }
+
+  /// All that users registered here, older ones first within an id.
+  var registrations: [Registration] {
+    var all = [Registration](providers.values)
+    for (_, additions) in extras?.additions ?? [:] { all += additions }
+    return all
+  }
+
+  /// Whether a lookup that reaches this layer goes no further.
+  func ends(_ read: Read) -> Bool {
+    providers[read.id] != nil || read.followed.map { providers[$0] != nil } == true
+  }
+
+  /// Whether a lookup through this layer gives something else than one from above it.
+  func replaces(_ read: Read) -> Bool {
+    ends(read) || hasAdditions && read.ids.contains { !additions($0).isEmpty }
+  }
+
+  func replaces(anyOf ids: @autoclosure () -> Set<DependencyID>) -> Bool {
+    guard !providers.isEmpty || hasAdditions else { return false }
+    let ids = ids()
+    guard providers.count + (extras?.additions.count ?? 0) < ids.count else {
+      return ids.contains { replaces(Read($0)) }
+    }
+    return providers.keys.contains(where: ids.contains)
+      || extras?.additions.keys.contains(where: ids.contains) == true
+  }
+}
+
+/// What a reset must tell the modules of a container.
+protocol LoadedModules: AnyObject {
+  func forget()
+}
+
+package typealias TaskLauncher =
+  @Sendable (_ operation: @escaping @Sendable () async -> Void) -> Void

@@ -1,0 +1,57 @@
+/// Where one container keeps the value of one registration. The engine lock guards its variables.
+class Slot {
+  /// At most one of these two is set.
+  @exclusivity(unchecked) final var strong: Value?
+  @exclusivity(unchecked) final var weak: WeakValue?
+  @exclusivity(unchecked) final var inputs: Inputs?
+  @exclusivity(unchecked) final var teardown: Teardown?
+  /// False for singletons and key defaults, which neither overrides nor evictions reach.
+  @exclusivity(unchecked) final var followsOverrides = true
+  /// The builds that may fill it, linked through `nextOffered`.
+  @exclusivity(unchecked) final var offered: Flight?
+
+  var registration: Registration { preconditionFailure("a subclass provides it") }
+
+  final var isFilled: Bool { strong != nil || weak != nil }
+
+  /// The inputs that count for overrides and evictions.
+  final var followedInputs: Inputs? { followsOverrides ? inputs : nil }
+}
+
+/// A slot in a container that does not hold the registration.
+final class GuestSlot: Slot {
+  private let host: Registration
+
+  init(for host: Registration) { self.host = host }
+
+  override var registration: Registration { host }
+}
+
+/// The teardown that one value is owed. The engine lock guards its variable.
+final class Teardown: @unchecked Sendable {
+  let registration: Registration
+  let inputs: Inputs?
+  /// A value is newer than those that it was built from.
+  let serial: UInt64 = Serial.next()
+  private let value: () -> Value?
+  private(set) var isDue = true
+
+  init?(of registration: Registration, inputs: Inputs?, strong: Value?, weak: WeakValue?) {
+    guard registration.details?.teardown != nil else { return nil }
+    self.registration = registration
+    self.inputs = inputs
+    value = { strong ?? weak?.strong }
+  }
+
+  /// The caller holds the engine lock.
+  func waive() { isDue = false }
+
+  /// Does nothing the second time.
+  func run() async throws {
+    let action = Engine.locked {
+      defer { isDue = false }
+      return isDue ? registration.details?.teardown : nil
+    }
+    if let action, let value = value() { try await action(value) }
+  }
+}

@@ -1,0 +1,48 @@
+internal import CCrosswire
+
+/// What the library asks of the operating system and of the Swift runtime.
+package enum System {
+  package static func environment(_ name: String) -> String? {
+    cw_environment(name).map { String(cString: $0) }
+  }
+
+  package static var monotonicSeconds: Double { cw_monotonic_seconds() }
+  static var wallClockSeconds: Double { cw_wall_clock_seconds() }
+  static var isMainThread: Bool { cw_is_main_thread() }
+
+  /// Tells the running task from every other that is alive.
+  static var taskIdentity: Int? { withUnsafeCurrentTask { $0?.hashValue } }
+
+  /// A hash of the literal's text, never of its address.
+  static func hash(_ text: StaticString, seed: UInt64 = 0) -> UInt64 {
+    text.withUTF8Buffer { bytes in bytes.baseAddress.map { cw_hash($0, bytes.count, seed) } ?? seed
+    }
+  }
+
+  /// Whether `type` is `any P` or `any P<Argument>`.
+  static func isProtocol(_ type: Any.Type) -> Bool {
+    (kind(of: type) == 0x303 || kind(of: type) == 0x307) && type != Any.self
+  }
+
+  package static func isOptional(_ type: Any.Type) -> Bool { kind(of: type) == 0x202 }
+
+  /// The first word of type metadata, whose values the ABI fixes. A cast would be far slower.
+  private static func kind(of type: Any.Type) -> UInt {
+    unsafeBitCast(type, to: UnsafePointer<UInt>.self).pointee
+  }
+}
+
+/// The one lock over all containers, and its condition.
+enum EngineMutex {
+  static func lock() { cw_engine_lock() }
+  static func unlock() { cw_engine_unlock() }
+  /// Gives up the lock until some thread calls `wakeAll`.
+  static func wait() { cw_engine_wait() }
+  static func wakeAll() { cw_engine_wake_all() }
+}
+
+/// Carries a value across isolation. Each use says why no two threads touch it at once.
+package struct Unchecked<Value>: @unchecked Sendable {
+  package let value: Value
+  package init(_ value: Value) { self.value = value }
+}

@@ -1,0 +1,39 @@
+internal import CCrosswire
+
+/// The calling thread's own storage.
+///
+/// Invariant: a value of this type never crosses a suspension point or a thread.
+struct ThreadRecord: Equatable {
+  /// A place for one object. Each index is used with one type.
+  struct Slot<Object: AnyObject> {
+    let index: Int
+  }
+
+  let record: UnsafeMutablePointer<cw_thread>
+
+  static var current: ThreadRecord { ThreadRecord(record: cw_thread_current()) }
+
+  /// Returns once every thread that was reading its memo has finished.
+  static func awaitReaders() { cw_await_readers() }
+
+  var identity: Int { Int(bitPattern: record) }
+
+  /// What is left would only just do for reporting a failure.
+  var isStackNearlyFull: Bool { cw_stack_room(record) < 48 << 10 }
+
+  func isEmpty(_ index: Int) -> Bool { cw_thread_object(record, index).pointee == nil }
+
+  subscript<Object>(slot: Slot<Object>) -> Object? {
+    get { cw_thread_object(record, slot.index).pointee.map(object)?.takeUnretainedValue() }
+    nonmutating set {
+      let place = cw_thread_object(record, slot.index)
+      let old: Unmanaged<Object>? = place.pointee.map(object)
+      place.pointee = newValue.map { Unmanaged.passRetained($0).toOpaque() }
+      old?.release()
+    }
+  }
+
+  private func object<Object>(at address: UnsafeMutableRawPointer) -> Unmanaged<Object> {
+    .fromOpaque(address)
+  }
+}

@@ -20,6 +20,10 @@ enum AddCommand: Command {
   ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
+    try invocation.takingTurns { try write(invocation) }
+  }
+
+  private static func write(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(2...2)
     let (kind, name) = (invocation.operands[0], invocation.operands[1])
     guard let allowed = optionsByKind[kind] else {
@@ -36,12 +40,15 @@ enum AddCommand: Command {
       throw ToolError("\(invocation.root): there is no Package.swift here")
     }
     let project = try invocation.loadProject()
-    project.readInFull(project.modules.flatMap(\.files))
+    let loader = invocation.loader.manifestLoader
+    let package = try loader.load(project.root)
+    if kind != "module" { project.readInFull(project.modules.flatMap(\.files)) }
     let isTCA = project.modules.contains {
       $0.target.dependencies.contains { $0.name == "ComposableArchitecture" }
     }
     var scaffold = Scaffold(
-      style: isTCA ? TCAStyle() : PlainStyle(), change: Change(root: project.root))
+      style: isTCA ? TCAStyle() : PlainStyle(), change: Change(root: project.root),
+      manifest: package.file.name)
     switch kind {
     case "feature": try scaffold.add(feature(name, invocation, project, scaffold.style))
     case "client":
@@ -58,7 +65,16 @@ enum AddCommand: Command {
       invocation.console.print(scaffold.change.preview)
       return 0
     }
-    try scaffold.change.apply { _ = try invocation.loadProject() }
+    do {
+      let text = try scaffold.change.text(of: scaffold.manifest)
+      let edited = try loader.trial(of: package, text: text, in: project.root)
+      guard kind == "client" || edited.targets.count > package.targets.count else {
+        throw FileError(package.file, "does not use the list of targets that would be added to")
+      }
+    } catch {
+      throw ToolError("\(error); nothing was changed")
+    }
+    try scaffold.change.apply()
     invocation.console.print(scaffold.change.summary)
     return 0
   }

@@ -8,6 +8,8 @@ enum CheckCommand: Command {
       help:
         "text (default), json, sarif, github, or xcode: text with whole paths, for a build phase"),
     Option(name: "--strict", help: "exit with status 1 on warnings too"),
+    Option(name: "--fix", help: "make the fixes that are certain, then report what is left"),
+    Option(name: "--dry-run", help: "with --fix: print the change as a patch instead of making it"),
     Option(name: "--write-baseline", help: "accept today's findings in \(Baseline.fileName)"),
     Option(name: "--plugin-input", value: "FILE", help: ""),
   ]
@@ -18,9 +20,28 @@ enum CheckCommand: Command {
     let plugin = try input.map { try JSON.read(PluginInput.self, at: $0) }
     let format = try invocation.choice(
       "--format", default: plugin == nil ? Report.Format.text : .xcode)
+    guard invocation.has("--fix") || !invocation.has("--dry-run") else {
+      throw ToolError("--dry-run goes with --fix; a check alone changes nothing")
+    }
+    if invocation.has("--fix") {
+      return try invocation.takingTurns { try fix(invocation, format: format) }
+    }
     var loader = invocation.loader
     loader.manifests = plugin?.packages
-    let status = try invocation.withProject(loader, warnsOfGaps: false) { project in
+    func check() throws -> Int32 {
+      try report(invocation, loader: loader, format: format, plugin: plugin)
+    }
+    let status = try invocation.has("--write-baseline") ? invocation.takingTurns(check) : check()
+    if let input, status == 0 { try plugin?.markAsPassed(inputAt: input, root: invocation.root) }
+    return status
+  }
+
+  static func report(
+    _ invocation: Invocation, loader: ProjectLoader, format: Report.Format,
+    plugin: PluginInput? = nil,
+    amend: (inout Report) -> Void = { _ in }
+  ) throws -> Int32 {
+    try invocation.withProject(loader, warnsOfGaps: false) { project in
       for warning in project.warnings { invocation.console.error("warning: \(warning)\n") }
       let analysis = Analysis(project, onlyApp: plugin?.target)
       let findings = analysis.findings()
@@ -35,18 +56,27 @@ enum CheckCommand: Command {
             "Run 'check --write-baseline' so that they cannot return."
           ]
       }
+      let fixable = new.count { $0.fix?.steps.isEmpty == false }
+      if fixable > 0, format == .text, !invocation.has("--fix") {
+        report.remarks.append("'check --fix' has a fix for \(fixable.counted("finding")).")
+      }
+      if format == .sarif { report.changes = ManifestEdits(project).changes(for: new) }
+      amend(&report)
       invocation.console.output(try report.render(format))
       if !format.isForPeople {
         // Annotations have no place for the closing line.
         let lines = report.remarks + (format == .github ? report.coverage.closingLines : [])
         invocation.console.error(lines.map { $0 + "\n" }.joined())
       }
-      let isStrict = invocation.has("--strict")
-      return new.contains { $0.severity >= (isStrict ? .warning : .error) }
-        || isStrict && !project.warnings.isEmpty ? 1 : 0
+      return status(of: new, in: project, invocation)
     }
-    if let input, status == 0 { try plugin?.markAsPassed(inputAt: input, root: invocation.root) }
-    return status
+  }
+
+  static func status(of findings: [Finding], in project: Project, _ invocation: Invocation) -> Int32
+  {
+    let isStrict = invocation.has("--strict")
+    return findings.contains { $0.severity >= (isStrict ? .warning : .error) }
+      || isStrict && !project.warnings.isEmpty ? 1 : 0
   }
 
   private static func writeBaseline(_ findings: [Finding], of project: Project, _ console: Console)

@@ -28,15 +28,6 @@ struct Option {
   ]
 }
 
-/// Where the tool writes. Tests pass their own.
-struct Console {
-  var output: (String) -> Void = { FileHandle.standardOutput.write(Data($0.utf8)) }
-  var error: (String) -> Void = { FileHandle.standardError.write(Data($0.utf8)) }
-  var isTerminal: Bool = isatty(STDERR_FILENO) != 0
-
-  func print(_ lines: [String]) { output(lines.map { $0 + "\n" }.joined()) }
-}
-
 private let commands: [any Command.Type] = [
   CheckCommand.self, GraphCommand.self, WhyCommand.self, AffectedCommand.self, InitCommand.self,
   NewCommand.self,
@@ -45,7 +36,16 @@ private let commands: [any Command.Type] = [
 
 /// Runs `swift-crosswire` and returns its exit status.
 package func runCommandLine(_ arguments: [String]) -> Int32 {
-  runCommandLine(arguments, console: Console())
+  do {
+    try Memory.guardAgainstLimit()
+    return try Console.standard { console in
+      Interruption.handleSignals()
+      return runCommandLine(arguments, console: console)
+    }
+  } catch {
+    Console.send("error: \(error)\n", to: STDERR_FILENO)
+    return 2
+  }
 }
 
 func runCommandLine(_ arguments: [String], console: Console) -> Int32 {

@@ -8,6 +8,10 @@ enum InitCommand: Command {
   ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
+    try invocation.takingTurns { try write(invocation) }
+  }
+
+  private static func write(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(0...0)
     let path = invocation.root / Configuration.fileName
     guard invocation.has("--dry-run") || !Files.exists(path) else {

@@ -101,10 +101,18 @@ struct Invocation {
     return project.failures.isEmpty ? status : 2
   }
 
+  /// For a command that reads the project and then writes to it.
+  func takingTurns(_ body: () throws -> Int32) throws -> Int32 {
+    guard !has("--dry-run") else { return try body() }
+    return try FolderLock.holding(
+      root, onWait: { console.error("note: waiting for another command that changes \(root)\n") },
+      body)
+  }
+
   /// Writes to `--output`, or else to standard output.
   func emit(_ text: String) throws {
     if let path = values["--output"] {
-      try Files.write(text, to: Path(path).canonical)
+      try Files.write(text, to: Path(path))
     } else {
       console.output(text)
     }

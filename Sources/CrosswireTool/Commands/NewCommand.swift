@@ -15,6 +15,10 @@ enum NewCommand: Command {
   ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {
+    try invocation.takingTurns { try write(invocation) }
+  }
+
+  private static func write(_ invocation: Invocation) throws -> Int32 {
     try invocation.requireOperands(1...1)
     let name = invocation.operands[0]
     try Scaffold.validate(

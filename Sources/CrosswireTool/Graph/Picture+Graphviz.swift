@@ -31,13 +31,11 @@ extension Picture {
       if members.allSatisfy({ ["test", "app"].contains(nodes[$0].kind) }) { return .infinity }
       return Double(members.reduce(0) { $0 + (heights[$1] ?? 0) }) / Double(members.count)
     }
-    let bands = groups.flatMap { group in
-      group.title != nil
-        ? [group]
-        : Dictionary(grouping: group.members) {
-          ["test": "tests", "app": "apps"][nodes[$0].kind] ?? "in no layer"
-        }
-        .sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
+    let titles: [String: String] = ["test": "tests", "app": "apps"]
+    let bands = groups.flatMap { group -> [(title: String?, members: [Int])] in
+      guard group.title == nil else { return [group] }
+      let kinds = Dictionary(grouping: group.members) { titles[nodes[$0].kind] ?? "in no layer" }
+      return kinds.keys.sorted().map { ($0, kinds[$0] ?? []) }
     }.sorted { height($0.members) < height($1.members) }
     let drawn = drawnEdges(withTests: withTests, withTransitive: false)
     let lines = bands.flatMap { _, members in

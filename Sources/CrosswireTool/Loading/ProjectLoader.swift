@@ -8,9 +8,12 @@ struct ProjectLoader {
   var manifests: [Manifest]?
   /// What to read, where the command line has chosen.
   var projects: [String]?
+  /// By their folders, packages whose manifests are being edited.
+  var edited: [Path: Manifest] = [:]
   var progress: (String) -> Void = { _ in }
 
   var reader: FactsReader { FactsReader(cacheFolder: cacheFolder) }
+  var manifestLoader: ManifestLoader { ManifestLoader(cacheFolder: cacheFolder, edited: edited) }
 
   func load(_ configuration: Configuration) throws -> Project {
     let project = try read(configuration)
@@ -40,7 +43,7 @@ struct ProjectLoader {
     progress("Loading projects and manifests")
     defer { progress("") }
     let repository = Repository(
-      root: root, loader: ManifestLoader(cacheFolder: cacheFolder), isExcluded: isExcluded)
+      root: root, loader: manifestLoader, isExcluded: isExcluded)
     var surroundings = Project.Surroundings()
     if let manifests {
       repository.add(manifests)

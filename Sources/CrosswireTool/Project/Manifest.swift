@@ -1,6 +1,6 @@
 /// A package as its manifest declares it. The build plugin writes the same form from SwiftPM's graph.
 struct Manifest: Codable, Sendable {
-  struct Entry: Codable, Sendable {
+  struct Entry: Codable, Equatable, Sendable {
     let name: String
     let kind: Target.Kind
     var path: String?
@@ -12,7 +12,7 @@ struct Manifest: Codable, Sendable {
     var languageMode: LanguageMode?
   }
 
-  struct Dependency: Codable, Sendable {
+  struct Dependency: Codable, Hashable, Sendable {
     enum Kind: String, Codable {
       case target, product, byName
       /// A product that is known to hold no wiring.
@@ -24,9 +24,26 @@ struct Manifest: Codable, Sendable {
     var package: String?
     var platforms: [String]?
     var aliases: [String: String]?
+
+    /// As a manifest writes it.
+    var source: String {
+      let names = (platforms ?? []).map { "." + (Self.platformNames[$0] ?? $0) }
+      let condition =
+        names.isEmpty ? "" : ", condition: .when(platforms: [\(names.joined(separator: ", "))])"
+      if let package {
+        return ".product(name: \(name.swiftLiteral), package: \(package.swiftLiteral)\(condition))"
+      }
+      return names.isEmpty ? name.swiftLiteral : ".byName(name: \(name.swiftLiteral)\(condition))"
+    }
+
+    /// SwiftPM prints platforms in lower case.
+    private static let platformNames: [String: String] = [
+      "ios": "iOS", "macos": "macOS", "tvos": "tvOS", "watchos": "watchOS", "visionos": "visionOS",
+      "maccatalyst": "macCatalyst", "driverkit": "driverKit",
+    ]
   }
 
-  struct Product: Codable, Sendable {
+  struct Product: Codable, Hashable, Sendable {
     let name: String
     let targets: [String]
   }

@@ -35,7 +35,7 @@ final class Project {
 
   private let reader: FactsReader
   private let byImportName: [String: [Module]]
-  private var declarations: [Path: ManifestSyntax.Places] = [:]
+  private var declarations: [Path: ManifestSyntax] = [:]
 
   init(
     root: Path, configuration: Configuration, modules: [Module], surroundings: Surroundings,
@@ -117,14 +117,12 @@ final class Project {
   /// Where a module is declared, or one of its dependencies.
   func declaration(of module: Module, dependency: String = "") -> Location {
     let path = module.target.declaredIn
-    let places =
-      declarations[path]
-      ?? (path.isSwift ? (try? Files.text(path)).map { ManifestSyntax($0).places } : nil)
-    declarations[path] = places
-    let own = places?.targets[module.name]
+    let syntax =
+      declarations[path] ?? (path.isSwift ? (try? Files.text(path)).map(ManifestSyntax.init) : nil)
+    declarations[path] = syntax
     return Location(
-      path: path, position: own?[dependency] ?? own?[""] ?? .start,
-      ignoredRules: places?.ignoredRules ?? [:])
+      path: path, position: syntax?.position(of: module.name, dependency: dependency) ?? .start,
+      ignoredRules: syntax?.ignoredRules ?? [:])
   }
 
   func text(of location: Location) -> String {

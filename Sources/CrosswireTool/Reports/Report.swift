@@ -8,12 +8,14 @@ struct Report {
     var isForPeople: Bool { self == .text || self == .xcode }
   }
 
-  let findings: [Finding]
+  var findings: [Finding]
   let coverage: Coverage
   /// The folder that the findings' paths count from.
   let root: Path
   /// What the text formats say between the findings and the closing line.
   var remarks: [String] = []
+  /// What each finding's fix does to the files, if it is the only one that is made.
+  var changes: [Finding: Change] = [:]
 
   func render(_ format: Format) throws -> String {
     struct Fields: Encodable {
@@ -27,7 +29,8 @@ struct Report {
     case .xcode: text(Self.lines(findings) { (root / $0).normalized.text })
     case .json: try JSON.text(Fields(findings: findings, coverage: coverage)) + "\n"
     case .sarif:
-      try SARIF.text(findings, coverage: coverage, places: SourcePlaces(root: root)) + "\n"
+      try SARIF.text(
+        findings, coverage: coverage, places: SourcePlaces(root: root), changes: changes) + "\n"
     case .github: annotations(SourcePlaces(root: root))
     }
   }

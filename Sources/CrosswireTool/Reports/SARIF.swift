@@ -2,11 +2,13 @@ import Foundation
 
 /// The Static Analysis Results Interchange Format, version 2.1.0.
 enum SARIF {
-  static func text(_ findings: [Finding], coverage: Coverage, places: SourcePlaces) throws -> String
-  {
+  static func text(
+    _ findings: [Finding], coverage: Coverage, places: SourcePlaces, changes: [Finding: Change]
+  ) throws -> String {
     let run: [String: Any] = [
       "tool": ["driver": ["name": "swift-crosswire", "rules": Rules.all.map(description)]],
-      "columnKind": "unicodeCodePoints", "results": findings.map { result($0, places) },
+      "columnKind": "unicodeCodePoints",
+      "results": findings.map { result($0, places, changes[$0]) },
       "properties": [
         "coverage": try JSONSerialization.jsonObject(with: JSONEncoder().encode(coverage))
       ],
@@ -31,7 +33,9 @@ enum SARIF {
     ]
   }
 
-  private static func result(_ finding: Finding, _ places: SourcePlaces) -> [String: Any] {
+  private static func result(_ finding: Finding, _ places: SourcePlaces, _ change: Change?)
+    -> [String: Any]
+  {
     let columns = places.columns(of: finding)
     let place: [String: Any] = [
       "artifactLocation": artifact(finding.file, places),
@@ -40,11 +44,31 @@ enum SARIF {
         "endColumn": columns.upperBound,
       ],
     ]
-    return [
+    var result: [String: Any] = [
       "ruleId": finding.rule, "level": finding.severity.rawValue,
       "locations": [["physicalLocation": place]],
       "message": ["text": finding.wholeText],
     ]
+    result["fixes"] = change.map { [fix(of: finding, $0, places)] }
+    return result
+  }
+
+  private static func fix(of finding: Finding, _ change: Change, _ places: SourcePlaces)
+    -> [String: Any]
+  {
+    let files = change.differences.map { path, _, lines -> [String: Any] in
+      let replacements = lines.replacements.map { replacement -> [String: Any] in
+        let (start, end) = (replacement.start, replacement.end)
+        let region = [
+          "startLine": start.line, "startColumn": start.column, "endLine": end.line,
+          "endColumn": end.column,
+        ]
+        return ["deletedRegion": region, "insertedContent": ["text": replacement.text]]
+      }
+      return ["artifactLocation": artifact(path, places), "replacements": replacements]
+    }
+    let summary = finding.fix?.steps.map(\.action.description).joined(separator: "; ") ?? ""
+    return ["description": ["text": summary], "artifactChanges": files]
   }
 
   private static func artifact(_ file: String, _ places: SourcePlaces) -> [String: Any] {

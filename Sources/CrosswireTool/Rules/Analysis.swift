@@ -43,7 +43,7 @@ final class Analysis {
           subject: $0.subject,
           file: $0.location.path.relative(to: project.root), line: $0.location.position.line,
           column: $0.location.position.column, message: $0.message, notes: $0.notes, app: $0.app,
-          baselineScope: $0.baselineScope)
+          baselineScope: $0.baselineScope, fix: $0.fix)
       }
     }.uniqued { $0 }.sorted()
   }

@@ -10,10 +10,11 @@ struct Finding: Codable, Hashable, Comparable {
   let line: Int
   let column: Int
   let message: String
-  let notes: [String]
+  var notes: [String]
   var app: String?
   /// See `Violation.baselineScope`.
   var baselineScope: String?
+  var fix: Fix?
 
   private enum CodingKeys: CodingKey {
     case rule, severity, module, subject, file, line, column, message, notes, app

@@ -48,6 +48,8 @@ struct Violation {
   var app: String?
   /// For a place that several apps may reach: what a baseline accepts it for.
   var baselineScope: String?
+  /// Set by the rules that `check --fix` knows.
+  var fix: Fix?
 }
 
 enum Rules {

@@ -42,7 +42,3 @@ struct LibrarySource {
       separator: ".")
   }
 }
-
-extension String {
-  var swiftLiteral: String { debugDescription }
-}

@@ -27,6 +27,8 @@ struct Scaffold {
 
   let style: any Style
   var change: Change
+  /// The name of the manifest that is in force.
+  var manifest: String = "Package.swift"
 
   mutating func add(_ feature: Feature) throws {
     for (path, text) in style.files(of: feature) { try change.create(path, text) }
@@ -37,7 +39,7 @@ struct Scaffold {
     let tested =
       ([feature.module] + (feature.isStub ? [] : ["Models", "Services"])).map(\.quoted)
       + style.testPackages(of: feature)
-    try change.editSwift("Package.swift") {
+    try change.editSwift(manifest) {
       try $0.addToPackage("targets", Self.target("testTarget", feature.module + "Tests", tested))
     }
 
@@ -45,8 +47,8 @@ struct Scaffold {
       try change.editConfiguration { $0.add(feature.module, toLayer: "shared") }
     }
     for parent in feature.parents.isEmpty && !feature.isShared ? ["AppCore"] : feature.parents {
-      try change.editSwift("Package.swift") {
-        try $0.addDependency(feature.module.quoted, to: parent)
+      try change.editSwift(manifest) {
+        try $0.add(Manifest.Dependency(kind: .byName, name: feature.module), to: parent)
       }
       try style.attach(feature, to: parent, in: &change)
       if parent != "AppCore", !feature.isShared {
@@ -85,14 +87,10 @@ struct Scaffold {
         }
         """)
     }
-    try change.editSwift("Package.swift") { manifest in
-      try manifest.addToPackage(
-        "products", ".library(name: \(name.quoted), targets: [\(name.quoted)])")
-      try manifest.addToPackage(
-        "targets",
-        Self.target(
-          "target", name, dependencies,
-          extra: hasResources ? "resources: [.process(\"Resources\")]" : nil))
+    let resources = hasResources ? "resources: [.process(\"Resources\")]" : nil
+    try change.editSwift(manifest) { try $0.addProduct(name) }
+    try change.editSwift(manifest) {
+      try $0.addToPackage("targets", Self.target("target", name, dependencies, extra: resources))
     }
   }
 

@@ -78,6 +78,12 @@ enum Files {
     do {
       try FileManager.default.createDirectory(
         atPath: path.parent.text, withIntermediateDirectories: true)
+      // A device or a pipe must be written to, and not replaced.
+      var status = stat()
+      let isSpecial = stat(path.text, &status) == 0 && status.st_mode & S_IFMT != S_IFREG
+      guard !isSpecial else {
+        return try FileHandle(forWritingTo: path.url).write(contentsOf: data)
+      }
       try data.write(to: path.canonical.url, options: .atomic)
     } catch {
       throw FileError(path, "cannot be written: \(error.localizedDescription)")
@@ -85,6 +91,15 @@ enum Files {
   }
 
   static func write(_ text: String, to path: Path) throws { try write(Data(text.utf8), to: path) }
+
+  static func remove(_ path: Path) { try? FileManager.default.removeItem(atPath: path.text) }
+
+  /// The folder is not there until something is written to it.
+  static func withScratchFolder<Result>(_ body: (Path) throws -> Result) rethrows -> Result {
+    let folder = Path(NSTemporaryDirectory()).canonical / "crosswire-\(UUID().uuidString)"
+    defer { remove(folder) }
+    return try Interruption.cleaningUp({ remove(folder) }, during: { try body(folder) })
+  }
 
   /// Changes whenever the file is replaced.
   static func stamp(_ path: Path) -> String {

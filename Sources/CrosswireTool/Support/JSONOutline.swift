@@ -4,7 +4,8 @@ struct JSONOutline {
     var key: String?
     var range: Range<Int>
     var children: [Value] = []
-    var hasTrailingComma = false
+    /// The offset of the comma after it.
+    var comma: Int?
 
     subscript(key: String) -> Value? { children.first { $0.key == key } }
   }
@@ -38,13 +39,13 @@ struct JSONOutline {
     var result = Value(range: start..<start)
     if let close: Unicode.Scalar = take("{") ? "}" : take("[") ? "]" : nil {
       while !take(close) {
-        guard offset < bytes.count, result.children.isEmpty || result.hasTrailingComma else {
+        guard offset < bytes.count, result.children.last.map({ $0.comma != nil }) ?? true else {
           throw fault("',' or '\(close)'")
         }
         let key = close == "}" ? try key() : nil
         result.children.append(try value(depth: depth + 1))
         result.children[result.children.count - 1].key = key
-        result.hasTrailingComma = take(",")
+        if take(",") { result.children[result.children.count - 1].comma = offset - 1 }
       }
     } else if try !takeString() {
       let word = takeWord()

@@ -30,7 +30,9 @@ extension String {
     utf8.lastIndex(of: UInt8(ascii: ".")).map { String(self[index(after: $0)...]) } ?? self
   }
 
-  /// As a Swift or JSON string literal.
+  var swiftLiteral: String { debugDescription }
+
+  /// As a JSON string, which for a plain name is a Swift literal too.
   var quoted: String { (try? JSON.text(self)) ?? debugDescription }
 
   /// Whether this matches a pattern in which `*` stands for any text, and all else for itself.

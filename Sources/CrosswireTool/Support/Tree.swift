@@ -10,6 +10,7 @@ struct Tree {
 
   var exists: Bool { value != nil }
   var string: String? { value as? String }
+  var int: Int? { value as? Int }
   var list: [Tree] { (value as? [Any])?.map(Tree.init) ?? [] }
   var fields: [String: Tree] { (value as? [String: Any])?.mapValues(Tree.init) ?? [:] }
 

@@ -83,23 +83,41 @@ import Testing
   }
 
   @Test func aDifferenceShowsItsNeighbours() {
-    #expect(
-      LineDifference.hunks(
-        from: "a\nb\nc\nd\ne\nf\ng\nh\n".lines, to: "A\nb\nc\nd\ne\nf\ng\nx\nh\n".lines)
-        == ["-a", "+A", " b", " c", "...", " f", " g", "+x", " h"])
+    let difference = LineDifference(
+      from: Data("a\nb\nc\nd\ne\nf\ng\nh\n".utf8), to: Data("A\nb\nc\nd\ne\nf\ng\nx\nh\n".utf8))
+    #expect(difference.excerpt == ["-a", "+A", " b", " c", "...", " f", " g", "+x", " h"])
   }
 
-  @Test func aFailedWriteIsUndone() throws {
-    let folder = try Folder(["Old.swift": "let a = 1\n"])
+  @Test func aFileThatChangesMeanwhileStopsTheWholeChange() throws {
+    let folder = try Folder(["A.swift": "let a = 1\n", "Z.swift": "let z = 1\n"])
     var change = Change(root: folder.path)
     try change.create("New/Deep/File.swift", "")
-    try change.editSwift("Old.swift") { $0.addImport("X") }
-    #expect(throws: ToolError("no; nothing was changed")) {
-      try change.apply { throw ToolError("no") }
-    }
+    for name in ["A.swift", "Z.swift"] { try change.editSwift(name) { $0.addImport("X") } }
+    try folder.write(["Z.swift": "let z = 2\n"])
+    let before = try folder.snapshot()
     #expect(
-      try Files.entries(of: folder.path).map(\.name) == ["Old.swift"]
-        && folder.text("Old.swift") == "let a = 1\n")
+      throws: ToolError(
+        "\(folder.path)/Z.swift: was changed by something else while this command ran; nothing was changed"
+      )
+    ) { try change.apply() }
+    #expect(try folder.snapshot() == before && !Files.exists(folder.path / "New"))
+  }
+
+  @Test func addingNeedsNoListOfProductsAndEditsTheManifestInForce() throws {
+    func package(_ products: String, _ targets: String) -> String {
+      "// swift-tools-version: 6.0\nimport PackageDescription\nlet package = Package(\n  name: \"P\",\n\(products)  targets: [.target(name: \"A\")\(targets)]\n)\n"
+    }
+    let old = package("", "").replacingOccurrences(of: "6.0", with: "5.9")
+    let folder = try Folder([
+      "Package.swift": old, "Package@swift-6.0.swift": package("", ""), "Sources/A/A.swift": "",
+    ])
+    #expect(folder.run("add", "module", "B").errors == "")
+    #expect(
+      try folder.text("Package@swift-6.0.swift")
+        == package(
+          "  products: [.library(name: \"B\", targets: [\"B\"])],\n",
+          ", .target(name: \"B\", dependencies: [])"))
+    #expect(try folder.text("Package.swift") == old)
   }
 
   @Test(arguments: ["\n", "\r\n"]) func commentsAndFormattingSurvive(newline: String) throws {

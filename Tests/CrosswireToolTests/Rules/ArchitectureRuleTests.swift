@@ -45,7 +45,7 @@ import Testing
         """)
   }
 
-  @Test func undeclaredAndUnusedGiveTheExactMend() throws {
+  @Test func undeclaredAndUnusedGiveTheExactFix() throws {
     let folder = try Folder([
       "Core/Package.swift": manifest(
         products:
@@ -61,14 +61,39 @@ import Testing
     #expect(
       folder.run("check").output == """
         Home/Package.swift:4:38: warning: 'Home' declares 'Kit' but never imports it [unused-dependency]
-        note: it carries 'Models'; declare in its place: .product(name: "Data", package: "Core")
+        note: remove it from the dependencies
+        note: 'Home' may get 'Data' only through it, so in Home/Package.swift:4, add to the dependencies: .product(name: "Data", package: "Core")
         Home/Sources/Home/A.swift:1:15: warning: 'Home' imports 'Models' without declaring it [undeclared-import]
         note: it is reached only through Home -> Kit -> Models
         note: in Home/Package.swift:4, add to the dependencies: .product(name: "Data", package: "Core")
+        'check --fix' has a fix for 2 findings.
         Checked 0 apps, 3 modules and 4 Swift files; with no app, no wiring was checked.
 
         """)
     #expect([folder.run("check").status, folder.run("check", "--strict").status] == [0, 1])
+  }
+
+  @Test func anImportNeedsAGuardWhereItsDependencyHasACondition() throws {
+    let phone = #".target(name: "Phone", condition: .when(platforms: [.iOS]))"#
+    let users = ["Bare", "Debug", "Guarded", "OnlyOnPhones"]
+    let folder = try Folder([
+      "Package.swift": manifest(
+        users.map { #".target(name: "\#($0)", dependencies: [\#(phone)]), "# }.joined() + """
+          .target(name: "Phone"), .target(name: "Kit", dependencies: [
+            .target(name: "OnlyOnPhones", condition: .when(platforms: [.iOS]))])
+          """),
+      "Sources/Phone/P.swift": "", "Sources/Bare/B.swift": "import Phone",
+      "Sources/Debug/D.swift": "#if DEBUG\nimport Phone\n#endif",
+      "Sources/Guarded/G.swift": "#if os(macOS)\n#else\nimport Phone\n#endif",
+      "Sources/OnlyOnPhones/O.swift": "import Phone",
+      "Sources/Kit/K.swift": "#if canImport(OnlyOnPhones)\nimport OnlyOnPhones\n#endif",
+    ])
+    #expect(
+      try folder.findings() == ["undeclared-import Bare Phone", "undeclared-import Debug Phone"])
+    #expect(
+      folder.run("check").output.hasPrefix(
+        "Sources/Bare/B.swift:1:8: warning: 'Bare' imports 'Phone' on every platform, but declares it only for iOS [undeclared-import]\nnote: the import fails on macOS, Linux\n"
+      ))
   }
 
   @Test func foreignBundle() throws {

@@ -3,12 +3,13 @@ import Foundation
 /// Loads manifests through `swift package dump-package`, which needs no dependency to be fetched.
 struct ManifestLoader: Sendable {
   let cacheFolder: Path
+  /// By their folders, the packages to take as they are instead of from the disk.
+  var edited: [Path: Manifest] = [:]
+  var timeLimit: Int = Subprocess.timeLimit
 
   func load(_ folder: Path) throws -> Manifest {
-    guard let swift = Subprocess.find("swift") else {
-      throw FileError(
-        folder / "Package.swift", "cannot be loaded, since 'swift' is not on the PATH")
-    }
+    if let manifest = edited[folder] { return manifest }
+    let swift = try swift(for: folder)
     let texts = try Files.entries(of: folder).filter(Manifest.isManifest).map {
       (file: $0, text: try Files.text($0))
     }
@@ -29,6 +30,50 @@ struct ManifestLoader: Sendable {
     return try Cache(folder: cacheFolder / "manifests").value(for: key, compute: evaluate)
   }
 
+  /// What a package would be with this text in its manifest. It loads in a scratch folder of links
+  /// to everything else in `root`, so no file of the project changes.
+  func trial(of package: Manifest, text: String, in root: Path) throws -> Manifest {
+    try Files.withScratchFolder { scratch in
+      let top = root.lineage.first(where: package.folder.isInside) ?? package.folder
+      func mirror(_ path: Path) -> Path {
+        (scratch / "in" / top.name / path.relative(to: top)).normalized
+      }
+      try Files.write(text, to: mirror(package.file))
+      for folder in package.folder.lineage where folder.isInside(top) {
+        for name in try FileManager.default.contentsOfDirectory(atPath: folder.text)
+        where name != ".build" && !Files.exists(mirror(folder) / name) {
+          symlink((folder / name).text, (mirror(folder) / name).text)
+        }
+      }
+      let folder = mirror(package.folder)
+      let dump: PackageDump
+      do { dump = try self.dump(folder, with: swift(for: folder)) } catch {
+        let cause = FileError(error, at: package.file).cause
+        throw FileError(
+          package.file, cause.replacingOccurrences(of: folder.text, with: package.folder.text))
+      }
+      var result = dump.manifest(in: package.folder, texts: [])
+      result.fileName = package.fileName
+      result.dependencies = result.dependencies.map { other in
+        let path = other.path.map {
+          $0.isInside(scratch)
+            ? (package.folder / $0.relative(to: folder)).normalized.canonical : $0
+        }
+        let known = package.dependencies.first { $0.names == other.names }
+        return known ?? Manifest.PackageDependency(names: other.names, path: path)
+      }
+      return result
+    }
+  }
+
+  private func swift(for folder: Path) throws -> Path {
+    guard let swift = Subprocess.find("swift") else {
+      throw FileError(
+        folder / "Package.swift", "cannot be loaded, since 'swift' is not on the PATH")
+    }
+    return swift
+  }
+
   /// Sandboxes do not nest on macOS, and inside one SwiftPM cannot write to its usual folders.
   static func isSandboxed(_ environment: [String: String]) -> Bool {
     environment["CROSSWIRE_IN_PLUGIN"] != nil
@@ -39,17 +84,26 @@ struct ManifestLoader: Sendable {
     let isSandboxed = Self.isSandboxed(ProcessInfo.processInfo.environment)
     let environment =
       isSandboxed ? ["SWIFTPM_MODULECACHE_OVERRIDE": (cacheFolder / "modules").text] : [:]
-    let output = try Subprocess.run(swift, environment: environment) { scratch in
-      let own = ["cache", "config", "security"].flatMap { ["--\($0)-path", (scratch / $0).text] }
-      return ["package", "--package-path", folder.text, "--scratch-path", (scratch / "build").text]
-        + (isSandboxed ? ["--disable-sandbox"] + own : []) + ["dump-package"]
-    }
     let file = folder / "Package.swift"
+    let output: Subprocess.Output
+    do {
+      output = try Subprocess.run(swift, environment: environment, timeLimit: timeLimit) {
+        scratch in
+        let own = ["cache", "config", "security"].flatMap { ["--\($0)-path", (scratch / $0).text] }
+        return ["package", "--package-path", folder.text]
+          + ["--scratch-path", (scratch / "build").text]
+          + (isSandboxed ? ["--disable-sandbox"] + own : []) + ["dump-package"]
+      }
+    } catch let timeout as Subprocess.Timeout {
+      throw FileError(
+        file, "the manifest did not finish within \(timeout.seconds.counted("second"))",
+        cure: "look for a loop or a wait in it, or allow more seconds with CROSSWIRE_TIME_LIMIT")
+    }
     guard output.status == 0 else {
       let errors = output.standardError.lines.filter { $0.contains("error: ") }
       let cause =
         errors.first { $0.contains(".swift:") } ?? errors.first ?? "exit status \(output.status)"
-      throw FileError(file, "the manifest does not load: \(cause.prefix(400))")
+      throw FileError(file, "the manifest does not load: \(cause.prefix(400))", cure: Memory.advice)
     }
     let start = output.standardOutput.drop { $0 != UInt8(ascii: "{") }
     guard let dump = try? JSONDecoder().decode(PackageDump.self, from: start) else {

@@ -25,13 +25,17 @@ enum ProductPerModule: Rule {
         && module.package?.products.contains {
           $0.name == module.name && $0.targets.contains(module.name)
         } == false
-    }.map { module in
-      Violation(
+    }.compactMap { module in
+      guard let package = module.package else { return nil }
+      let fix: Fix =
+        package.products.contains { $0.name == module.name }
+        ? .byHand(
+          "a product of that name holds other targets; rename it, or add '\(module.name)' to it")
+        : .steps([Fix.Step(package: package.folder, action: .addProduct(module.name))])
+      return Violation(
         module: module, subject: module.name, location: analysis.project.declaration(of: module),
         message: "'\(module.name)' has no product of its own name",
-        notes: [
-          "add to the products: .library(name: \(module.name.quoted), targets: [\(module.name.quoted)])"
-        ])
+        notes: analysis.project.advice(for: fix, about: module), fix: fix)
     }
   }
 }

@@ -4,7 +4,9 @@ enum UndeclaredImport: Rule {
   static let explanation: Explanation = Explanation(
     finds: """
       An import of a project module that is neither a direct dependency nor re-exported by \
-      one. An Xcode target may also import what its dependencies depend on.
+      one. An Xcode target may also import what its dependencies depend on. It also finds an \
+      import with no `#if` around it of a dependency that the manifest declares for some \
+      platforms only.
       """,
     reason: """
       It compiles only while something else happens to build that module first, so it breaks \
@@ -19,28 +21,44 @@ enum UndeclaredImport: Rule {
 
   static func check(_ analysis: Analysis) -> [Violation] {
     let project = analysis.project
-    lazy var forbidden = Set(
-      (LayerViolation.check(analysis) + FeatureIsolation.check(analysis)
-        + ForbiddenImport.check(analysis)).map { project.text(of: $0.location) })
+    let declaring = Declaring(analysis)
     return project.modules.flatMap { module in
       project.undeclaredImports(of: module).map { site, target in
         let route = project.declared.shortestPath(from: module, to: target)
-        let mend =
-          if project.declared.shortestPath(from: target, to: module) != nil {
-            "remove the import; '\(target.name)' depends on '\(module.name)', so declaring it would make a cycle"
-          } else if forbidden.contains(project.text(of: site.location)) {
-            "remove the import, which \(Configuration.fileName) forbids"
-          } else if module.package == nil {
-            "in Xcode, select the target '\(module.name)', and add '\(target.name)' under General > Frameworks and Libraries"
-          } else {
-            "in \(project.text(of: project.declaration(of: module))), add to the dependencies: \(project.manifestEntry(for: target, in: module))"
-          }
+        let fix = declaring.fix(for: target, in: module)
         return Violation(
           module: module, subject: target.name, location: site.location,
           message: "'\(module.name)' imports '\(target.name)' without declaring it",
-          notes: (route.map { ["it is reached only through \($0.map(\.name).asPath)"] } ?? []) + [
-            mend
-          ])
+          notes: (route.map { ["it is reached only through \($0.map(\.name).asPath)"] } ?? [])
+            + project.advice(for: fix, about: module), fix: fix)
+      } + unguardedImports(of: module, in: project)
+    }
+  }
+
+  private static func unguardedImports(of module: Module, in project: Project) -> [Violation] {
+    guard module.package != nil else { return [] }
+    return module.dependencies.filter { $0.declared.platforms != .all }.flatMap { dependency in
+      let names = dependency.modules.map(\.importName)
+      return (names.isEmpty ? [dependency.declared.name] : names).compactMap { name -> Violation? in
+        let sites = project.imports(of: module).filter { $0.fact.module == name }
+        guard !sites.isEmpty else { return nil }
+        let available = project.platforms(onWhich: module) {
+          $0.declared.name == dependency.declared.name
+            || $0.modules.contains { $0.importName == name }
+        }
+        let lacking = project.builtPlatforms(of: module).subtracting(available)
+        guard !lacking.isEmpty, let site = sites.first(where: { $0.guards.isEmpty }) else {
+          return nil
+        }
+        let fix = Fix.byHand(
+          "put the import and the code that needs it between '#if canImport(\(name))' and '#endif', or drop the condition at \(project.text(of: project.declaration(of: module, dependency: dependency.declared.name)))"
+        )
+        return Violation(
+          module: module, subject: site.module?.name ?? name, location: site.location,
+          message:
+            "'\(module.name)' imports '\(name)' on every platform, but declares it only for \(dependency.declared.platforms.names.joined(separator: ", "))",
+          notes: ["the import fails on \(lacking.names.joined(separator: ", "))"]
+            + project.advice(for: fix, about: module), atMost: .warning, fix: fix)
       }
     }
   }
@@ -54,21 +72,5 @@ extension Project {
     let available = (module.package == nil ? uses : exported).reachable(from: declared[module])
     return imports(of: module).compactMap { site in site.module.map { (site, $0) } }
       .filter { !available.contains($0.target) && !$0.target.isExternal }.uniqued(by: \.target)
-  }
-
-  /// What a manifest must say for `module` to depend on `target`.
-  func manifestEntry(for target: Module, in module: Module) -> String {
-    guard let own = module.package, let other = target.package, own.folder != other.folder else {
-      return target.name.quoted
-    }
-    let products = other.products.filter { $0.targets.contains(target.name) }
-    let product = products.min { $0.targets.count < $1.targets.count }
-    let entry =
-      ".product(name: \((product?.name ?? target.name).quoted), package: \(other.folder.name.quoted))"
-    let lacks =
-      (product == nil ? ["a product for it in \(other.file.relative(to: root))"] : [])
-      + (own.dependencies.contains { $0.path == other.folder }
-        ? [] : [".package(path: \(other.folder.relative(to: own.folder).quoted))"])
-    return lacks.isEmpty ? entry : "\(entry), which needs \(lacks.joined(separator: " and "))"
   }
 }

@@ -20,6 +20,7 @@ enum UnusedDependency: Rule {
 
   static func check(_ analysis: Analysis) -> [Violation] {
     let project = analysis.project
+    let removing = Removing(analysis)
     // A target with no Swift file may use its dependencies from C, and one that was not read may import them.
     return project.modules.filter {
       $0.package != nil && !$0.files.isEmpty && $0.target.kind != .plugin
@@ -32,26 +33,18 @@ enum UnusedDependency: Rule {
             $0.target.kind == .regular && !$0.isApp && !$0.isExternal && !imported.contains($0)
           } && !analysis.apps.contains { $0.isWired(through: dependency.modules, of: module) }
       }
-      let kept = project.exported.reachable(
-        from: project.declared[module].filter { target in
-          !unused.contains { $0.modules.contains(target) }
-        })
-      return unused.map { dependency in
+      return unused.uniqued(by: \.declared.name).compactMap { dependency -> Violation? in
         let name = dependency.declared.name
-        let carried = project.declared.reachable(from: dependency.modules).filter {
-          imported.contains($0) && !kept.contains($0)
-        }.sorted()
-        let entries = carried.map { project.manifestEntry(for: $0, in: module) }.joined(
-          separator: ", ")
+        let location = project.declaration(of: module, dependency: name)
+        // One that a comment keeps still carries what it depends on.
+        guard location.ignoredRules[location.position.line]?.contains(id) != true else {
+          return nil
+        }
+        let fix = removing.fix(for: dependency, of: module, unused: unused)
         return Violation(
-          module: module, subject: name,
-          location: project.declaration(of: module, dependency: name),
+          module: module, subject: name, location: location,
           message: "'\(module.name)' declares '\(name)' but never imports it",
-          notes: [
-            carried.isEmpty
-              ? "remove it from the dependencies"
-              : "it carries \(carried.map(\.name).asList); declare in its place: \(entries)"
-          ])
+          notes: project.advice(for: fix, about: module), fix: fix)
       }
     }
   }

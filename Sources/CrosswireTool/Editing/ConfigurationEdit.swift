@@ -29,9 +29,7 @@ struct ConfigurationEdit {
 
   private mutating func append(_ element: String, to value: JSONOutline.Value) {
     let inside = value.range.lowerBound + 1..<value.range.upperBound - 1
-    edit.append(
-      element,
-      to: .init(
-        inside: inside, last: value.children.last?.range, hasTrailingComma: value.hasTrailingComma))
+    let elements = value.children.map { TextEdit.List.Element(range: $0.range, comma: $0.comma) }
+    edit.append(element, to: TextEdit.List(inside: inside, elements: elements))
   }
 }

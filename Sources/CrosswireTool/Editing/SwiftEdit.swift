@@ -2,16 +2,16 @@ import SwiftSyntax
 
 /// Adds to a Swift file at places that its syntax shows. What it cannot find, it refuses.
 struct SwiftEdit {
-  private let path: Path
-  private let syntax: ManifestSyntax
-  private var edit: TextEdit
+  let path: Path
+  let syntax: ManifestSyntax
+  var edit: TextEdit
 
   init(_ text: String, at path: Path) throws {
     self.path = path
     syntax = ManifestSyntax(text)
     edit = TextEdit(text)
     guard !syntax.tree.hasError else {
-      throw ToolError("\(path): does not parse, so it cannot be edited safely; nothing was changed")
+      throw FileError(path, "does not parse, so it cannot be edited safely")
     }
   }
 
@@ -25,21 +25,6 @@ struct SwiftEdit {
     }
     guard let last = imports.last else { return edit.insert("import \(module)\n\n", at: 0) }
     edit.insert("\nimport \(module)", at: last.endPosition.utf8Offset)
-  }
-
-  /// Appends to an argument of `Package(…)`.
-  mutating func addToPackage(_ label: String, _ element: String) throws {
-    let packages = syntax.calls.filter { $0.calleeName == "Package" }
-    try append(
-      element, to: packages.count == 1 ? packages[0].arguments[label: label] : nil,
-      "one 'Package' with a literal list of \(label)")
-  }
-
-  mutating func addDependency(_ element: String, to target: String) throws {
-    let calls = syntax.targets.filter { $0.name == target }
-    try append(
-      element, to: calls.count == 1 ? calls[0].call.arguments[label: "dependencies"] : nil,
-      "one target '\(target)' with a literal list of dependencies")
   }
 
   /// Appends to the array that a property returns or starts as.
@@ -95,22 +80,25 @@ struct SwiftEdit {
     throws
   {
     guard let array = expression?.as(ArrayExprSyntax.self) else { throw missing(description) }
-    let last = array.elements.last
-    edit.append(
-      element,
-      to: TextEdit.List(
-        inside: array.leftSquare.endPositionBeforeTrailingTrivia
-          .utf8Offset..<array.rightSquare.start,
-        last: last.map { $0.start..<$0.expression.endPositionBeforeTrailingTrivia.utf8Offset },
-        hasTrailingComma: last?.trailingComma != nil))
+    edit.append(element, to: array.list)
   }
 
-  private func missing(_ what: String) -> ToolError {
-    ToolError(
-      "\(path): cannot be edited safely, since it does not have \(what); nothing was changed")
+  func missing(_ what: String) -> FileError {
+    FileError(path, "cannot be edited safely, since it does not have \(what)")
   }
 }
 
 extension SyntaxProtocol {
-  fileprivate var start: Int { positionAfterSkippingLeadingTrivia.utf8Offset }
+  var start: Int { positionAfterSkippingLeadingTrivia.utf8Offset }
+  var end: Int { endPositionBeforeTrailingTrivia.utf8Offset }
+}
+
+extension ArrayExprSyntax {
+  var list: TextEdit.List {
+    TextEdit.List(
+      inside: leftSquare.end..<rightSquare.start,
+      elements: elements.map {
+        TextEdit.List.Element(range: $0.start..<$0.expression.end, comma: $0.trailingComma?.start)
+      })
+  }
 }

@@ -40,7 +40,8 @@ let package = Package(
     .target(name: "CrosswireTesting", dependencies: ["Crosswire", "CrosswireEvents"]),
 
     .target(
-      name: "CrosswireTool", swiftSettings: findsSwiftSyntax,
+      name: "CrosswireTool", resources: [.embedInCode("Templates")],
+      swiftSettings: findsSwiftSyntax,
       linkerSettings: [
         .unsafeFlags(["-L", hostLibraries, "-Xlinker", "-rpath", "-Xlinker", hostLibraries])
       ]),

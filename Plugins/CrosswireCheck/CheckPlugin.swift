@@ -25,7 +25,7 @@ struct CheckPlugin: BuildToolPlugin {
   )
     throws -> [Command]
   {
-    let tool = try builder.build()
+    let tool = try builder.build(isCheckOnly: true)
     // A Swift file, because any other output would be bundled into the app as a resource.
     let stamp = builder.workFolder.appendingPathComponent("CrosswireChecked.swift")
     let input = builder.workFolder.appendingPathComponent("project.json")

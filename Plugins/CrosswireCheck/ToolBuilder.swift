@@ -45,42 +45,86 @@ struct ToolBuilder {
     ["--cache-path", workFolder.appendingPathComponent("cache").path]
   }
 
-  func build() throws -> URL {
+  /// With `isCheckOnly`, the tool has no other command, and so compiles sooner.
+  func build(isCheckOnly: Bool) throws -> URL {
     let tool = workFolder.appendingPathComponent("swift-crosswire")
     let stampFile = workFolder.appendingPathComponent("swift-crosswire.stamp")
-    let sources = try ["Sources/CrosswireTool", "Sources/swift-crosswire"].flatMap { folder in
-      let root = Self.checkout.appendingPathComponent(folder).path
-      return try FileManager.default.subpathsOfDirectory(atPath: root).filter {
-        $0.hasSuffix(".swift")
-      }
-      .sorted().map { "\(root)/\($0)" }
-    }
-    let stamp = try (sources + [compiler.resolvingSymlinksInPath().path]).map { path in
+    let files = try Self.files(isCheckOnly: isCheckOnly)
+    func dated(_ path: String) throws -> String {
       let date = try FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
       return "\(path) \(date?.timeIntervalSince1970 ?? 0)\n"
-    }.joined()
+    }
+    let compilerStamp = try dated(compiler.resolvingSymlinksInPath().path)
+    let stamp = try files.map(dated).joined() + compilerStamp
     if FileManager.default.fileExists(atPath: tool.path),
       (try? String(contentsOf: stampFile, encoding: .utf8)) == stamp
     {
       return tool
     }
-    let info = try JSONDecoder().decode(
-      TargetInfo.self,
-      from: Data(Self.output(of: compiler, ["-print-target-info"], in: workFolder).utf8))
-    let host = try Self.hostArguments(info) {
+    let info = try Data(Self.output(of: compiler, ["-print-target-info"], in: workFolder).utf8)
+    let host = try Self.hostArguments(JSONDecoder().decode(TargetInfo.self, from: info)) {
       try Self.output(of: Self.xcrun, ["--sdk", "macosx", "--show-sdk-path"], in: workFolder)
     }
     // Unoptimized, since that compiles in a third of the time and the parser is optimized already.
-    let arguments: [String] = [
-      "-Onone", "-whole-module-optimization", "-num-threads",
-      "\(ProcessInfo.processInfo.activeProcessorCount)",
-      "-swift-version", "6", "-module-name", "CrosswireTool", "-package-name", "Crosswire",
-      "-suppress-warnings",
-      "-module-cache-path", workFolder.appendingPathComponent("ModuleCache").path, "-o", tool.path,
-    ]
-    _ = try Self.output(of: compiler, arguments + host + sources, in: workFolder)
+    let arguments: [String] =
+      [
+        "-Onone", "-swift-version", "6", "-module-name", "CrosswireTool", "-package-name",
+        "Crosswire", "-suppress-warnings",
+      ]
+      + (isCheckOnly ? ["-D", "CHECK_ONLY"] : []) + host
+    // `new` knows the checkout that it was built from.
+    let setting = "\(arguments) \(compilerStamp) \(isCheckOnly ? "" : Self.checkout.path)"
+    let store = ToolStore(fallback: workFolder)
+    let contents = try files.map { try Data(contentsOf: URL(fileURLWithPath: $0)) }
+    try store.provide(tool, builtFrom: contents + [info, Data(setting.utf8)]) {
+      let templates = files.filter(Self.isTemplate).map { URL(fileURLWithPath: $0) }
+      let resources = workFolder.appendingPathComponent("PackageResources.swift")
+      try Self.embedding(templates).write(to: resources, atomically: false, encoding: .utf8)
+      let threads = "\(ProcessInfo.processInfo.activeProcessorCount)"
+      let manner = [
+        "-whole-module-optimization", "-num-threads", threads, "-module-cache-path",
+        store.moduleCache.path,
+      ]
+      let sources = files.filter { !Self.isTemplate($0) } + [resources.path]
+      _ = try Self.output(
+        of: compiler, arguments + manner + sources + ["-o", tool.path], in: workFolder)
+    }
     try stamp.write(to: stampFile, atomically: false, encoding: .utf8)
     return tool
+  }
+
+  private static func isTemplate(_ path: String) -> Bool {
+    path.hasPrefix(checkout.path + "/Sources/CrosswireTool/Templates/")
+  }
+
+  /// The tool's sources and templates.
+  private static func files(isCheckOnly: Bool) throws -> [String] {
+    func servesCheck(_ path: String) -> Bool {
+      let isCommand = path.hasPrefix("Commands/") && path.hasSuffix("Command.swift")
+      return isCommand
+        ? ["Commands/Command.swift", "Commands/CheckCommand.swift"].contains(path)
+        : !["Graph/", "Proposal/", "Scaffold/", "Split/", "Templates/"].contains(
+          where: path.hasPrefix)
+    }
+    return try ["Sources/CrosswireTool", "Sources/swift-crosswire"].flatMap { folder -> [String] in
+      let root = checkout.appendingPathComponent(folder).path
+      let paths = try FileManager.default.subpathsOfDirectory(atPath: root).sorted()
+      return paths.filter { !isCheckOnly || servesCheck($0) }.map { "\(root)/\($0)" }.filter {
+        let file = URL(fileURLWithPath: $0)
+        let isVisible = !file.lastPathComponent.hasPrefix(".") && !file.pathExtension.isEmpty
+        return isVisible && (file.pathExtension == "swift" || isTemplate($0))
+      }
+    }
+  }
+
+  /// What SwiftPM generates for `.embedInCode`.
+  private static func embedding(_ files: [URL]) throws -> String {
+    let members = try files.map { file in
+      let name = String(file.lastPathComponent.map { $0.isLetter || $0.isNumber ? $0 : "_" })
+      let text = try String(contentsOf: file, encoding: .utf8)
+      return "  static let \(name): [UInt8] = Array(\(text.debugDescription).utf8)\n"
+    }
+    return "enum PackageResources {\n\(members.joined())}\n"
   }
 
   /// The toolchain's SwiftSyntax and, on a Mac, its SDK: a compiler that is called by its own path

@@ -17,7 +17,7 @@ struct CrosswireCommand: CommandPlugin {
       arguments.insert(contentsOf: builder.cacheArguments, at: 1)
     }
     let process = Process()
-    process.executableURL = try builder.build()
+    process.executableURL = try builder.build(isCheckOnly: false)
     process.arguments = arguments
     process.currentDirectoryURL = folder
     process.environment = ProcessInfo.processInfo.environment.merging(builder.toolEnvironment) {

@@ -1,7 +1,8 @@
 enum AddCommand: Command {
   static let name: String = "add"
   static let operands: String = "feature|client|module NAME"
-  static let summary: String = "Add to a project, with its manifest, configuration and wiring."
+  static let summary: String = "Add a feature, a client or a module, and update the manifest."
+  static var choices: [String] { optionsByKind.keys.sorted() }
   static let options: [Option] = [
     Option(
       name: "--parent", value: "FEATURE",

@@ -4,10 +4,10 @@ enum AffectedCommand: Command {
   static let name: String = "affected"
   static let operands: String = "FILE..."
   static let summary: String =
-    "List the modules and test targets that a change to these files reaches."
+    "List the modules and tests that a change to these files can affect."
   static let options: [Option] = [
-    Option(
-      name: "--format", value: "FORMAT",
+    .choice(
+      "--format", of: Format.self,
       help: "text (default), json, or filter: an argument for 'swift test --filter'")
   ]
 

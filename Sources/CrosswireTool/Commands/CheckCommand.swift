@@ -1,10 +1,10 @@
 enum CheckCommand: Command {
   static let name: String = "check"
   static let operands: String = ""
-  static let summary: String = "Report wiring and architecture faults."
+  static let summary: String = "Find missing registrations and wrong imports, without building."
   static let options: [Option] = [
-    Option(
-      name: "--format", value: "FORMAT",
+    .choice(
+      "--format", of: Report.Format.self,
       help:
         "text (default), json, sarif, github, or xcode: text with whole paths, for a build phase"),
     Option(name: "--strict", help: "exit with status 1 on warnings too"),

@@ -6,8 +6,16 @@ protocol Command: SendableMetatype {
   static var operands: String { get }
   static var summary: String { get }
   static var options: [Option] { get }
+  /// The words that its first operand may be, if they are known beforehand.
+  static var choices: [String] { get }
   /// Returns the exit status.
   static func run(_ invocation: Invocation) throws -> Int32
+}
+
+extension Command {
+  static var choices: [String] { [] }
+  /// Those that `--help` and the shells show.
+  static var visibleOptions: [Option] { (options + Option.common).filter { !$0.help.isEmpty } }
 }
 
 struct Option {
@@ -16,6 +24,19 @@ struct Option {
   var value: String?
   /// Empty for one that only the plugins use.
   let help: String
+  /// The values that it takes, if they are few.
+  var choices: [String] = []
+
+  static let output: Option = Option(
+    name: "--output", value: "FILE", help: "write to this file instead of to standard output")
+
+  static func choice<Choice: RawRepresentable<String> & CaseIterable>(
+    _ name: String, of type: Choice.Type, help: String
+  ) -> Option {
+    Option(
+      name: name, value: name.dropFirst(2).uppercased(), help: help,
+      choices: type.allCases.map(\.rawValue))
+  }
 
   static let common: [Option] = [
     Option(
@@ -28,11 +49,16 @@ struct Option {
   ]
 }
 
-private let commands: [any Command.Type] = [
-  CheckCommand.self, GraphCommand.self, WhyCommand.self, AffectedCommand.self, InitCommand.self,
-  NewCommand.self,
-  AddCommand.self, SplitCommand.self, ExplainCommand.self,
-]
+// The build plugin runs only `check`, and leaves the other commands out of what it compiles.
+#if CHECK_ONLY
+  let commands: [any Command.Type] = [CheckCommand.self]
+#else
+  let commands: [any Command.Type] = [
+    CheckCommand.self, GraphCommand.self, WhyCommand.self, AffectedCommand.self, InitCommand.self,
+    NewCommand.self, AddCommand.self, SplitCommand.self, ExplainCommand.self, SchemaCommand.self,
+    CompletionCommand.self,
+  ]
+#endif
 
 /// Runs `swift-crosswire` and returns its exit status.
 package func runCommandLine(_ arguments: [String]) -> Int32 {
@@ -54,7 +80,8 @@ func runCommandLine(_ arguments: [String], console: Console) -> Int32 {
       let rows = table(commands.map { ("\($0.name) \($0.operands)", $0.summary) })
       console.print(
         ["usage: swift-crosswire COMMAND [OPTIONS]", ""] + rows + [
-          "", "Each command takes --help.",
+          "",
+          "Start with 'swift-crosswire check' in your project's folder. Each command takes --help.",
         ])
       return 0
     }
@@ -65,7 +92,7 @@ func runCommandLine(_ arguments: [String], console: Console) -> Int32 {
     let options = command.options + Option.common
     guard !arguments.contains("--help"), !arguments.contains("-h") else {
       let rows = table(
-        options.filter { !$0.help.isEmpty }.map { ("\($0.name) \($0.value ?? "")", $0.help) })
+        command.visibleOptions.map { ("\($0.name) \($0.value ?? "")", $0.help) })
       let usage = ["usage: swift-crosswire", name, command.operands, "[OPTIONS]"].filter {
         !$0.isEmpty
       }.joined(separator: " ")

@@ -1,7 +1,8 @@
 enum ExplainCommand: Command {
   static let name: String = "explain"
   static let operands: String = "[RULE]"
-  static let summary: String = "Show a rule, its reason, and a faulty and a mended sample."
+  static let summary: String = "Show what a rule finds, why it matters, and how to fix it."
+  static let choices: [String] = Rules.all.map { $0.id }
   static let options: [Option] = [
     Option(name: "--markdown", help: "print the manual's page of all rules")
   ]

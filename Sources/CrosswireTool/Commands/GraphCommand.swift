@@ -5,10 +5,10 @@ enum GraphCommand: Command {
   static let operands: String = ""
   static let summary: String = "Draw the modules, or who provides and who needs what."
   static let options: [Option] = [
-    Option(
-      name: "--format", value: "FORMAT",
+    .choice(
+      "--format", of: Format.self,
       help: "dot (default), mermaid, json, svg or html; by default as --output ends"),
-    Option(name: "--output", value: "FILE", help: "write there instead of to standard output"),
+    .output,
     Option(
       name: "--focus", value: "MODULE", help: "only this module, what it uses and what uses it"),
     Option(
@@ -45,7 +45,8 @@ enum GraphCommand: Command {
         case .mermaid: picture.mermaid(withTests: tests, withTransitive: transitive)
         case .json: try JSON.text(picture) + "\n"
         case .svg: try picture.svg(withTests: tests, withTransitive: transitive)
-        case .html: try Page.html(picture, title: project.root.name)
+        case .html:
+          try Page.html(picture, title: project.root.name) { Proposal(for: project).configuration }
         }
       try invocation.emit(text)
       return 0

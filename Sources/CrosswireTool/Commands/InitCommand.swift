@@ -2,7 +2,7 @@ enum InitCommand: Command {
   static let name: String = "init"
   static let operands: String = ""
   static let summary: String =
-    "Write a starting \(Configuration.fileName) that the project meets today."
+    "Write a \(Configuration.fileName) with layers that the project meets today."
   static let options: [Option] = [
     Option(name: "--dry-run", help: "print the file instead of writing it")
   ]
@@ -18,7 +18,8 @@ enum InitCommand: Command {
       throw ToolError("\(path): exists already; see what would be proposed with --dry-run")
     }
     return try invocation.report(on: invocation.loader.read(Configuration())) { project in
-      let proposal = Proposal(for: project, reader: invocation.loader.reader)
+      var proposal = Proposal(for: project)
+      proposal.configuration.apps = Proposal.apps(in: project, reader: invocation.loader.reader)
       guard !project.modules.isEmpty || proposal.configuration.apps?.isEmpty == false else {
         _ = try invocation.loader.load(Configuration())
         return 2
@@ -27,8 +28,13 @@ enum InitCommand: Command {
         invocation.console.output(proposal.configuration.text)
         return 0
       }
+      try Files.write(
+        ConfigurationSchema.text(rules: Rules.summaries),
+        to: invocation.root / ConfigurationSchema.fileName)
       try Files.write(proposal.configuration.text, to: path)
-      invocation.console.print(["Wrote \(Configuration.fileName)."] + proposal.summary)
+      invocation.console.print(
+        ["Wrote \(Configuration.fileName), and \(ConfigurationSchema.fileName) for your editor."]
+          + proposal.summary)
       let errors = Analysis(try invocation.loadProject()).findings().count { $0.severity == .error }
       if errors > 0 {
         invocation.console.print([

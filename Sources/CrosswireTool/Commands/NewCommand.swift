@@ -6,8 +6,8 @@ enum NewCommand: Command {
   static let summary: String =
     "Start a modular project in a new folder, NAME, inside --package-path."
   static let options: [Option] = [
-    Option(
-      name: "--style", value: "STYLE", help: "plain (default), an executable; or tca, an iOS app"),
+    .choice(
+      "--style", of: StyleName.self, help: "plain (default), an executable; or tca, an iOS app"),
     Option(
       name: "--crosswire", value: "PATH-OR-URL",
       help: "where the library comes from (default: this tool's checkout)"),
@@ -32,14 +32,7 @@ enum NewCommand: Command {
     }
     let isPlain = try invocation.choice("--style", default: StyleName.plain) == .plain
     var scaffold = Scaffold(style: isPlain ? PlainStyle() : TCAStyle(), change: Change(root: root))
-    for (path, text) in scaffold.style.skeleton(
-      name: name, library: try LibrarySource(invocation["--crosswire"], for: root))
-    {
-      try scaffold.change.create(path, text)
-    }
-    try scaffold.change.create(".gitignore", ".build/\n.swiftpm/\n.DS_Store")
-    try scaffold.add(Scaffold.Client.sample)
-    try scaffold.add(Scaffold.Feature(name: "Home"))
+    try scaffold.start(name, library: LibrarySource(invocation["--crosswire"], for: root))
     guard !invocation.has("--dry-run") else {
       invocation.console.print(scaffold.change.preview)
       return 0

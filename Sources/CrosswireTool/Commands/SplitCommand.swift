@@ -5,8 +5,8 @@ enum SplitCommand: Command {
   static let operands: String = "MODULE-OR-FOLDER"
   static let summary: String = "Plan the move from one big target to modules."
   static let options: [Option] = [
-    Option(name: "--format", value: "FORMAT", help: "text (default), json, dot, mermaid or svg"),
-    Option(name: "--output", value: "FILE", help: "write there instead of to standard output"),
+    .choice("--format", of: Format.self, help: "text (default), json, dot, mermaid or svg"),
+    .output,
   ]
 
   static func run(_ invocation: Invocation) throws -> Int32 {

@@ -23,7 +23,7 @@ struct Change {
     guard files[path] == nil, !Files.exists(root / path) else {
       throw ToolError("\(root / path): exists already; nothing was changed")
     }
-    files[path] = File(original: nil, text: text.isEmpty ? text : text + "\n")
+    files[path] = File(original: nil, text: text)
   }
 
   mutating func editSwift(_ path: String, _ body: (inout SwiftEdit) throws -> Void) throws {

@@ -1,9 +1,6 @@
 import Foundation
 
 extension Picture {
-  /// With more nodes than this, routing every edge between the layers leaves a tangle.
-  private static let crowd: Int = 40
-  private static let bandWidth: Int = 7
   private static let tints: [String] = [
     "#eef4ff", "#effaf0", "#fff8e6", "#f7f0ff", "#e9f9fa", "#f4f4f5",
   ]
@@ -16,35 +13,6 @@ extension Picture {
 
   func svg(withTests: Bool, withTransitive: Bool) throws -> String {
     try Self.render(dot(withTests: withTests, withTransitive: withTransitive))
-  }
-
-  /// A crowded picture has a band for each layer, users above what they use, and only the edges
-  /// within a band. The page draws the others over it.
-  func svgForPage(withTests: Bool) throws -> String {
-    let groups = groups(withTests: withTests)
-    guard nodes.count > Self.crowd, groups.contains(where: { $0.title != nil }) else {
-      return try svg(withTests: withTests, withTransitive: false)
-    }
-    let heights = DirectedGraph(Dictionary(grouping: edges, by: \.from).mapValues { $0.map(\.to) })
-      .heights
-    func height(_ members: [Int]) -> Double {
-      if members.allSatisfy({ ["test", "app"].contains(nodes[$0].kind) }) { return .infinity }
-      return Double(members.reduce(0) { $0 + (heights[$1] ?? 0) }) / Double(members.count)
-    }
-    let titles: [String: String] = ["test": "tests", "app": "apps"]
-    let bands = groups.flatMap { group -> [(title: String?, members: [Int])] in
-      guard group.title == nil else { return [group] }
-      let kinds = Dictionary(grouping: group.members) { titles[nodes[$0].kind] ?? "in no layer" }
-      return kinds.keys.sorted().map { ($0, kinds[$0] ?? []) }
-    }.sorted { height($0.members) < height($1.members) }
-    let drawn = drawnEdges(withTests: withTests, withTransitive: false)
-    let lines = bands.flatMap { _, members in
-      let inside = drawn.filter { members.contains($0.from) && members.contains($0.to) }
-      let loose = members.filter { node in !inside.contains { $0.from == node || $0.to == node } }
-      let rows = loose.indices.dropFirst().filter { $0 % Self.bandWidth != 0 }
-      return inside.map(line) + rows.map { "  n\(loose[$0 - 1]) -> n\(loose[$0]) [style=invis];" }
-    }
-    return try Self.render(dot(bands, lines))
   }
 
   private func dot(_ groups: [(title: String?, members: [Int])], _ edgeLines: [String]) -> String {
@@ -97,7 +65,7 @@ extension Picture {
   private static func render(_ dot: String) throws -> String {
     guard let program = Subprocess.find("dot") else {
       throw ToolError(
-        "SVG and HTML need Graphviz's 'dot': 'apt install graphviz' or 'brew install graphviz'. The other formats work without it"
+        "a diagram needs Graphviz's 'dot': 'apt install graphviz' or 'brew install graphviz'. The other formats work without it"
       )
     }
     let output = try Subprocess.run(program, input: dot) { _ in ["-Tsvg"] }

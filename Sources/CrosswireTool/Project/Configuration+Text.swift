@@ -25,6 +25,7 @@ extension Configuration {
         "\"name\": \(layer.name.quoted)", "\"modules\": \(list(layer.modules))",
         layer.mayImport.map { "\"mayImport\": \(list($0))" },
         layer.forbid.map { "\"forbid\": \(list($0))" },
+        layer.allow.map { "\"allow\": \(list($0))" },
         layer.independent.map { "\"independent\": \($0)" },
       ]
       return "{\n\(fields.compactMap { $0.map { "      " + $0 } }.joined(separator: ",\n"))\n    }"
@@ -36,10 +37,12 @@ extension Configuration {
       "{\"name\": \($0.name.quoted), \"sources\": \(list($0.sources, indent: 4))}"
     }
     let rules = (rules ?? [:]).sorted(by: <).map { "\($0.key.quoted): \($0.value.quoted)" }
-    let sections =
-      ["  \"version\": \(Self.currentVersion)"] + block("layers", "[]", layers)
-      + block("children", "{}", children) + block("apps", "[]", apps)
-      + block("rules", "{}", rules)
+    var sections = [
+      "  \"$schema\": \("./\(ConfigurationSchema.fileName)".quoted)",
+      "  \"version\": \(Self.currentVersion)",
+    ]
+    sections += block("layers", "[]", layers) + block("children", "{}", children)
+    sections += block("apps", "[]", apps) + block("rules", "{}", rules)
     return "{\n\(sections.joined(separator: ",\n"))\n}\n"
   }
 }

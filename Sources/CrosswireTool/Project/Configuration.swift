@@ -6,6 +6,8 @@ struct Configuration: Codable, Sendable {
     /// Nil allows every layer.
     var mayImport: [String]?
     var forbid: [String]?
+    /// The exceptions to `forbid`.
+    var allow: [String]?
     var independent: Bool?
   }
 
@@ -85,16 +87,11 @@ extension Configuration {
       )
     }
     let keys = try JSON.read(Keys.self, at: path)
-    let topLevel = [
-      "version", "layers", "children", "apps", "projects", "exclude", "rules", "reducerLineLimit",
-    ]
     for key in keys.names where key != "$schema" {
-      try require(key, after: [], isA: "key", among: topLevel)
+      try require(key, after: [], isA: "key", among: ConfigurationSchema.keys.map(\.name))
     }
-    for (list, known) in [
-      ("layers", ["name", "modules", "mayImport", "forbid", "independent"]),
-      ("apps", ["name", "sources"]),
-    ] {
+    for (list, known) in ConfigurationSchema.keys.map({ ($0.name, $0.fields.map(\.name)) })
+    where !known.isEmpty {
       for key in keys.nested[list]?.flatMap(\.names) ?? [] {
         try require(key, after: [list], isA: "key", among: known)
       }
@@ -106,7 +103,7 @@ extension Configuration {
     for (rule, level) in (configuration.rules ?? [:]).sorted(by: <) {
       try require(rule, after: ["rules"], isA: "rule", among: knownRules)
       try require(
-        level, after: ["rules", rule], isA: "level", among: ["error", "warning", "note", "off"])
+        level, after: ["rules", rule], isA: "level", among: ConfigurationSchema.levels)
     }
     let layers = configuration.layers ?? []
     for layer in layers {

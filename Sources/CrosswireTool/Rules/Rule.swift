@@ -65,6 +65,12 @@ enum Rules {
   ]
 }
 
+extension Rules {
+  static var summaries: [String: String] {
+    Dictionary(uniqueKeysWithValues: all.map { ($0.id, $0.explanation.finds) })
+  }
+}
+
 extension Configuration {
   static func load(in root: Path) throws -> Configuration {
     try load(in: root, knownRules: Rules.all.map { $0.id })

@@ -30,8 +30,33 @@ struct Scaffold {
   /// The name of the manifest that is in force.
   var manifest: String = "Package.swift"
 
+  mutating func start(_ name: String, library: LibrarySource) throws {
+    try create(
+      style.skeleton,
+      [
+        "APPNAME": name, "FEATURE": "App", "LIBRARY": library.entry,
+        "PACKAGE": library.name.swiftLiteral,
+      ])
+    try change.create(Configuration.fileName, style.configuration(for: name).text)
+    try change.create(
+      ConfigurationSchema.fileName, ConfigurationSchema.text(rules: Rules.summaries))
+    try change.create(".gitignore", ".build/\n.swiftpm/\n.DS_Store\n")
+    try add(Client.sample)
+    try add(Feature(name: "Home"))
+  }
+
+  private mutating func create(_ templates: Style.Templates, _ values: [String: String]) throws {
+    for (path, template) in templates {
+      var lines = Template(template).filled(values).lines
+      // A name changes where its import belongs.
+      let imports = lines.indices.filter { lines[$0].hasPrefix("import ") }
+      for (index, line) in zip(imports, imports.map { lines[$0] }.sorted()) { lines[index] = line }
+      try change.create(Template(Array(path.utf8)).filled(values), lines.joined(separator: "\n"))
+    }
+  }
+
   mutating func add(_ feature: Feature) throws {
-    for (path, text) in style.files(of: feature) { try change.create(path, text) }
+    try create(style.files(of: feature), ["FEATURE": feature.name])
     let local = feature.isStub ? ["DesignSystem"] : ["DesignSystem", "Models", "Services"]
     try addTarget(
       feature.module, dependencies: local.map(\.quoted) + style.packages(of: feature),
@@ -58,34 +83,26 @@ struct Scaffold {
   }
 
   mutating func add(_ client: Client) throws {
-    try change.create("Sources/Models/\(client.model).swift", CommonTemplates.model(client))
-    for (path, text) in style.files(of: client) {
-      try change.create("Sources/Services/" + path, text)
-    }
+    var templates = style.clientFiles
+    templates["Sources/Models/MODEL.swift"] = PackageResources.Record_swift
+    templates["Sources/Services/DOMAINDatabase.swift"] = PackageResources.Database_swift
+    try create(templates, ["DOMAIN": client.domain, "MODEL": client.model])
     try change.editSwift("Sources/Services/Services.swift") { [style] in
       try style.addAccessor(for: client, to: &$0)
     }
   }
 
   mutating func addModule(_ name: String, hasResources: Bool) throws {
-    try change.create("Sources/\(name)/\(name).swift", "// The \(name) module.")
+    try change.create("Sources/\(name)/\(name).swift", "// The \(name) module.\n")
     try addTarget(name, dependencies: [], hasResources: hasResources)
   }
 
   private mutating func addTarget(_ name: String, dependencies: [String], hasResources: Bool) throws
   {
     if hasResources {
-      try change.create("Sources/\(name)/Resources/About.txt", name)
-      try change.create(
-        "Sources/\(name)/\(name)Bundle.swift",
-        """
-        import Foundation
-
-        /// `Bundle.module` is internal, so other modules reach this one's resources here.
-        public enum \(name)Bundle {
-          public static var bundle: Bundle { .module }
-        }
-        """)
+      try change.create("Sources/\(name)/Resources/About.txt", name + "\n")
+      try create(
+        ["Sources/MODULE/MODULEBundle.swift": PackageResources.Bundle_swift], ["MODULE": name])
     }
     let resources = hasResources ? "resources: [.process(\"Resources\")]" : nil
     try change.editSwift(manifest) { try $0.addProduct(name) }
@@ -128,21 +145,6 @@ struct Scaffold {
       throw ToolError("the name '\(clash)' is taken \(owner); nothing was changed")
     }
   }
-}
-
-/// What differs between plain and TCA projects.
-protocol Style {
-  /// The views and reducers that the generated code imports, and so must not declare.
-  var frameworkTypes: [String] { get }
-  /// The manifest, and the files of all modules but the features and clients.
-  func skeleton(name: String, library: LibrarySource) -> [String: String]
-  func files(of feature: Scaffold.Feature) -> [String: String]
-  func packages(of feature: Scaffold.Feature) -> [String]
-  func testPackages(of feature: Scaffold.Feature) -> [String]
-  /// Shows the feature in a parent feature or in `AppCore`.
-  func attach(_ feature: Scaffold.Feature, to parent: String, in change: inout Change) throws
-  func files(of client: Scaffold.Client) -> [String: String]
-  func addAccessor(for client: Scaffold.Client, to services: inout SwiftEdit) throws
 }
 
 extension String {

@@ -133,7 +133,7 @@ import Testing
       folder.run("affected", "Package.swift", "--format", "filter").output
         == "^(Home_Tests|ModelsTests)\\.\n")
 
-    #expect(folder.run("init").output.contains("To tighten:") && folder.run("init").status == 2)
+    #expect(folder.run("init").output.contains("Apps: App.") && folder.run("init").status == 2)
     let proposed = try Configuration.load(in: folder.path)
     #expect(
       proposed.layers?.map(\.modules) == [

@@ -15,7 +15,7 @@ import Testing
     #expect(throws: Subprocess.Timeout.self) {
       try Subprocess.run(Path("/bin/bash"), timeLimit: 3) { _ in ["-c", script, lock.text] }
     }
-    try FolderLock.holding(lock, patience: 60, onWait: {}) {}
+    try FolderLock.holding(lock, patience: 60, onWait: {}, {})
   }
 
   @Test func aManifestThatHangsIsNamed() throws {
@@ -31,16 +31,17 @@ import Testing
   @Test func aSecondWriterWaitsAndThenGivesUp() throws {
     let folder = try Folder()
     var hasWaited = false
-    try FolderLock.holding(folder.path, onWait: { hasWaited = true }) {
+    func wait() { hasWaited = true }
+    try FolderLock.holding(folder.path, onWait: wait) {
       #expect(!hasWaited)
       #expect(
         throws: ToolError(
           "\(folder.path): another command is still changing it; nothing was changed")
       ) {
-        try FolderLock.holding(folder.path, patience: 0, onWait: { hasWaited = true }) {}
+        try FolderLock.holding(folder.path, patience: 0, onWait: wait) {}
       }
     }
     #expect(hasWaited)
-    try FolderLock.holding(folder.path, patience: 0, onWait: {}) {}
+    try FolderLock.holding(folder.path, patience: 0, onWait: {}, {})
   }
 }

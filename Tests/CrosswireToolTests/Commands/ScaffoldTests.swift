@@ -27,6 +27,28 @@ import Testing
         && folder.text("Demo/Sources/Services/Services.swift").contains("var urlWeatherClient"))
   }
 
+  @Test(arguments: ["plain", "tca"]) func theRulesHoldServicesAndTheDesignSystem(style: String)
+    throws
+  {
+    let folder = try Folder()
+    folder.run("new", "MODELFEATURE", "--style", style, "--crosswire", repository.text)
+    let imports =
+      "import AppKit\nimport ComposableArchitecture\nimport Crosswire\nimport Foundation\nimport SwiftUI\nimport Models"
+    try folder.write([
+      "MODELFEATURE/Sources/Services/More.swift": imports,
+      "MODELFEATURE/Sources/DesignSystem/More.swift": imports,
+    ])
+    let errors = folder.run("check", in: "MODELFEATURE").output.lines.filter {
+      $0.hasSuffix("[forbidden-import]")
+    }
+    #expect(
+      errors.map { $0.split(separator: "'") }.map { "\($0[1]) \($0[5])" } == [
+        "DesignSystem ComposableArchitecture", "DesignSystem Crosswire", "DesignSystem Models",
+        "Services AppKit", "Services ComposableArchitecture", "Services SwiftUI",
+      ])
+    #expect(try folder.text("MODELFEATURE/Package.swift").contains(#"name: "MODELFEATURE""#))
+  }
+
   @Test func whatIsRefusedOrOnlyShownChangesNothing() throws {
     let folder = try Folder()
     folder.run("new", "Demo", "--crosswire", repository.text)

@@ -23,6 +23,26 @@ import Testing
     #expect(Array(arguments.dropFirst(8)) == expected && arguments.contains("/swift/host"))
   }
 
+  @Test func theToolIsCompiledOnceUnlessItsSourcesChangeOrItsCopyIsDamaged() throws {
+    let folder = try Folder(["file": ""])
+    var builds = 0
+    func provide(_ source: String, keptIn place: String = "kept") throws -> String {
+      let store = ToolStore(fallback: folder.path.url, preferred: (folder.path / place).url)
+      try store.provide((folder.path / "tool").url, builtFrom: [Data(source.utf8)]) {
+        builds += 1
+        try folder.write(["tool": "\(source) \(builds)"])
+      }
+      return try folder.text("tool")
+    }
+    #expect(try [provide("a"), provide("b"), provide("a")] == ["a 1", "b 2", "a 1"])
+    for file in Files.entries(of: folder.path / "kept") where file.name.hasPrefix("tool-") {
+      try Files.write("damaged", to: file)
+    }
+    #expect(try [provide("a"), provide("a")] == ["a 3", "a 3"])
+    #expect(
+      try [provide("a", keptIn: "file/no"), provide("a", keptIn: "file/no")] == ["a 4", "a 5"])
+  }
+
   @Test func underXcodeTheCheckStartsAtTheRepositorysRoot() throws {
     let folder = try Folder([
       ".git/HEAD": "",

@@ -1,0 +1,1 @@
+../CrosswireCheck/ToolStore.swift

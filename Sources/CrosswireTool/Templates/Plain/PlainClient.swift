@@ -1,0 +1,6 @@
+import Models
+
+public struct DOMAINClient: Sendable {
+  public var fetch: @Sendable () async throws -> [MODEL]
+  public var save: @Sendable (MODEL) async throws -> Void
+}

@@ -1,0 +1,7 @@
+import Crosswire
+
+public func registerServices(in container: Container) {
+}
+
+extension InjectedValues {
+}

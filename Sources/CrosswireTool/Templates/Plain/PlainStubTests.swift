@@ -1,0 +1,6 @@
+import FEATUREFeature
+import Testing
+
+@Test("FEATURE shows a placeholder") func showsAPlaceholder() async throws {
+  #expect(try await FEATUREView().lines() == ["Coming soon"])
+}

@@ -1,0 +1,4 @@
+import Dependencies
+
+extension DependencyValues {
+}

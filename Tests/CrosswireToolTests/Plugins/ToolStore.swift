@@ -1,0 +1,1 @@
+../../../Plugins/CrosswireCheck/ToolStore.swift

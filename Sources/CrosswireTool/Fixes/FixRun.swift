@@ -8,6 +8,8 @@ struct FixRun {
   private(set) var made: [Fix.Step] = []
   /// The steps that could not be made, and why.
   private var refused: [Fix.Step: String] = [:]
+  /// By manifest and text, what it loaded as.
+  private var loaded: [Path: [String: Result<Manifest, any Error>]] = [:]
 
   /// `findings` gives those to fix. One fix may make another certain, so this goes on until none is
   /// left, and a second run finds nothing to do.
@@ -27,57 +29,66 @@ struct FixRun {
 
   /// Returns whether it changed anything.
   private mutating func make(_ fixes: [[Fix.Step]], in project: Project) throws -> Bool {
-    let edits = ManifestEdits(project, after: change)
-    var loaded: [String: Result<Manifest, any Error>] = [:]
+    let (edits, done) = (ManifestEdits(project, after: change), Set(made))
+    loader.progress("Loading the edited manifests")
+    defer { loader.progress("") }
     while true {
-      let done = Set(made)
       let steps = fixes.filter { $0.allSatisfy { refused[$0] == nil } }.joined()
         .filter { !done.contains($0) }.uniqued { $0 }
       guard !steps.isEmpty else { return false }
       var (attempt, refusals) = try edits.change(making: steps)
-      var packages: [Path: Manifest] = [:]
-      if refusals.isEmpty {
-        let trials = try Set(steps.map(\.package)).sorted().compactMap(project.package).map {
-          let text = try attempt.text(of: $0.file.relative(to: project.root))
-          return (package: $0, text: text, key: "\($0.file) \(text)")
-        }
-        let new = trials.filter { loaded[$0.key] == nil }
-        loader.progress("Loading \(new.count.counted("edited manifest"))")
-        let results = new.parallelMap {
-          [loader = loader.manifestLoader, root = project.root] trial in
-          Result { try loader.trial(of: trial.package, text: trial.text, in: root) }
-        }
-        loader.progress("")
-        loaded.merge(zip(new.map(\.key), results)) { $1 }
-        for (package, _, key) in trials {
-          let own = steps.filter { $0.package == package.folder }
-          do {
-            guard let after = try loaded[key]?.get() else { continue }
-            packages[package.folder] = after
-            refusals += Confirmation.refusals(of: own, before: package, after: after)
-          } catch {
-            refusals += Self.refusals(
-              of: own, failingWith: FileError(error, at: package.file), in: attempt)
-          }
-        }
+      let groups = refusals.isEmpty ? Array(Dictionary(grouping: steps, by: \.package).values) : []
+      let trials = try confirm(groups, edits: edits, in: project)
+      for suspects in trials.map(\.refusals) where !suspects.isEmpty {
+        // A few suspects are each tried alone, so that one bad edit does not hold back a good one.
+        let alone = (2...8).contains(suspects.count) ? suspects.map { [$0.step] } : []
+        let guilty = try confirm(alone, edits: edits, in: project).flatMap(\.refusals)
+        refusals += guilty.isEmpty ? suspects : guilty
       }
       for refusal in refusals { refused[refusal.step] = refusal.reason }
       guard refusals.isEmpty else { continue }
       change = attempt
       made += steps
-      loader.edited.merge(packages) { $1 }
+      for package in trials.compactMap(\.package) { loader.edited[package.folder] = package }
       return true
+    }
+  }
+
+  /// Loads a manifest with each group of steps, all of which are for one package.
+  private mutating func confirm(_ groups: [[Fix.Step]], edits: ManifestEdits, in project: Project)
+    throws -> [(package: Manifest?, refusals: [ManifestEdits.Refusal])]
+  {
+    let root = project.root
+    let trials = try groups.compactMap { steps in
+      try project.package(at: steps[0].package).map { package in
+        let text = try edits.change(making: steps).change.text(of: package.file.relative(to: root))
+        return (steps: steps, package: package, text: text)
+      }
+    }
+    let results = trials.parallelMap { [loader = loader.manifestLoader, loaded] trial in
+      loaded[trial.package.file]?[trial.text]
+        ?? Result { try loader.trial(of: trial.package, text: trial.text, in: root) }
+    }
+    return zip(trials, results).map { trial, result in
+      loaded[trial.package.file, default: [:]][trial.text] = result
+      switch result {
+      case .success(let after):
+        return (after, Confirmation.refusals(of: trial.steps, before: trial.package, after: after))
+      case .failure(let error):
+        let failure = FileError(error, at: trial.package.file)
+        return (nil, Self.refusals(of: trial.steps, failingWith: failure, in: trial.text, root: root))
+      }
     }
   }
 
   /// The compiler names a line. The additions on it are to blame, or else all the steps.
   private static func refusals(
-    of steps: [Fix.Step], failingWith failure: FileError, in change: Change
+    of steps: [Fix.Step], failingWith failure: FileError, in text: String, root: Path
   )
     -> [ManifestEdits.Refusal]
   {
     let place = failure.cause.components(separatedBy: failure.path.name + ":").dropFirst().first
-    let lines = (try? change.text(of: failure.path.relative(to: change.root)))?.lines ?? []
+    let lines = text.lines
     let line = place.flatMap { Int($0.prefix(while: \.isNumber)) }.flatMap {
       lines.dropFirst(max($0 - 1, 0)).first
     }
@@ -85,7 +96,7 @@ struct FixRun {
       step.action.source.map { line?.contains($0) == true } == true
     }
     let reason =
-      "with the edit, " + failure.cause.replacingOccurrences(of: change.root.text + "/", with: "")
+      "with the edit, " + failure.cause.replacingOccurrences(of: root.text + "/", with: "")
     return (suspects.isEmpty ? steps : suspects).map {
       ManifestEdits.Refusal(step: $0, reason: reason)
     }

@@ -50,11 +50,11 @@ struct Proposal {
     }
     if [.foundation, .models, .services, .implementations].contains(role) {
       let culprits = members.filter { roles.imports($0, anyOf: SystemNames.uiFrameworks) }
-      if culprits.isEmpty {
-        layer.forbid = SystemNames.uiFrameworks
-      } else if role == .models || role == .services {
+      let unused = SystemNames.uiFrameworks.filter { name in !culprits.contains { roles.imports($0, anyOf: [name]) } }
+      if unused.contains("SwiftUI") || unused.contains("UIKit") { layer.forbid = unused }
+      if !culprits.isEmpty, role == .models || role == .services {
         advice.append(
-          "Forbid SwiftUI and UIKit in '\(role.rawValue)' once these stop importing them: \(culprits.sample())."
+          "Forbid every UI framework in '\(role.rawValue)' once these stop importing one: \(culprits.sample())."
         )
       }
     }

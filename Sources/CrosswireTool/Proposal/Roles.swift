@@ -37,7 +37,7 @@ struct Roles {
     ),
   ]
   private static let testEndings: [String] = [
-    "Mock", "Mocks", "Fakes", "Fixtures", "Testing", "TestingCore", "TestHelpers", "TestSupport",
+    "Mock", "Mocks", "Fakes", "Fixtures", "Testing", "TestingCore", "TestCore", "TestHelpers", "TestSupport",
     "TestUtils", "TestUtilities",
   ]
 
@@ -72,6 +72,9 @@ struct Roles {
     for name in groups.reversed().joined() {
       ceiling[name] = users[name].compactMap { named[$0] ?? ceiling[$0] }.min()
       named[name] = namedRole(of: name, users: users[name].map { named[$0] })
+      // One low module that imports a design module is out of place; with several, that module is.
+      let low = users.reachable(from: users[name]).count { named[$0] ?? .apps < .design }
+      if named[name] == .design, low > 2 { named[name] = nil }
     }
     for group in groups {
       let own = group.map { named[$0] ?? guessedRole(of: $0, below: ceiling[$0] ?? .apps) }
@@ -97,7 +100,17 @@ struct Roles {
     }
   }
 
-  private func hasUI(_ name: String) -> Bool { imports(name, anyOf: SystemNames.uiFrameworks) }
+  private func says(_ name: String, anyOf words: [String]) -> Bool {
+    (modules[name] ?? []).lazy.flatMap(\.files).contains { file in
+      (try? Files.read(file.path)).map { words.contains(where: $0.contains(text:)) } == true
+    }
+  }
+
+  /// Many modules import SwiftUI only for a binding or an animation.
+  private func hasUI(_ name: String) -> Bool {
+    imports(name, anyOf: SystemNames.uiFrameworks)
+      && says(name, anyOf: ["some View", ": View", "ViewController", "UIView", "NSView", "Color(", "Font"])
+  }
 
   /// `XLive` implements `X` or `XClient`, `X` implements `XInterface`, and `XFileClient` `XClient`.
   private func findInterface(of name: String) -> String? {
@@ -147,7 +160,8 @@ struct Roles {
     let isFiled = folders.contains("Features")
     // What the models, the services or the design system import is no screen, whatever it imports.
     guard ceiling > .design, isFiled || hasUI(name) else {
-      return below == .models && ceiling >= .services ? .services : below
+      let serves = below == .models || says(name, anyOf: ["DependencyKey", "InjectedKey"])
+      return serves && ceiling >= .services ? .services : below
     }
     let peers = users[name].count { user in modules[user]?.contains(where: \.isApp) != true }
     if below == .foundation, !isFiled, peers > 0 { return .design }

@@ -78,7 +78,7 @@ import Testing
         "import Crosswire\n@main struct M { init() { Container.shared.register(Int.self) { 1 } } }",
       "Widget/Main.swift": "@main struct W {}",
     ])
-    #expect(folder.run("init").output.contains("  app Phone: Phone\n  app Widget: Widget\n"))
+    #expect(folder.run("init").output.contains("Apps: Phone, Widget.\n"))
     try folder.write([
       ".crosswire.json":
         #"{"apps": [{"name": "iOS", "sources": ["Phone", "Shared"]}, {"name": "Widget", "sources": ["Widget/Main.swift", "Sh*/**/*.swift"]}]}"#

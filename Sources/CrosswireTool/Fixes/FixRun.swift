@@ -76,7 +76,9 @@ struct FixRun {
         return (after, Confirmation.refusals(of: trial.steps, before: trial.package, after: after))
       case .failure(let error):
         let failure = FileError(error, at: trial.package.file)
-        return (nil, Self.refusals(of: trial.steps, failingWith: failure, in: trial.text, root: root))
+        return (
+          nil, Self.refusals(of: trial.steps, failingWith: failure, in: trial.text, root: root)
+        )
       }
     }
   }

@@ -50,7 +50,9 @@ struct Proposal {
     }
     if [.foundation, .models, .services, .implementations].contains(role) {
       let culprits = members.filter { roles.imports($0, anyOf: SystemNames.uiFrameworks) }
-      let unused = SystemNames.uiFrameworks.filter { name in !culprits.contains { roles.imports($0, anyOf: [name]) } }
+      let unused = SystemNames.uiFrameworks.filter { name in
+        !culprits.contains { roles.imports($0, anyOf: [name]) }
+      }
       if unused.contains("SwiftUI") || unused.contains("UIKit") { layer.forbid = unused }
       if !culprits.isEmpty, role == .models || role == .services {
         advice.append(

@@ -37,7 +37,8 @@ struct Roles {
     ),
   ]
   private static let testEndings: [String] = [
-    "Mock", "Mocks", "Fakes", "Fixtures", "Testing", "TestingCore", "TestCore", "TestHelpers", "TestSupport",
+    "Mock", "Mocks", "Fakes", "Fixtures", "Testing", "TestingCore", "TestCore", "TestHelpers",
+    "TestSupport",
     "TestUtils", "TestUtilities",
   ]
 
@@ -109,7 +110,9 @@ struct Roles {
   /// Many modules import SwiftUI only for a binding or an animation.
   private func hasUI(_ name: String) -> Bool {
     imports(name, anyOf: SystemNames.uiFrameworks)
-      && says(name, anyOf: ["some View", ": View", "ViewController", "UIView", "NSView", "Color(", "Font"])
+      && says(
+        name,
+        anyOf: ["some View", ": View", "ViewController", "UIView", "NSView", "Color(", "Font"])
   }
 
   /// `XLive` implements `X` or `XClient`, `X` implements `XInterface`, and `XFileClient` `XClient`.

@@ -24,7 +24,10 @@ import Testing
     }
     let folder = try Folder(["Package.swift": manifest(targets.joined(separator: "\n"))])
     for (name, used) in imports {
-      try folder.write(["Sources/\(name)/A.swift": used.map { "import \($0)\n" }.joined() + (used.contains("SwiftUI") ? "struct S: View {}" : "")])
+      try folder.write([
+        "Sources/\(name)/A.swift": used.map { "import \($0)\n" }.joined()
+          + (used.contains("SwiftUI") ? "struct S: View {}" : "")
+      ])
     }
     let output = folder.run("init").output
     let configuration = try Configuration.load(in: folder.path)

@@ -8,10 +8,12 @@ let order = [];
 function layOut() {
   const rest = new Set(groups.filter((_, index) => isShown(index)));
   const crossing = edges.filter((edge) => groups[edge.from] !== groups[edge.to]);
-  const count = (end, name) => crossing.filter((edge) => groups[edge[end]] === name && rest.has(groups[edge.from])).length;
+  const isOpen = (edge) => rest.has(groups[edge.from]) && rest.has(groups[edge.to]);
+  const count = (end, name) => crossing.filter((edge) => groups[edge[end]] === name && isOpen(edge)).length;
   order = [];
   while (rest.size) {
-    const [next] = [...rest].sort((a, b) => count("to", a) - count("to", b) || count("from", b) - count("from", a));
+    const need = (name) => (count("to", name) + 1) / (count("from", name) + 1);
+    const [next] = [...rest].sort((a, b) => need(a) - need(b));
     order.push(next);
     rest.delete(next);
   }
@@ -27,10 +29,10 @@ function onClick(button, id, action) {
   };
 }
 
-function drawLayer(cell, name, { query, all, shown, near, lit, hasFocus }) {
+function drawLayer(heading, cell, name, { query, all, shown, near, lit, hasFocus }) {
   const members = all.filter((index) => groups[index] === name);
   const files = members.reduce((sum, index) => sum + nodes[index].files, 0);
-  const toggle = add(cell, "button", undefined, "toggle");
+  const toggle = add(heading, "button", undefined, "toggle");
   add(toggle, "b", name);
   toggle.append(name === "dependencies" ? `${members.length}` : counted(members.length, "module") + (files ? `, ${counted(files, "file")}` : ""));
   toggle.setAttribute("aria-expanded", opened.has(name));
@@ -41,8 +43,8 @@ function drawLayer(cell, name, { query, all, shown, near, lit, hasFocus }) {
   // A closed layer still shows the modules that the selection or the search is about.
   const visible = members.filter((index) => opened.has(name) || ((hasFocus || query) && lit.has(index)));
   if (!opened.has(name) && !hasFocus && !query) {
-    const largest = [...members].sort((a, b) => nodes[b].files - nodes[a].files).slice(0, 3);
-    add(cell, "p", largest.map((index) => nodes[index].name).join(", ") + (members.length > 3 ? ", …" : ""), "hint");
+    const largest = [...members].sort((a, b) => nodes[b].files - nodes[a].files).slice(0, 6);
+    add(cell, "p", largest.map((index) => nodes[index].name).join(", ") + (members.length > 6 ? ", …" : ""), "hint");
   }
   for (const index of visible) {
     const chip = add(cell, "button", nodes[index].name, "node");
@@ -76,10 +78,10 @@ function draw(state) {
   const columns = order.filter((name) => state.shown.some((edge) => groups[edge.to] === name));
   const head = add(add(table, "thead"), "tr");
   for (const name of ["This layer depends on →", ...columns]) add(head, "th", name).scope = "col";
-  const body = add(table, "tbody");
   for (const name of order) {
-    const row = add(body, "tr");
-    drawLayer(add(row, "th"), name, state);
+    const body = add(table, "tbody"), row = add(body, "tr"), members = add(add(body, "tr"), "td", undefined, "members");
+    members.colSpan = columns.length + 1;
+    drawLayer(add(row, "th"), members, name, state);
     const leaving = (selected === null ? state.shown : state.near).filter((edge) => groups[edge.from] === name);
     for (const other of columns) drawCount(add(row, "td"), name, other, leaving.filter((edge) => groups[edge.to] === other));
   }

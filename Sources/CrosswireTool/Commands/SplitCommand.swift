@@ -6,6 +6,7 @@ enum SplitCommand: Command {
   static let summary: String = "Plan the move from one big target to modules."
   static let options: [Option] = [
     .choice("--format", of: Format.self, help: "text (default), json, dot, mermaid or svg"),
+    Option(name: "--all", help: "spell out every step, and not only the next few"),
     .output,
   ]
 
@@ -32,11 +33,11 @@ enum SplitCommand: Command {
         module = try project.module(named: name)
       }
       guard !module.files.isEmpty else { throw ToolError("'\(name)' has no Swift file") }
-      project.readInFull(module.files)
-      let plan = SplitPlan(Monolith(module), packages: project.surroundings.manifests, root: root)
+      SourceFile.read(module.files, depth: .imports, with: invocation.loader.reader)
+      let plan = SplitPlan(Monolith(module), in: project)
       let text =
         switch format {
-        case .text: plan.text
+        case .text: plan.text(isWhole: invocation.has("--all"))
         case .json: try JSON.text(plan) + "\n"
         case .dot: plan.picture.dot(withTests: true, withTransitive: true)
         case .mermaid: plan.picture.mermaid(withTests: true, withTransitive: true)

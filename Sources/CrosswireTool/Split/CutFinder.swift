@@ -1,131 +1,159 @@
 /// Finds the uses that point against the order of extraction, and the least work that ends each.
+/// It makes each move as it goes, so later advice counts on the earlier.
 struct CutFinder {
-  private static let movableFiles: Int = 3
+  /// With more later pieces behind it than this, a piece moves without them.
+  private static let followerLimit: Int = 3
 
+  private(set) var layout: Layout
+  private(set) var cuts: [SplitPlan.Cut] = []
   private let monolith: Monolith
   private let root: Path
-  private let rank: [Int: Int]
-  private let usesByFile: [ObjectIdentifier: [Monolith.Use]]
-  /// Which part uses which.
-  let graph: DirectedGraph<Int>
+  private let rank: [Int]
+  /// The pieces whose advice covers all that they use.
+  private var rewritten: Set<Int> = []
 
-  init(_ monolith: Monolith, order: [Int], root: Path) {
-    self.monolith = monolith
+  init(_ layout: Layout, order: [Int], root: Path) {
+    self.layout = layout
     self.root = root
-    rank = Dictionary(uniqueKeysWithValues: zip(order, order.indices))
-    usesByFile = Dictionary(grouping: monolith.uses) { ObjectIdentifier($0.file) }
-    graph = DirectedGraph(
-      Dictionary(grouping: monolith.uses.filter(\.isCrossing), by: \.part).mapValues {
-        $0.map(\.declaration.part)
-      })
-  }
-
-  func mayUse(_ used: Int, from user: Int) -> Bool { rank[used] ?? 0 <= rank[user] ?? 0 }
-
-  /// With the part that each moved declaration goes to.
-  func find() -> (cuts: [SplitPlan.Cut], destinations: [String: Int]) {
-    let backward = monolith.uses.filter { !mayUse($0.declaration.part, from: $0.part) }
-    var cuts: [SplitPlan.Cut] = []
-    var destinations: [String: Int] = [:]
-    for (name, uses) in Dictionary(grouping: backward, by: \.declaration.name) {
-      let declaration = uses[0].declaration
-      let first = uses.map(\.part).reduce(uses[0].part) { mayUse($0, from: $1) ? $0 : $1 }
-      let moved = companions(of: declaration.file, movingTo: first)
-      for (part, uses) in Dictionary(grouping: uses, by: \.part) {
-        let mend = mend(uses, of: declaration, first: first, moving: moved)
-        if mend.movesDeclaration { destinations[name] = first }
-        let back = graph.shortestPath(from: declaration.part, to: part) ?? [declaration.part]
+    monolith = layout.monolith
+    rank = layout.parts.indices.map { order.firstIndex(of: $0) ?? 0 }
+    let graph = layout.graph
+    for part in order {
+      // What moves in may bring uses of its own to cut.
+      var handled: Set<Int> = []
+      while case let backward = backwardUses(from: part).filter({ !handled.contains($0.used) }),
+        let used = backward.first?.used
+      {
+        handled.insert(used)
+        let (uses, home) = (backward.filter { $0.used == used }, self.layout.homes[used])
+        let (remedy, advice) = end(uses, of: used, in: part)
+        let back = graph.shortestPath(from: home, to: part) ?? [home, part]
         cuts.append(
           SplitPlan.Cut(
-            from: self.name(part), to: self.name(declaration.part), type: name,
-            declaredAt: place(declaration.file, declaration.position.line),
-            references: uses.map { place($0.file, line(of: $0)) }.uniqued { $0 },
-            cycle: ([part] + back).map(self.name), remedy: mend.remedy, advice: mend.advice))
+            from: name(part), to: name(home), type: monolith[used].title,
+            declaredAt: place(used, monolith[used].line),
+            references: uses.map { place($0.user, $0.line) }.uniqued { $0 },
+            cycle: ([part] + back).map(name), remedy: remedy, advice: advice))
       }
     }
-    return (cuts.sorted { ($0.from, $0.to, $0.type) < ($1.from, $1.to, $1.type) }, destinations)
   }
 
-  private func mend(
-    _ uses: [Monolith.Use], of declaration: Monolith.Declaration, first: Int,
-    moving moved: [SourceFile]?
-  ) -> (remedy: SplitPlan.Cut.Remedy, advice: String, movesDeclaration: Bool) {
-    func lines(_ files: [SourceFile]) -> Int { files.reduce(0) { $0 + $1.facts.lineCount } }
-    func names(_ files: some Sequence<SourceFile>) -> String {
-      files.map(\.path.name).joined(separator: " and ")
-    }
-    let (users, user) = (uses.map(\.file).uniqued(by: ObjectIdentifier.init), name(uses[0].part))
-    let leavesSome = monolith.parts[uses[0].part].files.contains { file in
-      usesByFile[ObjectIdentifier(file)]?.allSatisfy { mayUse($0.declaration.part, from: $0.part) }
-        ?? true
-    }
-    if leavesSome, canMove(users, to: declaration.part), lines(users) < moved.map(lines) ?? .max {
-      return (.move, "move \(names(users)) to \(name(declaration.part))", false)
-    }
-    let isLight = [.enum, .protocol, .alias].contains(declaration.type?.kind)
-    if let moved, moved.count == 1 || !isLight {
-      return (
-        .move,
-        "move it to \(name(first))" + (moved.count > 1 ? ", with \(names(moved.dropFirst()))" : ""),
-        true
-      )
-    }
-    guard let type = declaration.type else {
-      return (.protocol, "let \(user) reach it through an injected protocol or closure", false)
-    }
-    if isLight {
-      return (
-        .move,
-        "move its declaration to \(name(first)), and leave what needs later modules behind in an extension",
-        true
-      )
-    }
-    return type.inherited.contains("View")
-      ? (.protocol, "let \(user) take the view from an injected protocol or closure", false)
-      : (.protocol, "declare a protocol for it in \(user), and inject it", false)
+  func isAllowed(_ use: Monolith.Use) -> Bool {
+    rank[layout.homes[use.used]] <= rank[layout.homes[use.user]]
   }
 
-  /// The files that must go along if one moves down to `part`; nil if they are more than a few, or
-  /// all that a module has.
-  private func companions(of file: SourceFile, movingTo part: Int) -> [SourceFile]? {
-    var files = [file]
+  private func backwardUses(from part: Int) -> [Monolith.Use] {
+    layout.pieces(in: part).filter { !rewritten.contains($0) }.flatMap {
+      monolith.uses[$0].filter { !isAllowed($0) }
+    }
+  }
+
+  private mutating func end(_ uses: [Monolith.Use], of used: Int, in part: Int) -> (
+    SplitPlan.Cut.Remedy, String
+  ) {
+    // A feature should not become the home of what others need too.
+    let isWantedElsewhere = monolith.users[used].contains { layout.homes[$0] != part }
+    let commons = layout.part(monolith.isView(used) ? .sharedViews : .shared)
+    let mayShare =
+      layout.parts[part].kind == .feature && isWantedElsewhere && rank[commons] < rank[part]
+    let down = (mayShare ? [commons, part] : [part]).lazy.compactMap { [self] place in
+      layout.companions(of: used) { rank[$0] > rank[place] }.map { (place: place, group: $0) }
+    }.first
+    let home = layout.homes[used]
+    let isLoneHelper = !monolith[used].isType && down?.group.count == 1
+    if !isLoneHelper, let up = dependents(of: uses.map(\.user), movingFrom: part, to: home),
+      layout.lines(of: up) < down.map({ layout.lines(of: $0.group) }) ?? .max
+    {
+      for piece in up { layout.homes[piece] = home }
+      return (.move, "move \(titles(up)) to \(name(home))")
+    }
+    if let (place, group) = down { return move(group, to: place) }
+    if let advice = injection(of: used, into: part) { return (.protocol, advice) }
+    // A helper or a value is never injected. It takes along what it needs from its own file.
+    var group = [used]
+    func later() -> [Int] {
+      group.flatMap { monolith.needs[$0] }.filter {
+        rank[layout.homes[$0]] > rank[part] && !group.contains($0)
+      }.uniqued { $0 }
+    }
+    while let next = later().first(where: {
+      monolith.pieces[$0].file == monolith.pieces[used].file && !monolith[$0].isEntryPoint
+        && !monolith.isView($0)
+    }) {
+      group.append(next)
+    }
+    let rest = later()
+    guard monolith[used].kind != .protocol,
+      rest.count > Self.followerLimit
+        || rest.contains(where: { monolith.isView($0) || monolith[$0].isEntryPoint })
+    else {
+      return move(group, to: part)
+    }
+    rewritten.formUnion(group)
+    let start = move(group, to: part).1
+    return (
+      .move,
+      monolith[used].isType
+        ? "\(start), and leave what uses \(titles(rest)) behind in an extension"
+        : "\(start), and pass in what it takes from \(titles(rest))"
+    )
+  }
+
+  private mutating func move(_ group: [Int], to part: Int) -> (SplitPlan.Cut.Remedy, String) {
+    for piece in group { layout.homes[piece] = part }
+    let first = monolith[group[0]]
+    let others = group.dropFirst().filter { !first.isType || monolith[$0].type != first.type }
+    return (.move, "move it to \(name(part))" + (others.isEmpty ? "" : ", with \(titles(others))"))
+  }
+
+  /// The advice for what has to stay where it is.
+  private func injection(of used: Int, into part: Int) -> String? {
+    let (piece, user) = (monolith[used], name(part))
+    if piece.isEntryPoint { return "pass in what \(user) needs from it, since it starts the app" }
+    if piece.isType, piece.isView { return "let \(user) take the view from an injected closure" }
+    if piece.inherited.contains("NSManagedObject") {
+      return "give \(user) plain values instead of this Core Data object"
+    }
+    if piece.kind == .object { return "declare a protocol for it in \(user), and inject it" }
+    guard !piece.isType, let owner = monolith.types[piece.type ?? ""]?.first,
+      rank[layout.homes[owner]] > rank[part]
+    else { return nil }
+    return piece.kind == .helper && piece.title.lastComponent.isCapitalized
+      ? "take it out of \(monolith[owner].title), and declare it in \(user)"
+      : "it is a part of \(monolith[owner].title), so follow the advice for that"
+  }
+
+  /// These pieces and all that must go with them if they move up to `home`; nil if that is no small move.
+  private func dependents(of pieces: [Int], movingFrom part: Int, to home: Int) -> [Int]? {
+    var group = pieces.uniqued { $0 }
     var index = 0
-    while index < files.count, files.count <= Self.movableFiles {
-      let needed = (usesByFile[ObjectIdentifier(files[index])] ?? []).map(\.declaration).filter {
-        !mayUse($0.part, from: part)
+    while index < group.count {
+      let piece = group[index]
+      // A helper with no known user may be used in ways that syntax does not show.
+      let isUnderstood =
+        monolith[piece].isType || monolith[piece].declares.isEmpty || !monolith.users[piece].isEmpty
+        || monolith.types[monolith[piece].type ?? ""]?.allSatisfy {
+          group.contains($0) || layout.homes[$0] != part
+        } == true
+      guard isUnderstood, layout.homes[piece] == part,
+        layout.origins[monolith.pieces[piece].file] == part,
+        Set(group.map { monolith.pieces[$0].file }).count <= 3
+      else { return nil }
+      group += monolith.users[piece].filter {
+        rank[layout.homes[$0]] < rank[home] && !group.contains($0)
       }
-      files = (files + needed.map(\.file)).uniqued(by: ObjectIdentifier.init)
       index += 1
     }
-    let emptiesAPart = monolith.parts.contains { part in
-      !part.isRemainder && part.files.allSatisfy { own in files.contains { $0 === own } }
-    }
-    return files.count <= Self.movableFiles && !emptiesAPart
-      && !files.contains(where: \.isEntryPoint) ? files : nil
+    return layout.lines(of: group) * 2 < layout.lines(of: layout.pieces(in: part)) ? group : nil
   }
 
-  /// Whether a few files can move up to `part`, with nothing below it left needing them.
-  private func canMove(_ files: [SourceFile], to part: Int) -> Bool {
-    func isMoved(_ file: SourceFile) -> Bool { files.contains { $0 === file } }
-    return files.count <= Self.movableFiles
-      && !monolith.uses.contains {
-        isMoved($0.declaration.file) && !isMoved($0.file) && !mayUse(part, from: $0.part)
-      }
+  private func titles(_ pieces: [Int]) -> String {
+    pieces.map { monolith[$0].title }.uniqued { $0 }.sample(3)
   }
 
-  private func line(of use: Monolith.Use) -> Int {
-    guard use.declaration.type == nil, let text = try? Files.text(use.file.path) else {
-      return use.position.line
-    }
-    let found = text.lines.dropFirst(use.position.line - 1).firstIndex {
-      $0.contains(use.declaration.name.lastComponent)
-    }
-    return found.map { $0 + 1 } ?? use.position.line
-  }
+  private func name(_ part: Int) -> String { layout.parts[part].name }
 
-  private func name(_ part: Int) -> String { monolith.parts[part].name }
-
-  private func place(_ file: SourceFile, _ line: Int) -> String {
-    "\(file.path.relative(to: root)):\(line)"
+  private func place(_ piece: Int, _ line: Int) -> String {
+    "\(monolith.path(of: piece).relative(to: root)):\(line)"
   }
 }

@@ -11,6 +11,10 @@ struct SplitPlan: Encodable {
     let imports: [String]
     let makePublic: [String]
     let manifestEntry: String
+    /// No folder stands for it yet.
+    let isNew: Bool
+    /// What it gets from other folders, apart from the cuts.
+    let receives: [Move]
   }
 
   /// The uses of one declaration that point against the order.
@@ -27,43 +31,120 @@ struct SplitPlan: Encodable {
     let advice: String
   }
 
+  struct Move: Encodable {
+    let name: String
+    let declaredAt: String
+    /// How many other candidates use it.
+    let users: Int
+  }
+
+  struct State: Encodable {
+    let name: String
+    let declaredAt: String
+    let module: String
+    let usedBy: [String]
+  }
+
+  struct Start: Encodable {
+    let module: String
+    let files: [String]
+    let lines: Int
+    let makePublic: [String]
+    /// The other targets that compile some of these files, and so will need the module.
+    let alsoCompiledBy: [String]
+    let isInXcode: Bool
+  }
+
   let version: Int = 1
+  let target: String
+  let firstStep: Start?
+  let appState: [State]
   /// In the order to extract them.
   let modules: [Candidate]
   let cuts: [Cut]
 
-  /// `packages` are those whose products the new modules may need.
-  init(_ monolith: Monolith, packages: [Manifest], root: Path) {
-    let (parts, order) = (monolith.parts, monolith.order)
-    let finder = CutFinder(monolith, order: order, root: root)
-    let (cuts, destinations) = finder.find()
-    func home(_ use: Monolith.Use) -> Int {
-      destinations[use.declaration.name] ?? use.declaration.part
+  init(_ monolith: Monolith, in project: Project) {
+    let (root, module) = (project.root, monolith.module)
+    var gathered = Layout(monolith)
+    let start = FirstStep(taking: &gathered)
+    gathered.keepHubsInTheApp()
+    let state = gathered.gatherState()
+    gathered.gatherShared()
+    let order = gathered.order(startingWith: start?.part)
+    let finder = CutFinder(gathered, order: order, root: root)
+    let (layout, parts) = (finder.layout, gathered.parts)
+    let homes = layout.homes
+    let kept = monolith.uses.joined().filter {
+      homes[$0.user] != homes[$0.used] && finder.isAllowed($0)
     }
-    let kept = monolith.uses.filter {
-      home($0) != $0.part && finder.mayUse(home($0), from: $0.part)
+    let exposed = Dictionary(grouping: kept.map(\.used).filter { !monolith[$0].isPublic }) {
+      homes[$0]
     }
-    let shared = Dictionary(grouping: kept.filter { !$0.declaration.isPublic }, by: home)
-    let needed = Dictionary(grouping: kept, by: \.part).mapValues { Set($0.map(home)).sorted() }
-    self.cuts = cuts
-    modules = order.map { index in
-      let part = parts[index]
-      let dependencies = (needed[index] ?? []).map { parts[$0].name }
-      let imports = Set(part.files.flatMap(\.facts.imports).map(\.module)).sorted()
+    func makePublic(_ part: Int) -> [String] {
+      Set((exposed[part] ?? []).map { monolith[$0].title }).sorted()
+    }
+    func place(_ piece: Int) -> String {
+      "\(monolith.path(of: piece).relative(to: root)):\(monolith[piece].line)"
+    }
+    // A file counts for the module that gets its largest piece.
+    let files = Dictionary(grouping: monolith.contents.indices) { file in
+      monolith.contents[file].max { monolith[$0].lineCount < monolith[$1].lineCount }.map {
+        homes[$0]
+      } ?? layout.origins[file]
+    }
+    func lines(_ files: [Int]) -> Int { files.reduce(0) { $0 + monolith.outlines[$1].lineCount } }
+
+    target = module.name
+    cuts = finder.cuts
+    firstStep = start.map { start in
+      let paths = Set(start.files.map { module.files[$0].path })
+      let others = project.modules.filter {
+        $0.name != module.name && $0.files.contains { paths.contains($0.path) }
+      }
+      return Start(
+        module: parts[start.part].name, files: paths.sorted().map { $0.relative(to: root) },
+        lines: lines(start.files),
+        makePublic: makePublic(start.part), alsoCompiledBy: others.map(\.name),
+        isInXcode: module.package == nil)
+    }
+    appState = state.map { piece in
+      State(
+        name: monolith[piece].title, declaredAt: place(piece), module: parts[homes[piece]].name,
+        usedBy: layout.audience(of: piece).map { parts[$0].name }.sorted())
+    }.sorted { ($1.usedBy.count, $0.name) < ($0.usedBy.count, $1.name) }
+    let named = Set(cuts.flatMap { [$0.from, $0.to] })
+    modules = order.filter {
+      homes.contains($0) || files[$0] != nil || named.contains(parts[$0].name)
+    }.map { index in
+      let (part, pieces) = (parts[index], layout.pieces(in: index))
+      let used = Set(kept.filter { homes[$0.user] == index }.map { homes[$0.used] })
+      let dependencies = order.filter(used.contains).map { parts[$0].name }
+      let sources = Set(pieces.map { monolith.pieces[$0].file } + (files[index] ?? []))
+      let imports = Set(sources.flatMap { module.files[$0].facts.imports }.map(\.module)).sorted()
       let entries =
-        dependencies.map(\.quoted)
-        + imports.compactMap { Self.entry(for: $0, in: monolith.module, packages) }.uniqued { $0 }
-      let kind = part.isRemainder && monolith.module.isApp ? "executableTarget" : "target"
-      let usesBundle = part.files.contains { !$0.facts.bundleUses.isEmpty }
+        dependencies.map(\.swiftLiteral)
+        + imports.compactMap { Self.entry(for: $0, in: module, project.surroundings.manifests) }
+        .uniqued { $0 }
+      let isApp = part.kind == .remainder && module.isApp
+      let usesBundle = sources.contains { !module.files[$0].facts.bundleUses.isEmpty }
       let resources = usesBundle ? ", resources: [.process(\"Resources\")]" : ""
+      let received = homes.indices.filter {
+        gathered.homes[$0] == index && layout.origins[monolith.pieces[$0].file] != index
+      }
+      let types = Set(received.filter { monolith[$0].isType }.map { monolith[$0].type })
       return Candidate(
-        name: part.name, folder: part.folder.relative(to: root), files: part.files.count,
-        lines: part.files.reduce(0) { $0 + $1.facts.lineCount },
-        isRemainder: part.isRemainder, dependencies: dependencies, imports: imports,
-        makePublic: Set((shared[index] ?? []).map(\.declaration.name)).sorted(),
+        name: part.name, folder: part.folder.relative(to: root), files: files[index]?.count ?? 0,
+        lines: lines(files[index] ?? []), isRemainder: part.kind == .remainder,
+        dependencies: dependencies,
+        imports: imports, makePublic: makePublic(index),
         manifestEntry:
-          ".\(kind)(name: \(part.name.quoted), dependencies: [\(entries.joined(separator: ", "))]\(resources))"
-      )
+          ".\(isApp ? "executableTarget" : "target")(name: \(part.name.swiftLiteral), dependencies: [\(entries.joined(separator: ", "))]\(resources))",
+        isNew: part.isNew,
+        receives: received.filter { monolith[$0].isType || !types.contains(monolith[$0].type) }.map
+        {
+          Move(
+            name: monolith[$0].title, declaredAt: place($0), users: layout.audience(of: $0).count)
+        })
     }
   }
 
@@ -89,48 +170,7 @@ struct SplitPlan: Encodable {
       \.dependencies
     )
     .filter { $0.name == imported }
-    return (own ?? sibling ?? local.first ?? fetched.first).map { dependency in
-      dependency.package.map { ".product(name: \(dependency.name.quoted), package: \($0.quoted))" }
-        ?? dependency.name.quoted
-    }
-  }
-
-  var text: String {
-    var lines = ["Modules, in the order to extract them"]
-    for (step, module) in modules.enumerated() {
-      let uses =
-        module.dependencies.isEmpty ? "" : "; uses \(module.dependencies.joined(separator: ", "))"
-      lines.append(
-        "  \(step + 1). \(module.name)\(module.isRemainder ? " (what remains)" : ""): \(module.folder), \(module.files.counted("file")), \(module.lines.counted("line"))\(uses)"
-      )
-    }
-    lines += [
-      "",
-      cuts.isEmpty
-        ? "There is no cycle."
-        : "Cycles: \(cuts.flatMap(\.references).count.counted("reference")) to cut",
-    ]
-    for (index, cut) in cuts.enumerated() {
-      if index == 0 || cuts[index - 1].cycle != cut.cycle { lines.append("  " + cut.cycle.asPath) }
-      lines +=
-        ["    \(cut.type) (\(cut.declaredAt)): \(cut.advice)"]
-        + cut.references.prefix(5).map { "      \($0)" }
-      if cut.references.count > 5 { lines.append("      and \(cut.references.count - 5) more") }
-    }
-    let shared = modules.filter { !$0.makePublic.isEmpty }
-    if !shared.isEmpty {
-      lines +=
-        ["", "To make public, with the initializers and members that others use"]
-        + shared.map { "  \($0.name): \($0.makePublic.joined(separator: ", "))" }
-    }
-    lines +=
-      ["", "Manifest entries, once each folder is at Sources/<name>"]
-      + modules.map { "  \($0.manifestEntry)," }
-    return
-      (lines + [
-        "",
-        "This counts uses of types and of uniquely named helpers. The compiler will show the rest.\n",
-      ]).joined(separator: "\n")
+    return (own ?? sibling ?? local.first ?? fetched.first)?.source
   }
 
   var picture: Picture {

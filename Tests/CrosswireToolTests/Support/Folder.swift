@@ -64,6 +64,17 @@ final class Folder {
       errors: errors.replacingOccurrences(of: path.text + "/", with: ""))
   }
 
+  /// What `swift build` objects to, where an import that is not declared counts too.
+  func buildErrors() throws -> [String] {
+    let swift = try #require(Subprocess.find("swift"))
+    let result = try Subprocess.run(swift, timeLimit: 800) { _ in
+      ["build", "--package-path", path.text, "--explicit-target-dependency-import-check", "error"]
+    }
+    let log = String(decoding: result.standardOutput, as: UTF8.self) + result.standardError
+    let errors = log.lines.filter { $0.contains("error") }.map(String.init).uniqued { $0 }
+    return result.status == 0 ? [] : errors.isEmpty ? [log] : errors
+  }
+
   struct Report: Decodable {
     let findings: [Finding]
     let coverage: Coverage

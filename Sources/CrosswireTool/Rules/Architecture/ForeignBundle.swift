@@ -58,7 +58,7 @@ enum ForeignBundle: Rule {
               message:
                 "'\(resource)' belongs to '\(owner.name)', so it is not in the bundle of '\(module.name)'",
               notes: [
-                "use '\(owner.importName)Bundle.bundle'; if there is none, add to '\(owner.name)': public enum \(owner.importName)Bundle { public static var bundle: Bundle { .module } }"
+                "use '\(owner.importName)Bundle.bundle'; if there is none, add to '\(owner.name)': import Foundation; public enum \(owner.importName)Bundle { public static var bundle: Bundle { .module } }"
               ])
           }
         }

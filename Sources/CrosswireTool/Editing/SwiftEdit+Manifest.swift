@@ -112,7 +112,7 @@ extension SwiftEdit {
     let symbol = syntax.symbols(for: dependency.name).first
     for element in plain.prefix(max(siblings.count, 1)) {
       guard let name = syntax.name(of: element) else { continue }
-      let tokens = element.trimmed.tokens(viewMode: .sourceAccurate)
+      let tokens = element.detached.trimmed.tokens(viewMode: .sourceAccurate)
       let own = syntax.symbols(for: name)
       if let symbol,
         tokens.contains(where: { $0.tokenKind == .identifier($0.text) && own.contains($0.text) })

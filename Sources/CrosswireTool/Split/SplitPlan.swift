@@ -74,7 +74,14 @@ struct SplitPlan: Encodable {
     let finder = CutFinder(gathered, order: order, root: root)
     let (layout, parts) = (finder.layout, gathered.parts)
     let homes = layout.homes
-    let kept = monolith.uses.joined().filter {
+    // A use that is only possible needs no cut, but it costs nothing to allow for one of an earlier helper.
+    let possible = homes.indices.flatMap { user in
+      monolith.doubts[user].filter { used in
+        !parts[homes[used]].isHigh && !monolith[used].isType && !monolith[used].isPrivate
+          && (homes[used] == start?.part || monolith.types[monolith[used].type ?? ""] == nil)
+      }.map { Monolith.Use(user: user, used: $0, line: 0) }
+    }
+    let kept = (monolith.uses.joined() + possible).filter {
       homes[$0.user] != homes[$0.used] && finder.isAllowed($0)
     }
     let exposed = Dictionary(grouping: kept.map(\.used).filter { !monolith[$0].isPublic }) {

@@ -35,10 +35,19 @@ struct Cache: Sendable {
     return value
   }
 
-  /// Removes all other entries, once they outnumber these.
+  private static let lock: NSLock = NSLock()
+  // `lock` guards it.
+  private nonisolated(unsafe) static var largestBatch: Int = 0
+
+  /// Removes all other entries, once they far outnumber the project's files. These keys may be those
+  /// of a few files only, so the largest batch so far stands for the project.
   func prune(keeping keys: Set<String>) {
+    let files = Self.lock.withLock {
+      Self.largestBatch = max(Self.largestBatch, keys.count)
+      return Self.largestBatch
+    }
     let stored = (try? FileManager.default.contentsOfDirectory(atPath: folder.text)) ?? []
-    guard stored.count > 2 * keys.count + 100 else { return }
+    guard stored.count > 2 * files + 100 else { return }
     for key in stored where !keys.contains(key) {
       try? FileManager.default.removeItem(atPath: (folder / key).text)
     }

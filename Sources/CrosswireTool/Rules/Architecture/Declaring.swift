@@ -37,11 +37,11 @@ final class Declaring {
     // Declaring it everywhere must not build it on a platform that an `#if` keeps it from.
     let platforms = project.platforms(onWhich: module) { $0.modules.contains(target) }
     let isGuarded = platforms != .all && sites.allSatisfy { !$0.guards.isEmpty }
+    let conditions = own.targets.flatMap { entry in
+      entry.dependencies.filter { entry.name == module.name || $0.name == target.name }
+    }
     let alike =
-      isGuarded
-      ? own.targets.flatMap(\.dependencies).first {
-        Platforms(filter: $0.platforms ?? []) == platforms
-      } : nil
+      isGuarded ? conditions.first { Platforms(filter: $0.platforms ?? []) == platforms } : nil
     guard !isGuarded || alike != nil else {
       return .byHand(
         "the import is under '#if \(sites[0].guards[0])', so choose the platforms yourself: add '\(target.name)' in \(project.text(of: project.declaration(of: module))) with 'condition: .when(platforms: […])'"

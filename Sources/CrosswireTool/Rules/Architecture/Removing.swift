@@ -3,12 +3,14 @@
 final class Removing {
   private let project: Project
   private let declaring: Declaring
+  private let effects: LinkEffects
   /// By module, the names of the dependencies that have been given up.
   private var removed: [Module: Set<String>] = [:]
 
   init(_ analysis: Analysis) {
     project = analysis.project
     declaring = Declaring(analysis)
+    effects = LinkEffects(analysis.project)
   }
 
   private lazy var users: DirectedGraph<Module> = project.uses.reversed
@@ -54,7 +56,7 @@ final class Removing {
       let kept = left.union(
         project.uses.reachable(from: project.imported[user].filter(gone.contains)))
       if user.isApp || user === module && !above.contains(where: \.isApp),
-        let effect = effect(ofLosing: gone.subtracting(kept), through: dependency)
+        let effect = effects.first(in: gone.subtracting(kept), direct: dependency.modules)
       {
         return .byHand(
           "'\(user.name)' gets \(effect) only through it; remove it if that is not needed, or else mark it with '// crosswire:ignore \(UnusedDependency.id)'"
@@ -91,46 +93,6 @@ final class Removing {
       pending += declared(by: next) + (next.package == nil ? [] : project.imported[next])
     }
     return seen
-  }
-
-  /// What these modules do for an app merely by being linked into it.
-  private func effect(ofLosing modules: Set<Module>, through dependency: Module.Dependency)
-    -> String?
-  {
-    if let foreign = dependency.modules.first(where: { modules.contains($0) && $0.files.isEmpty }) {
-      return "the C code or resources of '\(foreign.name)'"
-    }
-    let files = modules.sorted().filter { $0.target.kind == .regular }.flatMap(\.files)
-    project.readInFull(files)
-    if let unread = files.first(where: { $0.failure != nil }) {
-      return "\(unread.path.relative(to: project.root)), which could not be read,"
-    }
-    let own = Set(
-      files.flatMap(\.facts.types).filter { $0.kind != .extension && $0.owner.isEmpty }.map(\.path))
-    for file in files {
-      let place = { [project] in project.text(of: file.location($0)) }
-      for type in file.facts.types {
-        // A conformance can be asked for at run time, if both its type and its protocol stay.
-        if type.kind == .extension, !own.contains(String(type.path.prefix { $0 != "." })),
-          let conformance = type.inherited.first(where: {
-            !own.contains($0) && !$0.hasSuffix("Sendable")
-          })
-        {
-          return "the conformance '\(type.path): \(conformance)' (\(place(type.position)))"
-        }
-        if type.kind == .class, type.traits.contains(.isCalledIndirectly),
-          dependency.modules.contains(file.module)
-        {
-          return "the Objective-C class '\(type.path)' (\(place(type.position)))"
-        }
-      }
-      if let function = file.facts.members.first(where: {
-        $0.owner.isEmpty && $0.traits.contains(.isCalledIndirectly)
-      }) {
-        return "the C function '\(function.name)' (\(place(function.position)))"
-      }
-    }
-    return nil
   }
 
   /// A fetched package is not read, so any import that nothing else accounts for may come from it.

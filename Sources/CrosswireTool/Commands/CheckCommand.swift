@@ -23,6 +23,9 @@ enum CheckCommand: Command {
     guard invocation.has("--fix") || !invocation.has("--dry-run") else {
       throw ToolError("--dry-run goes with --fix; a check alone changes nothing")
     }
+    guard !invocation.has("--fix") || !invocation.has("--write-baseline") else {
+      throw ToolError("run --fix first, and then --write-baseline for what is left")
+    }
     if invocation.has("--fix") {
       return try invocation.takingTurns { try fix(invocation, format: format) }
     }

@@ -24,20 +24,29 @@ struct TextEdit {
   init(_ text: String) { bytes = Array(text.utf8) }
 
   var result: String {
-    let newline = bytes.contains(13) ? "\r\n" : "\n"
     var result = bytes
     for (_, replacement) in replacements.enumerated().sorted(by: {
       ($0.element.range.lowerBound, $0.offset) > ($1.element.range.lowerBound, $1.offset)
     }) {
+      let newline = String(decoding: lineBreak(near: replacement.range.lowerBound), as: UTF8.self)
       result.replaceSubrange(
         replacement.range, with: replacement.text.lines.joined(separator: newline).utf8)
     }
     return String(decoding: result, as: UTF8.self)
   }
 
+  /// The one that ends this line, or else the file's first.
+  private func lineBreak(near offset: Int) -> ArraySlice<UInt8> {
+    let found =
+      bytes[offset...].firstIndex(where: Self.isNewline) ?? bytes.firstIndex(where: Self.isNewline)
+    return found.map { bytes[$0...].prefix(bytes[$0...].starts(with: [13, 10]) ? 2 : 1) } ?? [10]
+  }
+
   /// One level of indentation, as the file has it.
   private var step: String {
-    let margins = bytes.split(separator: 10).lazy.map { $0.prefix { $0 == 32 || $0 == 9 } }
+    let margins = bytes.split(whereSeparator: Self.isNewline).lazy.map {
+      $0.prefix { $0 == 32 || $0 == 9 }
+    }
     let first = margins.first { $0.count > 1 || $0.first == 9 }
     return first.map { $0.first == 9 ? "\t" : $0.count == 4 ? "    " : "  " } ?? "  "
   }
@@ -71,9 +80,11 @@ struct TextEdit {
     let (left, right) = (
       before.reversed().prefix(while: Self.isBlank).count, after.prefix(while: Self.isBlank).count
     )
-    let (startsLine, next) = (before.dropLast(left).last == 10, after.dropFirst(right).first)
+    let (startsLine, next) = (
+      before.dropLast(left).last.map(Self.isNewline) == true, after.dropFirst(right).first
+    )
     if startsLine, next.map(Self.isNewline) == true {
-      let end = after.firstIndex(of: 10).map { $0 + 1 } ?? range.upperBound
+      let end = lineBreak(near: range.upperBound).endIndex
       range = range.lowerBound - left..<end
     } else if startsLine || element.comma != nil && next.map(Self.isNewline) == false {
       range = range.lowerBound..<range.upperBound + right
@@ -98,7 +109,7 @@ struct TextEdit {
   mutating func append(_ element: String, to list: List) {
     let isOneLine = !bytes[
       list.inside.lowerBound..<(list.last?.lowerBound ?? list.inside.upperBound)
-    ].contains(10)
+    ].contains(where: Self.isNewline)
     if isOneLine, !element.contains("\n") {
       return insert(
         list.last == nil ? element : ", " + element,
@@ -115,7 +126,10 @@ struct TextEdit {
     let end = bytes[..<close].lastIndex { !Self.isSpace($0) }.map { $0 + 1 } ?? close
     let margin = sibling.map(indentation) ?? indentation(at: close) + step
     let lines = text.lines.map { $0.isEmpty ? "\n" : "\n" + margin + $0 }.joined()
-    insert(lines + (bytes[end..<close].contains(10) ? "" : "\n" + indentation(at: close)), at: end)
+    insert(
+      lines
+        + (bytes[end..<close].contains(where: Self.isNewline) ? "" : "\n" + indentation(at: close)),
+      at: end)
   }
 
   /// Adds lines above the one that `offset` is on.
@@ -125,7 +139,7 @@ struct TextEdit {
   }
 
   private func lineStart(at offset: Int) -> Int {
-    bytes[..<offset].lastIndex(of: 10).map { $0 + 1 } ?? 0
+    bytes[..<offset].lastIndex(where: Self.isNewline).map { $0 + 1 } ?? 0
   }
 
   private func indentation(at offset: Int) -> String {

@@ -27,7 +27,10 @@ struct Manifest: Codable, Sendable {
 
     /// As a manifest writes it.
     var source: String {
-      let names = (platforms ?? []).map { "." + (Self.platformNames[$0] ?? $0) }
+      let names = (platforms ?? []).map { name in
+        "."
+          + (Self.platformNames.first { $0.lowercased() == name } ?? "custom(\(name.swiftLiteral))")
+      }
       let condition =
         names.isEmpty ? "" : ", condition: .when(platforms: [\(names.joined(separator: ", "))])"
       if let package {
@@ -37,9 +40,9 @@ struct Manifest: Codable, Sendable {
     }
 
     /// SwiftPM prints platforms in lower case.
-    private static let platformNames: [String: String] = [
-      "ios": "iOS", "macos": "macOS", "tvos": "tvOS", "watchos": "watchOS", "visionos": "visionOS",
-      "maccatalyst": "macCatalyst", "driverkit": "driverKit",
+    private static let platformNames: [String] = [
+      "iOS", "macOS", "tvOS", "watchOS", "visionOS", "macCatalyst", "driverKit", "linux", "windows",
+      "android", "wasi", "openbsd",
     ]
   }
 

@@ -18,7 +18,9 @@ import Testing
     "// swift-tools-version: 6.0\nimport PackageDescription\n\(body)\n"
   }
 
-  @Test(arguments: ["\n", "\r\n"]) func layoutSurvivesAndASecondRunChangesNothing(newline: String)
+  @Test(arguments: ["\n", "\r\n", "\r"]) func layoutSurvivesAndASecondRunChangesNothing(
+    newline: String
+  )
     throws
   {
     func text(_ targets: String) -> String {

@@ -48,8 +48,8 @@ function drawLayer(heading, cell, name, { query, all, shown, near, lit, hasFocus
   }
   for (const index of visible) {
     const chip = add(cell, "button", nodes[index].name, "node");
-    chip.classList.toggle("used", near.some((edge) => edge.to === index));
-    chip.classList.toggle("user", near.some((edge) => edge.from === index));
+    chip.classList.toggle("used", index !== selected && near.some((edge) => edge.to === index));
+    chip.classList.toggle("user", index !== selected && near.some((edge) => edge.from === index));
     chip.classList.toggle("broken", shown.some((edge) => edge.from === index && isBroken(edge)));
     onClick(chip, "n" + index, () => select(index));
   }

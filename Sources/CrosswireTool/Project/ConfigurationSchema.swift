@@ -3,7 +3,7 @@ import Foundation
 /// The keys of `.crosswire.json`. Loading checks a file against them, and editors get them as a
 /// JSON Schema.
 enum ConfigurationSchema {
-  struct Key {
+  struct Key: Sendable {
     enum Form { case text, flag, number, names, namesByName, levels, objects }
 
     let name: String

@@ -40,7 +40,9 @@ private final class Job: Sendable {
     let reference = Unmanaged.passRetained(self)
     let status = pthread_create(
       &thread, &attributes,
-      { (pointer: UnsafeMutableRawPointer?) in
+      { argument in
+        // Darwin declares it as never nil, and Glibc does not.
+        let pointer: UnsafeMutableRawPointer? = argument
         if let pointer { Unmanaged<Job>.fromOpaque(pointer).takeRetainedValue().run() }
         return nil
       }, reference.toOpaque())

@@ -27,6 +27,10 @@ let package = Package(
     .library(name: "Crosswire", targets: ["Crosswire"]),
     .library(name: "CrosswireEvents", targets: ["CrosswireEvents"]),
     .library(name: "CrosswireTesting", targets: ["CrosswireTesting"]),
+    .library(name: "CrosswireSystem", targets: ["CrosswireSystem"]),
+    .library(name: "CrosswireSwiftUI", targets: ["CrosswireSwiftUI"]),
+    .library(name: "CrosswireFactory", targets: ["CrosswireFactory"]),
+    .library(name: "CrosswireFactoryTesting", targets: ["CrosswireFactoryTesting"]),
     .executable(name: "swift-crosswire", targets: ["swift-crosswire"]),
     .plugin(name: "CrosswireCheck", targets: ["CrosswireCheck"]),
     .plugin(name: "CrosswireCommand", targets: ["CrosswireCommand"]),
@@ -38,6 +42,10 @@ let package = Package(
     .target(name: "Crosswire", dependencies: ["CCrosswire"]),
     .target(name: "CrosswireEvents", dependencies: ["Crosswire"]),
     .target(name: "CrosswireTesting", dependencies: ["Crosswire", "CrosswireEvents"]),
+    .target(name: "CrosswireSystem", dependencies: ["Crosswire"]),
+    .target(name: "CrosswireSwiftUI", dependencies: ["Crosswire"]),
+    .target(name: "CrosswireFactory", dependencies: ["Crosswire", "CrosswireSwiftUI"]),
+    .target(name: "CrosswireFactoryTesting", dependencies: ["CrosswireFactory"]),
 
     .target(
       name: "CrosswireTool", resources: [.embedInCode("Templates")],
@@ -59,6 +67,11 @@ let package = Package(
 
     .testTarget(
       name: "CrosswireToolTests", dependencies: ["CrosswireTool"], swiftSettings: findsSwiftSyntax),
+    .testTarget(
+      name: "CrosswireFactoryTests",
+      dependencies: [
+        "Crosswire", "CrosswireTesting", "CrosswireFactory", "CrosswireFactoryTesting",
+      ]),
     // Clients in other language modes, which must compile with no warning.
     .target(
       name: "Swift5Fixture", dependencies: ["Crosswire", "CrosswireEvents"],
@@ -69,7 +82,8 @@ let package = Package(
     .testTarget(
       name: "CrosswireTests",
       dependencies: [
-        "Crosswire", "CrosswireEvents", "CrosswireTesting", "Swift5Fixture", "MainActorFixture",
+        "Crosswire", "CrosswireEvents", "CrosswireTesting", "CrosswireSystem", "CrosswireSwiftUI",
+        "CrosswireFactory", "Swift5Fixture", "MainActorFixture",
       ]),
   ]
 )

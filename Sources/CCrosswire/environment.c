@@ -12,3 +12,4 @@ static double seconds(clockid_t clock) {
 const char *cw_environment(const char *name) { return getenv(name); }
 double cw_wall_clock_seconds(void) { return seconds(CLOCK_REALTIME); }
 double cw_monotonic_seconds(void) { return seconds(CLOCK_MONOTONIC); }
+void cw_sleep_one_millisecond(void) { nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL); }

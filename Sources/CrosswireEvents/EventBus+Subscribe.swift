@@ -3,6 +3,10 @@ import Crosswire
 extension EventBus {
   /// Calls `handler` with each event of this type, on the publisher's thread.
   ///
+  /// ```swift
+  /// bus.subscribe(SignedIn.self) { print($0.user) }
+  /// ```
+  ///
   /// The subscription lasts until it is cancelled. One made in a module's `start` also ends when
   /// that module stops, and one made while a cached value is built ends with the module or child
   /// container that the value belongs to.
@@ -25,6 +29,10 @@ extension EventBus {
 
   /// Calls `handler` with `owner` and each event of this type, for as long as `owner` lives.
   ///
+  /// ```swift
+  /// bus.subscribe(SignedOut.self, owner: self) { inbox, _ in inbox.clear() }
+  /// ```
+  ///
   /// The bus does not keep `owner` alive, provided that `handler` does not capture it.
   @discardableResult @preconcurrency
   public func subscribe<E: Event, Owner: AnyObject & Sendable>(
@@ -40,6 +48,10 @@ extension EventBus {
   }
 
   /// Calls `handler` with every event, whatever its type.
+  ///
+  /// ```swift
+  /// bus.subscribeToAll { print($0) }
+  /// ```
   @discardableResult @preconcurrency
   public func subscribeToAll(handler: @escaping @Sendable (any Event) -> Void) -> EventSubscription
   {
@@ -48,6 +60,10 @@ extension EventBus {
 
   /// Calls `handler` on the main actor with each event of this type: later than `publish` returns,
   /// in the order published, with none dropped. Cancelling discards those not yet delivered.
+  ///
+  /// ```swift
+  /// bus.subscribeOnMainActor(SignedOut.self) { _ in router.showLogin() }
+  /// ```
   @discardableResult
   public func subscribeOnMainActor<E: Event>(
     _ type: E.Type, handler: @escaping @MainActor (E) -> Void
@@ -60,6 +76,10 @@ extension EventBus {
   }
 
   /// The events of this type from now on, as a sequence.
+  ///
+  /// ```swift
+  /// for await event in bus.events(of: SignedIn.self) { await sync(event.user) }
+  /// ```
   ///
   /// Events wait in a buffer until they are read; by default it has no limit. The subscription ends
   /// when the sequence is dropped or its reader is cancelled, and the sequence ends when the module

@@ -1,6 +1,10 @@
 import Crosswire
 
 /// Something that one module tells the others. Events are matched by their exact type.
+///
+/// ```swift
+/// struct SignedIn: Event { let user: String }
+/// ```
 public protocol Event: Sendable {}
 
 /// Lets modules talk without importing each other.
@@ -24,6 +28,11 @@ public protocol EventBus: Sendable {
 }
 
 /// Ends a subscription. Dropping it does not: the subscription lasts until it is cancelled.
+///
+/// ```swift
+/// let subscription = bus.subscribe(SignedIn.self) { print($0.user) }
+/// subscription.cancel()
+/// ```
 public struct EventSubscription: Sendable {
   private let onCancel: @Sendable () -> Void
 
@@ -40,6 +49,10 @@ private enum EventBusKey: InjectedKey, HarmlessInTests {
 
 extension InjectedValues {
   /// The bus that the modules of one root share. It follows a registration of ``EventBus``.
+  ///
+  /// ```swift
+  /// @Injected(\.eventBus) var bus
+  /// ```
   public var eventBus: any EventBus {
     get { self[EventBusKey.self] }
     set { self[EventBusKey.self] = newValue }

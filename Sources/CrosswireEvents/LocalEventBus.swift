@@ -2,6 +2,10 @@ import Crosswire
 
 /// An ``EventBus`` within one process.
 ///
+/// ```swift
+/// container.values.eventBus = LocalEventBus()
+/// ```
+///
 /// Handlers run on the publisher's thread, in the order of subscription, with no lock held, so they
 /// may publish, subscribe and cancel. An event published by a handler is delivered before the
 /// remaining handlers get the first one.

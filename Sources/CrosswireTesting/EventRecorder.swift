@@ -37,9 +37,17 @@ public final class EventRecorder: Sendable {
   public var events: [any Event] { state.withLock { $0.events } }
 
   /// The events of this type so far, in the order published.
+  ///
+  /// ```swift
+  /// #expect(recorder.events(of: Paid.self).count == 1)
+  /// ```
   public func events<E: Event>(of type: E.Type) -> [E] { events.compactMap { $0 as? E } }
 
   /// The first matching event, waiting for it if need be. It throws only if the task is cancelled.
+  ///
+  /// ```swift
+  /// let paid = try await recorder.first(Paid.self) { $0.cents > 0 }
+  /// ```
   public func first<E: Event>(_ type: E.Type, where matches: (E) -> Bool = { _ in true })
     async throws -> E
   {

@@ -17,10 +17,9 @@ public struct FreshContainerTrait: TestTrait, SuiteTrait, TestScoping {
     for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void
   ) async throws {
     let inherited = Self.root.flatMap { $0.test == test.id ? $0.container : nil }
-    let container = inherited ?? Container.forOneTest()
+    let container = inherited ?? Container.forOneTest(in: test.sourceLocation.moduleName)
     if failsOnLiveValues { container.failOnLiveValues() }
-    // Frees the values even if a registered closure or instance holds the container.
-    defer { if inherited == nil { container.reset() } }
+    defer { if inherited == nil { container.endTest() } }
     try await Self.$root.withValue((test.id, container)) {
       try await container.withCurrent {
         try await overrides(container)
@@ -33,10 +32,18 @@ public struct FreshContainerTrait: TestTrait, SuiteTrait, TestScoping {
 extension Trait where Self == FreshContainerTrait {
   /// Makes a new root `Container.shared` for each test case, parameterised ones included.
   ///
+  /// ```swift
+  /// @Test(.freshContainer) func checkout() { Container.shared.values.store = MemoryStore() }
+  /// ```
+  ///
   /// The root runs `autoRegister()`, and inherits nothing from the app's `bootstrap`.
   public static var freshContainer: Self { freshContainer() }
 
   /// Makes a new root `Container.shared` for each test case, with these overrides.
+  ///
+  /// ```swift
+  /// @Suite(.freshContainer { $0.values.store = MemoryStore() }) struct CheckoutTests {}
+  /// ```
   ///
   /// Traits on a suite and on its tests share one root, and the innermost override wins.
   ///
@@ -53,8 +60,8 @@ extension Trait where Self == FreshContainerTrait {
 }
 
 extension Container {
-  static func forOneTest() -> Container {
+  static func forOneTest(in module: String) -> Container {
     TestFailure.installHook()
-    return freshRoot()
+    return freshRoot(forTestIn: module)
   }
 }

@@ -26,7 +26,9 @@ enum GuardedThread {
       done.signal()
     }
     let holdsMainActor = noteProperty != nil
-    let detach = holdsMainActor ? MainActorStandIn.detach : Thread.detach
+    func detach(_ work: @escaping @Sendable () -> Void) {
+      holdsMainActor ? MainActorStandIn.run(work, on: Thread.detach) : Thread.detach(work)
+    }
     detach {
       observer(reading: property.value, noteProperty, holdsMainActor: holdsMainActor, trapped: end)
         .observe {

@@ -12,7 +12,7 @@ import Crosswire
 ///
 /// Factories really run, in a throw-away child that is shut down afterwards, so `container` gains no
 /// cached value. The `@Injected` properties of what they build are read too. A factory ends at its
-/// first fault, so mending that may show another. Factories that take an argument are not run.
+/// first fault, so fixing that may show another. Factories that take an argument are not run.
 /// Main-actor factories run on another thread while the main actor waits.
 ///
 /// - Parameters:

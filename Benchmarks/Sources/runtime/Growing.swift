@@ -27,6 +27,21 @@ struct Growth {
         keep(try await child.resolveAsync(Handler.self))
       }
     },
+    Growth(name: "requests with a scope", size: 1000) { size in
+      let (app, scope) = (Container(), ContainerScope("request"))
+      app.register(Handler.self, scope: scope) {
+        Handler(request: $0.resolve())
+      } teardown: {
+        keep($0)
+      }
+      try await concurrently(size) { number in
+        await app.withScope(scope) { child in
+          child.register(Request.self, instance: Request(number: number))
+          keep(child.resolve(Handler.self))
+          await Task.yield()
+        }
+      }
+    },
     Growth(name: "modules", size: 300) { size in
       let app = Container()
       try await app.preload(manyTypes.prefix(size).map { $0.module })
@@ -89,9 +104,9 @@ struct Growth {
 
 func concurrently(_ count: Int, _ body: @escaping @Sendable (Int) async throws -> Void) async throws
 {
-  try await withThrowingTaskGroup(of: Void.self) { group in
-    for number in 0..<count { group.addTask { try await body(number) } }
-    try await group.waitForAll()
+  // Not a task group, which itself takes quadratic time when its children end out of order.
+  for task in (0..<count).map({ number in Task { try await body(number) } }) {
+    try await task.value
   }
 }
 

@@ -133,6 +133,19 @@ func addOverrideCases(to rounds: Rounds) {
   }
 }
 
+func addScopeCases(to rounds: Rounds) {
+  let (app, request) = (Container(), ContainerScope("request"))
+  app.register((any Job).self, scope: request) { makeJob() }
+  rounds.addAsync("scope", times: 10_000) {
+    app.open(request)
+    keep(app.resolve((any Job).self))
+    await app.close(request)
+  }
+  rounds.addAsync("scope in a child", times: 10_000) {
+    await app.withScope(request) { keep($0.resolve((any Job).self)) }
+  }
+}
+
 func addThreadCases(to rounds: Rounds) {
   func add(
     _ name: String, _ first: @escaping @Sendable (Int) -> Void,

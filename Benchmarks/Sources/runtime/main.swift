@@ -8,6 +8,7 @@ addCachedCases(to: rounds)
 addHarderCachedCases(to: rounds)
 addTransientCases(to: rounds)
 addOverrideCases(to: rounds)
+addScopeCases(to: rounds)
 addThreadCases(to: rounds)
 addRegistrationCases(to: rounds)
 addEventCases(to: rounds)
@@ -60,6 +61,8 @@ func printTable(of rounds: Rounds) {
   inBaselines("10-node transient graph", "graph", beside: "graph", nil)
   inB("enter an override, resolve, leave", "override", beside: "", 4.5)
   inB("the same over 10,000 registrations", "override crowded", beside: "", 4.5)
+  inB("open a scope, build one value, close", "scope", beside: "", 15)
+  inB("the same in `withScope`", "scope in a child", beside: "", 15)
   for style in ["type", "key", "factory"] {
     row(
       "two threads, by \(style)", "threads \(style) 2 threads", beside: "2 threads",

@@ -24,7 +24,7 @@ typedef struct {
   _Alignas(128) long long value;
 } cw_counter;
 
-extern cw_counter cw_counters[5];
+extern cw_counter cw_counters[6];
 
 CW_INLINE long long cw_counter_add(long index, long long change) {
   return __atomic_add_fetch(&cw_counters[index].value, change, __ATOMIC_RELAXED);
@@ -91,6 +91,7 @@ unsigned long long cw_hash(const void *bytes, long count, unsigned long long see
 const char *_Nullable cw_environment(const char *name);
 double cw_wall_clock_seconds(void);
 double cw_monotonic_seconds(void);
+void cw_sleep_one_millisecond(void);
 
 #pragma clang assume_nonnull end
 

@@ -1,6 +1,10 @@
 extension Container {
   /// Adds one element to the collection that `resolveAll(type)` returns.
   ///
+  /// ```swift
+  /// container.contribute(Tab.self) { OrdersTab(store: $0.resolve()) }
+  /// ```
+  ///
   /// Contributions are apart from registrations: `resolve(type)` does not see them. A child's come
   /// after its parent's. Those of modules follow the order of `requires`, however they are timed.
   public final func contribute<T>(
@@ -15,6 +19,10 @@ extension Container {
   }
 
   /// Adds one element that needs nothing from the container.
+  ///
+  /// ```swift
+  /// container.contribute(Tab.self) { AccountTab() }
+  /// ```
   public final func contribute<T>(
     _ type: T.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID,
     line: UInt = #line,
@@ -39,6 +47,10 @@ extension Container {
   }
 
   /// Wraps whatever provides `type`, with a decorator that needs nothing from the container.
+  ///
+  /// ```swift
+  /// container.decorate(Mailer.self) { LoggingMailer($0) }
+  /// ```
   public final func decorate<T>(
     _ type: T.Type, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line,
     with decorator: @escaping (_ inner: T) throws -> T

@@ -1,22 +1,38 @@
 extension Container {
   /// Runs `operation` with this container as ``DIResolver/shared``, also for the tasks it starts.
+  ///
+  /// ```swift
+  /// let screen = session.withCurrent { AccountScreen() }
+  /// ```
   public final func withCurrent<Result>(_ operation: () throws -> Result) rethrows -> Result {
-    try Home.bind(Home(self), operation)
+    try Home.bind(Home(acting), operation)
   }
 
   /// Runs `operation` with this container as ``DIResolver/shared``, in the caller's isolation.
+  ///
+  /// ```swift
+  /// try await session.withCurrent { try await Sync().run() }
+  /// ```
   public final func withCurrent<Result>(
     isolation: isolated (any Actor)? = #isolation, _ operation: () async throws -> Result
   ) async rethrows -> Result {
-    try await Home.bind(Home(self), isolation: isolation, operation)
+    try await Home.bind(Home(acting), isolation: isolation, operation)
   }
 }
 
 // In a protocol extension, so that a subclass can declare a stored `shared` of its own.
 extension DIResolver where Self: Container {
   /// The current container: the task's own, else the process's root.
+  ///
+  /// ```swift
+  /// let mailer: any Mailer = Container.shared.resolve()
+  /// ```
   public static var shared: Container { Container.current }
 
-  /// The same container as ``shared``.
-  public static var `default`: Container { Container.shared }
+  /// The same container as ``shared``. On a subclass of `Container`, it is that subclass's own.
+  ///
+  /// ```swift
+  /// let mailer: any Mailer = Container.default.resolve()
+  /// ```
+  public static var `default`: Container { Subclasses.shared(of: Self.self) }
 }

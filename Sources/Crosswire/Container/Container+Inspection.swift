@@ -1,4 +1,8 @@
 /// One registration, decorator or contribution, as ``Container/registrations`` lists it.
+///
+/// ```swift
+/// let names = container.registrations.map(\.name)
+/// ```
 public struct RegistrationInfo: Sendable, CustomStringConvertible {
   /// The dependency, as failure messages name it.
   public let name: String
@@ -17,9 +21,14 @@ public struct RegistrationInfo: Sendable, CustomStringConvertible {
 
 extension Container {
   /// What this container itself registers, sorted by name. Defaults are not registrations.
+  ///
+  /// ```swift
+  /// for registration in container.registrations { print(registration) }
+  /// ```
   public final var registrations: [RegistrationInfo] {
     prepareRoot()
-    return Engine.locked { layer.registrations }
+    let layer = acting.layer
+    return Engine.locked { layer.wiring }
       .map {
         RegistrationInfo(
           name: $0.label.description, lifetime: $0.role == .decorator ? nil : $0.lifetime,

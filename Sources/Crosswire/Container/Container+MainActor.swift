@@ -1,6 +1,10 @@
 extension Container {
   /// Registers a factory that must run on the main actor, from code that need not be there.
   ///
+  /// ```swift
+  /// container.register(Router.self, isolation: .mainActor) { Router(store: $0.resolve()) }
+  /// ```
+  ///
   /// Building the value elsewhere fails by name; ``resolveAsync(_:name:fileID:line:)`` hops to the
   /// main actor instead. Once cached, the value resolves on any thread.
   public final func register<T>(
@@ -16,6 +20,10 @@ extension Container {
   }
 
   /// Registers a main-actor factory that needs nothing from the container.
+  ///
+  /// ```swift
+  /// container.register(Router.self, isolation: .mainActor) { Router() }
+  /// ```
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, isolation: FactoryIsolation,
     fileID: StaticString = #fileID, line: UInt = #line,
@@ -27,6 +35,10 @@ extension Container {
   }
 
   /// Registers a main-actor initializer whose arguments are resolved by their types.
+  ///
+  /// ```swift
+  /// container.register(Router.self, isolation: .mainActor, using: Router.init)
+  /// ```
   @_disfavoredOverload
   public final func register<T, each Argument>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, isolation: FactoryIsolation,

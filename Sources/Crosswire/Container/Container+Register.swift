@@ -1,6 +1,10 @@
 extension Container {
   /// Registers a value that exists already.
   ///
+  /// ```swift
+  /// container.register(User.self, instance: signedIn)
+  /// ```
+  ///
   /// The last registration of a type and name wins. It evicts the value before it, and the cached
   /// values built from that one.
   public final func register<T>(
@@ -13,10 +17,16 @@ extension Container {
 
   /// Registers a factory, which runs on first use.
   ///
+  /// ```swift
+  /// container.register(Newsletter.self) { Newsletter(mailer: $0.resolve()) }
+  /// ```
+  ///
   /// - Parameters:
   ///   - type: What callers will ask for, usually a protocol.
   ///   - name: Tells several registrations of one type apart.
   ///   - lifetime: How long the value is kept.
+  ///   - caller: Leave it out. A class that main-actor code registers may be a main-actor class,
+  ///     so ``resolveAsync(_:name:fileID:line:)`` builds it there.
   ///   - fileID: The file to name in messages.
   ///   - line: The line to name in messages.
   ///   - factory: Builds the value, on the thread that resolves it. It resolves what it needs from
@@ -24,28 +34,38 @@ extension Container {
   ///   - teardown: Run by ``shutdown(timeLimit:)`` if the container then holds a value.
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
-    fileID: StaticString = #fileID, line: UInt = #line,
+    caller: (any Actor)? = #isolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping (Container) throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
     let registration = Registration(
       Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line),
       maker: Maker(factory))
+    if let caller { registration.noteCaller(caller) }
     add(registration, teardown: teardown)
   }
 
   /// Registers a factory that needs nothing from the container.
+  ///
+  /// ```swift
+  /// container.register(Mailer.self) { SMTPMailer() }
+  /// ```
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
-    fileID: StaticString = #fileID, line: UInt = #line,
+    caller: (any Actor)? = #isolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping () throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
     let registration = Registration(
       Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line),
       maker: Maker(factory))
+    if let caller { registration.noteCaller(caller) }
     add(registration, teardown: teardown)
   }
 
   /// Registers an initializer, or any function, whose arguments are resolved by their types.
+  ///
+  /// ```swift
+  /// container.register(Newsletter.self, using: Newsletter.init)
+  /// ```
   ///
   /// An optional parameter gets the registration of its optional type, else that of the wrapped
   /// type, else nil.
@@ -53,26 +73,14 @@ extension Container {
   public final func register<T, each Argument>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     using initializer: @escaping (repeat each Argument) throws -> T,
-    fileID: StaticString = #fileID, line: UInt = #line, teardown: ((T) async throws -> Void)? = nil
+    caller: (any Actor)? = #isolation, fileID: StaticString = #fileID, line: UInt = #line,
+    teardown: ((T) async throws -> Void)? = nil
   ) {
     let site = CallSite(fileID: fileID, line: line)
     register(
-      type, name: name, lifetime: lifetime, fileID: fileID, line: line,
+      type, name: name, lifetime: lifetime, caller: caller, fileID: fileID, line: line,
       factory: { try initializer(repeat $0.resolveParameter((each Argument).self, at: site)) },
       teardown: teardown)
-  }
-
-  /// Registers a factory that takes an argument at run time. Its values are never cached.
-  public final func register<T, Argument>(
-    _ type: T.Type, name: String? = nil, argument: Argument.Type,
-    fileID: StaticString = #fileID, line: UInt = #line,
-    factory: @escaping (Container, Argument) throws -> T
-  ) {
-    add(
-      Registration(
-        Label(T.self, taking: Argument.self, name: name), lifetime: .transient,
-        at: CallSite(fileID: fileID, line: line),
-        maker: Maker(takingInput: { try factory($0, $1.read()) })))
   }
 
   final func add<T>(_ registration: Registration, teardown: ((T) async throws -> Void)?) {
@@ -84,34 +92,16 @@ extension Container {
     try parameterStep(type, at: site).value()
   }
 
-  private func parameterStep<T>(_ type: T.Type, at site: CallSite) -> Step {
-    guard System.isOptional(type) else { return step(type, name: nil, at: site) }
-    // `T` is an optional, so both casts hold.
-    return .value(Value((type as! any OptionalDependency.Type).resolve(from: self, at: site) as! T))
-  }
-}
-
-private protocol OptionalDependency {
-  static func resolve(from container: Container, at site: CallSite) -> Any
-}
-
-extension Optional: OptionalDependency {
-  fileprivate static func resolve(from container: Container, at site: CallSite) -> Any {
-    resolve(name: nil, at: site, from: container, for: nil) as Any
-  }
-
-  /// The registration of the optional type, else that of the wrapped type, else nil.
-  static func resolve(
-    name: String?, at site: CallSite, from container: Container, for property: Property?
-  ) -> Wrapped? {
-    let whole = container.step(Self.self, name: name, at: site, for: property, mayBeAbsent: true)
-    guard whole.isAbsent else { return whole.valueOrStop() }
-    let step = container.step(Wrapped.self, name: name, at: site, for: property, mayBeAbsent: true)
-    return step.isAbsent ? nil : .some(step.valueOrStop())
+  private func parameterStep(_ type: Any.Type, at site: CallSite) -> Step {
+    step(type, name: nil, at: site, mayBeAbsent: System.isOptional(type)).orNil(of: type)
   }
 }
 
 extension Registration {
+  fileprivate func noteCaller(_ caller: any Actor) {
+    prefersMainActor = label.valueType is AnyClass && caller === MainActor.shared
+  }
+
   fileprivate func setTeardown(_ teardown: @escaping (Value) async throws -> Void) {
     guard lifetime != .transient else {
       refuse(
@@ -119,13 +109,5 @@ extension Registration {
         fix: "give it another lifetime, or remove its teardown")
     }
     requiredDetails.teardown = teardown
-  }
-}
-
-extension Label {
-  init<T, Argument>(_: T.Type, taking _: Argument.Type, name: String?) {
-    self.init(
-      id: DependencyID(((Argument) -> T).self, .argument, name: name), valueType: T.self,
-      otherType: Argument.self, name: name)
   }
 }

@@ -22,15 +22,28 @@ extension Container: DIResolver {
     }
   }
 
-  /// A new value from the factory that was registered for `type` and an argument of this type.
-  public final func resolve<T, Argument>(
-    _ type: T.Type = T.self, name: String? = nil, argument: Argument,
-    fileID: StaticString = #fileID, line: UInt = #line
-  ) -> T {
-    var request = Request(
-      Label(type, taking: Argument.self, name: name), at: CallSite(fileID: fileID, line: line))
-    request.argument = Value(argument)
-    return request.step(in: self).valueOrStop()
+  /// Runs `step` on a value that a factory has just made, and returns that value.
+  ///
+  /// ```swift
+  /// container.register(Parent.self) { container in
+  ///   let parent = Parent()
+  ///   return container.afterBuilding(parent) { parent.child = container.resolve() }
+  /// }
+  /// ```
+  ///
+  /// What `step` resolves may need the value itself, and gets it. Other threads wait until `step` has
+  /// returned. Call it inside the factory, with a value of the registered type.
+  public final func afterBuilding<T>(
+    _ value: T, fileID: StaticString = #fileID, line: UInt = #line, step: () throws -> Void
+  ) rethrows -> T {
+    if try Build.offer(value, during: step) { return value }
+    let site = CallSite(fileID: fileID, line: line)
+    stop(
+      """
+      Crosswire: 'afterBuilding' was given a '\(typeName(T.self))' outside a factory of that type.
+        called at: \(site.text)
+        to fix: return its result from the factory
+      """, at: site)
   }
 
   final func step(
@@ -50,6 +63,6 @@ extension Container: DIResolver {
   ) -> Step {
     var request = Request(Label(id: id, valueType: type, name: name), at: site, for: property)
     request.mayBeAbsent = mayBeAbsent
-    return request.step(in: self)
+    return System.isOptional(type) ? request.optionalStep(in: self) : request.step(in: self)
   }
 }

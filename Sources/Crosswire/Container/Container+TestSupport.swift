@@ -7,12 +7,43 @@ extension Container {
     return root
   }
 
+  /// A fresh root under which modules' own containers are fresh too, until `endTest()`.
+  package static func freshRoot(forTestIn module: String) -> Container {
+    let root = freshRoot()
+    root.layer.test = TestRoots(module: module)
+    return root
+  }
+
+  /// Frees the values even if a registered closure or instance holds the container.
+  package final func endTest() {
+    layer.test?.end { $0.reset() }
+    reset()
+  }
+
+  /// A fresh root with the preview context and this root's registrations. Preview values outrank
+  /// those, as they do what `autoRegister()` registers.
+  package final func previewRoot() -> Container {
+    prepareRoot()
+    let preview = Container.freshRoot()
+    preview.layer.context = .preview
+    preview.prepareRoot()
+    let layer = acting.layer.root
+    Engine.change { change in
+      preview.layer.defaultLifetime = layer.defaultLifetime
+      for registration in layer.wiring where !registration.isAutomatic {
+        let copy = registration.copy()
+        copy.isAutomatic = true
+        if copy.role != .provider { copy.requiredDetails.order = Serial.next() }
+        preview.layer.add(copy, &change)
+      }
+    }
+    return preview
+  }
+
   package final func failOnLiveValues() {
     Engine.change { change in
-      let (root, extras) = (layer.root, layer.root.requiredExtras)
-      root.failsOnLiveValues = true
-      extras.reportedLiveValues = extras.reportedLiveValues ?? []
-      change.outdate(root)
+      layer.root.failOnLiveValues()
+      change.outdate(layer.root)
     }
   }
 
@@ -42,10 +73,11 @@ extension Container {
   package final var trials: [Trial] {
     prepareRoot()
     var (trials, seen) = ([(name: String, trial: Trial)](), Set<DependencyID>())
+    let layer = acting.layer
     Engine.locked {
       let chain = Chain(from: layer, stage: nil)
       for holder in chain.layers {
-        for registration in holder.registrations {
+        for registration in holder.wiring {
           let id = registration.id
           // The default that a key's or factory's decorator may wrap is known only to its readers.
           let lacksDefault = registration.role == .decorator && id.style != .type

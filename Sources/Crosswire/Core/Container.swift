@@ -11,14 +11,39 @@ open class Container: @unchecked Sendable {
   // Both are set once, before the container is shared. The engine lock guards the layer.
   @exclusivity(unchecked) private var storedLayer: Layer?
   @exclusivity(unchecked) private(set) final var memoHandle: MemoSubject.Handle?
+  /// Set on a root that lies beside the app's, such as a module's own.
+  @exclusivity(unchecked) final var sideRoot: SideRoot?
+  /// The container that this one takes the place of.
+  @exclusivity(unchecked) final var original: Container?
 
-  /// Creates a root: a container that inherits nothing.
-  public init() { adopt(Layer(parent: nil)) }
+  /// Creates a root, as in `let container = Container()`: a container that inherits nothing.
+  public init() {
+    guard Self.self != Container.self else {
+      adopt(Layer(parent: nil))
+      return
+    }
+    Subclasses.makeRoot(self)
+  }
 
   /// Creates a child, which sees its parent's registrations and may replace any of them.
   ///
   /// A child shares its parent's cached values, except those built from something that it replaces.
-  public init(parent: Container) { adopt(Layer(parent: parent)) }
+  ///
+  /// ```swift
+  /// let request = Container(parent: app)
+  /// ```
+  public init(parent: Container) {
+    adopt(Layer(parent: parent.acting))
+    if Self.self != Container.self { Subclasses.add(self) }
+  }
+
+  convenience init(dynamically: Void) { self.init() }
+
+  /// Calls the `init()` of the subclass that it is called on. It is the symbol of the initializer
+  /// above, which takes its class just as a static method does. Swift would allow that call only
+  /// for a `required` initializer, which every subclass would then have to repeat.
+  @_silgen_name("$s9Crosswire9ContainerC11dynamicallyACyt_tcfC")
+  static func makeInstance() -> Container
 
   /// For the process's root, and for a container that stands in for one that is gone.
   @inline(__always)
@@ -27,8 +52,10 @@ open class Container: @unchecked Sendable {
   final func adopt(_ layer: Layer) { (storedLayer, memoHandle) = (layer, layer.handle) }
 
   deinit {
+    if Self.self != Container.self { Subclasses.remove(self) }
     Engine.change { change in
       if layer.isActive { layer.dropValues(&change) }
+      layer.dropOrphans(&change)
     }
   }
 

@@ -8,13 +8,18 @@
 /// ```
 ///
 /// A factory is identified by its type, its property's name and its file, so make each one
-/// directly in its own property. It is transient unless a modifier says otherwise.
+/// directly in its own property. It is transient, unless a modifier or the root's
+/// ``Container/defaultLifetime`` says otherwise.
 public struct Factory<T> {
   var declaration: FactoryDeclaration
 
   init(_ declaration: FactoryDeclaration) { self.declaration = declaration }
 
   /// Declares a factory. `self { … }` in an extension of `Container` is short for this.
+  ///
+  /// ```swift
+  /// var feed: Factory<any Feed> { Factory(self) { RSSFeed() } }
+  /// ```
   public init(
     _ container: Container, property: StaticString = #function, fileID: StaticString = #fileID,
     _ makeDefault: @escaping () -> T
@@ -24,8 +29,16 @@ public struct Factory<T> {
   }
 
   /// The value: from the nearest registration, else from the default.
+  ///
+  /// ```swift
+  /// let feed = container.feed()
+  /// ```
   public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
     step(at: CallSite(fileID: fileID, line: line), for: nil).valueOrStop()
+  }
+
+  package var origin: (container: Container, property: StaticString) {
+    (declaration.container, declaration.property)
   }
 
   func step(at site: CallSite, for property: Property?) -> Step {
@@ -35,6 +48,10 @@ public struct Factory<T> {
   private var label: Label { declaration.label(declaration.id(T.self, .factory), of: T.self) }
 
   /// Replaces the default in the container that this factory was read from. The lifetime stays.
+  ///
+  /// ```swift
+  /// container.feed.register { FakeFeed() }
+  /// ```
   public func register(
     fileID: StaticString = #fileID, line: UInt = #line, factory: @escaping () -> T,
     teardown: ((T) async throws -> Void)? = nil
@@ -45,6 +62,10 @@ public struct Factory<T> {
   }
 
   /// Wraps the value, whether that is registered or the default.
+  ///
+  /// ```swift
+  /// container.feed.decorate { CachingFeed($0) }
+  /// ```
   public func decorate(
     fileID: StaticString = #fileID, line: UInt = #line, with decorator: @escaping (_ inner: T) -> T
   ) {
@@ -54,29 +75,57 @@ public struct Factory<T> {
   }
 
   /// Undoes this container's registration and decorators of the factory, and drops its cached value.
+  ///
+  /// ```swift
+  /// container.feed.reset()
+  /// ```
   public func reset() { declaration.container.forget(label.id) }
+
+  /// Drops the value that this container has cached, and those built from it: `container.feed.resetCache()`.
+  public func resetCache() { declaration.container.dropValues(of: label.id) }
+
+  /// Whether a registration replaces the default or keeps the promise: `container.feed.isRegistered`.
+  public var isRegistered: Bool {
+    let followed: Any.Type? = declaration.defaults.live == nil ? T.self : nil
+    return declaration.container.isRegistered(Read(label.id, following: followed))
+  }
 }
 
 extension Factory {
   /// A new value each time: ``Lifetime/transient``.
-  public var unique: Factory { consuming get { with { $0.lifetime = .transient } } }
+  public var unique: Factory { consuming get { with { $0.setLifetime(.transient) } } }
   /// One value, rebuilt for a child that replaces what it uses: ``Lifetime/cached``.
-  public var cached: Factory { consuming get { with { $0.lifetime = .cached } } }
+  public var cached: Factory { consuming get { with { $0.setLifetime(.cached) } } }
   /// One value, which overrides of what it uses never reach: ``Lifetime/singleton``.
-  public var singleton: Factory { consuming get { with { $0.lifetime = .singleton } } }
+  public var singleton: Factory { consuming get { with { $0.setLifetime(.singleton) } } }
   /// One object while someone holds it: ``Lifetime/weak``.
-  public var shared: Factory { consuming get { with { $0.lifetime = .weak } } }
+  public var shared: Factory { consuming get { with { $0.setLifetime(.weak) } } }
   /// Makes building the value anywhere but on the main actor fail by name.
+  ///
+  /// ```swift
+  /// @MainActor var router: Factory<Router> { self { Router() }.mainActor }
+  /// ```
   public var mainActor: Factory { consuming get { with { $0.needsMainActor = true } } }
 
+  /// One value while the scope is open, as in `self { Cart() }.scope(.session)`.
+  public consuming func scope(_ scope: ContainerScope) -> Factory { with { $0.setScope(scope) } }
+
   /// The default in tests. It outranks `autoRegister()`, and no other registration.
+  ///
+  /// ```swift
+  /// var feed: Factory<any Feed> { self { RSSFeed() }.onTest { FakeFeed() } }
+  /// ```
   public func onTest(_ makeDefault: @escaping () -> T) -> Factory {
-    with { $0.doubles = .init(test: Maker(makeDefault), preview: $0.doubles?.preview) }
+    with { $0.options.test = Maker(makeDefault) }
   }
 
   /// The default in Xcode previews. It outranks `autoRegister()`, and no other registration.
+  ///
+  /// ```swift
+  /// var feed: Factory<any Feed> { self { RSSFeed() }.onPreview { SampleFeed() } }
+  /// ```
   public func onPreview(_ makeDefault: @escaping () -> T) -> Factory {
-    with { $0.doubles = .init(test: $0.doubles?.test, preview: Maker(makeDefault)) }
+    with { $0.options.preview = Maker(makeDefault) }
   }
 
   @inline(__always)
@@ -97,6 +146,10 @@ extension Container {
 
   /// Declares a factory that another module implements.
   ///
+  /// ```swift
+  /// var ledger: Factory<any Ledger> { promised() }
+  /// ```
+  ///
   /// The app keeps the promise by registering the factory or, if `T` is a protocol, that protocol.
   /// Resolving it before then stops the program.
   @_disfavoredOverload
@@ -107,6 +160,10 @@ extension Container {
   }
 
   /// Declares an optional factory, which is nil until it is registered.
+  ///
+  /// ```swift
+  /// var analytics: Factory<(any Analytics)?> { promised() }
+  /// ```
   public final func promised<T>(property: StaticString = #function, fileID: StaticString = #fileID)
     -> Factory<T?>
   {

@@ -1,7 +1,7 @@
 /// What a factory's property says, apart from its types.
 @usableFromInline
 struct FactoryDeclaration {
-  let container: Container
+  var container: Container
   let property: StaticString
   let fileID: StaticString
   var defaults: Defaults
@@ -39,7 +39,8 @@ struct FactoryDeclaration {
 
   func registration(_ label: Label, at site: CallSite, maker: Maker) -> Registration {
     Registration(
-      label, lifetime: defaults.lifetime, needsMainActor: defaults.needsMainActor, at: site,
-      maker: maker)
+      label, lifetime: defaults.lifetime ?? container.defaultLifetime,
+      needsMainActor: defaults.needsMainActor, at: site, maker: maker
+    ).applying(defaults)
   }
 }

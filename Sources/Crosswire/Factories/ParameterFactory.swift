@@ -1,4 +1,4 @@
-/// A ``Factory`` that takes an argument at run time. Its values are never cached.
+/// A ``Factory`` that takes an argument at run time. Unless it is ``cached``, each value is new.
 ///
 /// ```swift
 /// extension Container {
@@ -11,18 +11,30 @@
 public struct ParameterFactory<Argument, T> {
   private var declaration: FactoryDeclaration
 
-  init(_ declaration: FactoryDeclaration) { self.declaration = declaration }
+  init(_ declaration: FactoryDeclaration) {
+    self.declaration = declaration
+    self.declaration.defaults.lifetime = .transient
+  }
 
   /// Declares a factory. `self { … }` in an extension of `Container` is short for this.
+  ///
+  /// ```swift
+  /// var profile: ParameterFactory<User, Profile> { ParameterFactory(self) { Profile(of: $0) } }
+  /// ```
   public init(
     _ container: Container, property: StaticString = #function, fileID: StaticString = #fileID,
     _ makeDefault: @escaping (Argument) -> T
   ) {
-    declaration = FactoryDeclaration(
-      container, property: property, fileID: fileID, live: Self.maker(makeDefault))
+    self.init(
+      FactoryDeclaration(
+        container, property: property, fileID: fileID, live: Self.maker(makeDefault)))
   }
 
-  /// A new value: from the nearest registration, else from the default.
+  /// The value: from the nearest registration, else from the default.
+  ///
+  /// ```swift
+  /// let profile = container.profile(user)
+  /// ```
   public func callAsFunction(
     _ argument: Argument, fileID: StaticString = #fileID, line: UInt = #line
   ) -> T {
@@ -31,6 +43,10 @@ public struct ParameterFactory<Argument, T> {
   }
 
   /// Replaces the default in the container that this factory was read from.
+  ///
+  /// ```swift
+  /// container.profile.register { Profile.sample(of: $0) }
+  /// ```
   public func register(
     fileID: StaticString = #fileID, line: UInt = #line, factory: @escaping (Argument) -> T
   ) {
@@ -40,19 +56,41 @@ public struct ParameterFactory<Argument, T> {
   }
 
   /// Undoes this container's registration of the factory.
+  ///
+  /// ```swift
+  /// container.profile.reset()
+  /// ```
   public func reset() { declaration.container.forget(label.id) }
 
+  /// Drops the values that this container has cached: `container.profile.resetCache()`.
+  public func resetCache() { declaration.container.dropValues(of: id) }
+
+  /// Whether a registration replaces the default or keeps the promise: `container.profile.isRegistered`.
+  public var isRegistered: Bool { declaration.container.isRegistered(Read(id)) }
+
   /// Makes building the value anywhere but on the main actor fail by name.
+  ///
+  /// ```swift
+  /// @MainActor var screen: ParameterFactory<User, Screen> { self { Screen($0) }.mainActor }
+  /// ```
   public var mainActor: ParameterFactory { with { $0.needsMainActor = true } }
 
   /// The default in tests. It outranks `autoRegister()`, and no other registration.
+  ///
+  /// ```swift
+  /// self { Profile(of: $0) }.onTest { Profile.sample(of: $0) }
+  /// ```
   public func onTest(_ makeDefault: @escaping (Argument) -> T) -> ParameterFactory {
-    with { $0.doubles = .init(test: Self.maker(makeDefault), preview: $0.doubles?.preview) }
+    with { $0.options.test = Self.maker(makeDefault) }
   }
 
   /// The default in Xcode previews. It outranks `autoRegister()`, and no other registration.
+  ///
+  /// ```swift
+  /// self { Profile(of: $0) }.onPreview { Profile.sample(of: $0) }
+  /// ```
   public func onPreview(_ makeDefault: @escaping (Argument) -> T) -> ParameterFactory {
-    with { $0.doubles = .init(test: $0.doubles?.test, preview: Self.maker(makeDefault)) }
+    with { $0.options.preview = Self.maker(makeDefault) }
   }
 
   private func with(_ change: (inout Defaults) -> Void) -> ParameterFactory {
@@ -69,8 +107,26 @@ public struct ParameterFactory<Argument, T> {
   }
 }
 
+extension ParameterFactory where Argument: Hashable {
+  /// One value for each argument, as in `self { Profile(of: $0) }.cached`: ``Lifetime/cached``.
+  public var cached: ParameterFactory { keeping { $0.setLifetime(.cached) } }
+  /// One object for each argument while someone holds it, as in `self { Chat($0) }.shared`.
+  public var shared: ParameterFactory { keeping { $0.setLifetime(.weak) } }
+
+  private func keeping(_ change: (inout Defaults) -> Void) -> ParameterFactory {
+    with {
+      change(&$0)
+      $0.options.argumentKey = ArgumentKey(Argument.self)
+    }
+  }
+}
+
 extension Container {
   /// Declares a factory that takes an argument, with this default.
+  ///
+  /// ```swift
+  /// var profile: ParameterFactory<User, Profile> { self { Profile(of: $0) } }
+  /// ```
   @_disfavoredOverload
   public final func callAsFunction<Argument, T>(
     property: StaticString = #function, fileID: StaticString = #fileID,
@@ -80,6 +136,10 @@ extension Container {
   }
 
   /// Declares a factory that takes an argument and that another module implements.
+  ///
+  /// ```swift
+  /// var profile: ParameterFactory<User, Profile> { promised() }
+  /// ```
   @_disfavoredOverload
   public final func promised<Argument, T>(
     property: StaticString = #function, fileID: StaticString = #fileID

@@ -36,6 +36,10 @@ public struct Injected<T> {
   }
 
   /// Resolves by type.
+  ///
+  /// ```swift
+  /// @Injected(name: "drafts") var drafts: any Mailer
+  /// ```
   @_disfavoredOverload
   public init(
     name: String? = nil, from container: Container? = nil, eager: Bool = false,
@@ -47,16 +51,25 @@ public struct Injected<T> {
   }
 
   /// Resolves an optional by type: the registration of `Wrapped?`, else that of `Wrapped`, else nil.
+  ///
+  /// ```swift
+  /// @Injected var analytics: (any Analytics)?
+  /// ```
   public init<Wrapped>(
     name: String? = nil, from container: Container? = nil, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) where T == Wrapped? {
     self.init(from: container, eager: eager, fileID, line) {
-      Wrapped?.resolve(name: name, at: $0.site, from: $0.source, for: $0)
+      let step = $0.source.step(T.self, name: name, at: $0.site, for: $0, mayBeAbsent: true)
+      return step.isAbsent ? nil : step.valueOrStop()
     }
   }
 
   /// Resolves by key.
+  ///
+  /// ```swift
+  /// @Injected(\.store) var store
+  /// ```
   @inlinable @inline(__always)
   public init(
     _ key: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false,
@@ -66,6 +79,10 @@ public struct Injected<T> {
   }
 
   /// With `\.container`, gives the container that the object belongs to, whoever reads it.
+  ///
+  /// ```swift
+  /// @Injected(\.container) var container
+  /// ```
   public init(
     _ key: KeyPath<InjectedValues, Container>, fileID: StaticString = #fileID, line: UInt = #line
   ) where T == Container {
@@ -73,6 +90,10 @@ public struct Injected<T> {
   }
 
   /// Resolves by factory. Where a key has the same name, write `\Container.name`.
+  ///
+  /// ```swift
+  /// @Injected(\.feed) var feed
+  /// ```
   @inlinable @inline(__always) @_disfavoredOverload
   public init(
     _ factory: KeyPath<Container, Factory<T>>, from container: Container? = nil,
@@ -82,13 +103,45 @@ public struct Injected<T> {
   }
 
   /// Resolves by a factory that a subclass of `Container` declares.
+  ///
+  /// ```swift
+  /// @Injected(\Payments.gateway, from: sandbox) var gateway
+  /// ```
   @_disfavoredOverload
   public init<Subclass: Container>(
     _ factory: KeyPath<Subclass, Factory<T>>, from container: Subclass, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
     self.init(from: container, eager: eager, fileID, line) {
-      container[keyPath: factory].value(for: $0)
+      var factory = container[keyPath: factory]
+      // The property keeps the stand-in that its test has for the container.
+      if factory.declaration.container === container { factory.declaration.container = $0.source }
+      return factory.value(for: $0)
+    }
+  }
+
+  /// Resolves by a factory of a subclass of `Container`, in that subclass's `shared`.
+  ///
+  /// ```swift
+  /// @Injected(\Payments.gateway) var gateway
+  /// ```
+  @_disfavoredOverload
+  public init<Subclass: Container>(
+    _ factory: KeyPath<Subclass, Factory<T>>, eager: Bool = false,
+    fileID: StaticString = #fileID, line: UInt = #line
+  ) {
+    // The instance is of that very class.
+    let container = Subclasses.shared(of: Subclass.self) as! Subclass
+    self.init(factory, from: container, eager: eager, fileID: fileID, line: line)
+  }
+
+  /// For a face whose properties hold their values as these do.
+  package init(
+    from container: Container?, eager: Bool, at site: CallSite,
+    read: @escaping (_ source: Container, Holder) -> T
+  ) {
+    self.init(from: container, eager: eager, site.fileID, site.line) {
+      read($0.source, Holder(property: $0))
     }
   }
 
@@ -111,6 +164,11 @@ public struct Injected<T> {
   }
 
   /// The value, for an `Injected` that is stored as a constant.
+  ///
+  /// ```swift
+  /// let store = Injected(\.store)
+  /// func save() { store().save() }
+  /// ```
   public func callAsFunction() -> T { read(property) }
 }
 
@@ -121,3 +179,10 @@ extension Factory {
 
 // The closure captures only a key path, a name, a container or a `T`; the property guards itself.
 extension Injected: @unchecked Sendable where T: Sendable {}
+
+/// The property that a resolve is made for.
+package struct Holder {
+  let property: Property
+
+  package var site: CallSite { property.site }
+}

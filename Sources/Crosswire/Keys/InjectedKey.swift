@@ -1,3 +1,17 @@
+/// Finds a key's `testValue` and `previewValue` whatever their types. Without it, one that has the
+/// double's own type would go unnoticed, and a test would get the live value.
+public protocol _KeyDoubles: SendableMetatype {
+  associatedtype _TestValue = Never
+  associatedtype _PreviewValue = Never
+  static var testValue: _TestValue { get }
+  static var previewValue: _PreviewValue { get }
+}
+
+extension _KeyDoubles {
+  fileprivate static var declaredTestValue: _TestValue { testValue }
+  fileprivate static var declaredPreviewValue: _PreviewValue { previewValue }
+}
+
 /// A key whose live value another module supplies.
 ///
 /// ```swift
@@ -7,11 +21,11 @@
 /// The app keeps the promise by registering the key or, if its value is a protocol, that protocol.
 /// A live process never falls back on `testValue` or `previewValue`.
 @preconcurrency
-public protocol PromisedKey: SendableMetatype {
+public protocol PromisedKey: _KeyDoubles, SendableMetatype {
   /// What the key stands for.
   associatedtype Value: Sendable
-  /// The default in tests. Unless declared, it is ``previewValue``. Give it the type `Value`: one
-  /// of another type is not taken for it.
+  /// The default in tests. Unless declared, it is ``previewValue``. One of a type that does not
+  /// convert to `Value` stops the test by name.
   static var testValue: Value { get }
   /// The default in Xcode previews. Unless declared, it is the live value.
   static var previewValue: Value { get }
@@ -35,10 +49,25 @@ public protocol InjectedKey: PromisedKey {
 
 extension PromisedKey {
   /// The preview value.
-  public static var testValue: Value { previewValue }
+  public static var testValue: Value {
+    _TestValue.self == Value.self ? previewValue : converted(declaredTestValue, "testValue")
+  }
 
   /// The live value.
-  public static var previewValue: Value { undeclaredDouble() }
+  public static var previewValue: Value {
+    _PreviewValue.self == Value.self
+      ? undeclaredDouble() : converted(declaredPreviewValue, "previewValue")
+  }
+
+  @inline(never)
+  private static func converted<Declared>(_ double: Declared, _ property: String) -> Value {
+    if let value = double as? Value ?? System.convertFunction(double) { return value }
+    stop(
+      """
+      Crosswire: '\(typeName(self)).\(property)' is a '\(typeName(Declared.self))', which is no '\(typeName(Value.self))'.
+        to fix: declare it as 'static var \(property): Value'
+      """, at: Build.current(on: .current)?.site ?? CallSite())
+  }
 
   static var label: Label { Label(key: Self.self, of: Value.self) }
 
@@ -73,10 +102,11 @@ extension PromisedKey {
 /// `key` comes from `PromisedKey.label`, so the cast holds.
 func defaults(ofKey key: Any.Type) -> Defaults {
   func open<Key: PromisedKey>(_: Key.Type) -> Defaults {
-    Defaults(
-      live: Key.liveMaker,
-      doubles: .init(test: Maker { Key.testValue }, preview: Maker { Key.previewValue }),
-      lifetime: .singleton)
+    var defaults = Defaults(live: Key.liveMaker, lifetime: .singleton)
+    defaults.options = .init(
+      test: Maker { () -> Key.Value in Key.testValue },
+      preview: Maker { () -> Key.Value in Key.previewValue })
+    return defaults
   }
   let key = key as! any PromisedKey.Type
   return open(key)

@@ -23,6 +23,10 @@ public struct InjectedValues: Sendable {
   public let container: Container
 
   /// The key's value: the nearest registration of the key or of its protocol, else its default.
+  ///
+  /// ```swift
+  /// let store = container.values[StoreKey.self]
+  /// ```
   @preconcurrency
   public subscript<Key: PromisedKey>(
     key: Key.Type, fileID fileID: StaticString = #fileID, line line: UInt = #line
@@ -53,46 +57,15 @@ public struct InjectedValues: Sendable {
 
 extension Container {
   /// This container's keys, to read or to set.
+  ///
+  /// ```swift
+  /// container.values.store = MemoryStore()
+  /// ```
   public final var values: InjectedValues {
     get { InjectedValues(self) }
     // Setting a key registers it here directly, so there is nothing to write back.
     set {
       precondition(newValue.container === self, "Set keys one by one, or use include(_:).")
-    }
-  }
-
-  /// Registers a factory for a key, in place of its default.
-  @preconcurrency
-  public final func register<Key: PromisedKey>(
-    key: Key.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID, line: UInt = #line,
-    factory: @escaping (Container) throws -> Key.Value,
-    teardown: ((Key.Value) async throws -> Void)? = nil
-  ) {
-    let registration = Registration(
-      Key.label, lifetime: lifetime, at: CallSite(fileID: fileID, line: line), maker: Maker(factory)
-    )
-    add(registration, teardown: teardown)
-  }
-
-  /// Registers a factory for a key that needs nothing from the container.
-  @preconcurrency
-  public final func register<Key: PromisedKey>(
-    key: Key.Type, lifetime: Lifetime = .cached, fileID: StaticString = #fileID, line: UInt = #line,
-    factory: @escaping () throws -> Key.Value, teardown: ((Key.Value) async throws -> Void)? = nil
-  ) {
-    register(
-      key: key, lifetime: lifetime, fileID: fileID, line: line, factory: { _ in try factory() },
-      teardown: teardown)
-  }
-
-  /// Wraps a key's value, whether that is registered or its default.
-  @preconcurrency
-  public final func decorate<Key: PromisedKey>(
-    key: Key.Type, fileID: StaticString = #fileID, line: UInt = #line,
-    with decorator: @escaping (_ inner: Key.Value) throws -> Key.Value
-  ) {
-    decorate(Key.label, at: CallSite(fileID: fileID, line: line)) { inner, _ in
-      try decorator(inner)
     }
   }
 }

@@ -33,6 +33,10 @@ public func unstubbed<each Argument, Value>(
 }
 
 /// A closure with no result that fails the running test by name.
+///
+/// ```swift
+/// static let testValue = Analytics(track: unstubbed("Analytics.track"))
+/// ```
 public func unstubbed<each Argument>(
   _ name: String, fileID: StaticString = #fileID, line: UInt = #line
 ) -> @Sendable (repeat each Argument) -> Void {
@@ -40,6 +44,10 @@ public func unstubbed<each Argument>(
 }
 
 /// A throwing closure that fails the running test by name, and then throws.
+///
+/// ```swift
+/// static let testValue = APIClient(fetch: unstubbed("APIClient.fetch"))
+/// ```
 @_disfavoredOverload
 public func unstubbed<each Argument, Value>(
   _ name: String, fileID: StaticString = #fileID, line: UInt = #line

@@ -18,6 +18,10 @@ public func withInjectedValues<Result>(
 }
 
 /// Runs an async `operation` with some dependencies replaced, in the caller's isolation.
+///
+/// ```swift
+/// try await withInjectedValues { $0.store = MemoryStore() } operation: { try await Sync().run() }
+/// ```
 @discardableResult
 public func withInjectedValues<Result>(
   isolation: isolated (any Actor)? = #isolation,

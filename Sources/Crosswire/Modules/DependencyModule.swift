@@ -31,6 +31,10 @@ extension DependencyModule {
 }
 
 /// A module that has started, as ``Container/loadedModules`` lists it.
+///
+/// ```swift
+/// let slowest = container.loadedModules.max { $0.startDuration < $1.startDuration }
+/// ```
 public struct LoadedModule: Sendable {
   /// The module, or the one that replaces it.
   public let type: any DependencyModule.Type

@@ -1,4 +1,10 @@
 /// Why a module did not load, or what went wrong during a shutdown.
+///
+/// ```swift
+/// do { try await container.load(Orders.self) } catch let error as LifecycleError {
+///   print(error.code, error.subject)
+/// }
+/// ```
 public struct LifecycleError: Error, CustomStringConvertible {
   /// The kind of failure. More may be added.
   public struct Code: Hashable, Sendable, CustomStringConvertible {

@@ -1,5 +1,5 @@
 /// The modules of one container, from its first load to its next reset. The engine lock guards it.
-final class ModuleRegistry: LoadedModules, @unchecked Sendable {
+final class ModuleRegistry: ResetObserver, @unchecked Sendable {
   enum Phase {
     case open
     case shuttingDown(Task<[LifecycleError], Never>)

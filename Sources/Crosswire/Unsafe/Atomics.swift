@@ -15,7 +15,7 @@ class AtomicWord {
 
 /// Process-wide counts. Most let a hot path skip a question whose answer must be no.
 enum Counter: Int {
-  case serial, boundHomes, asyncBuilds, startingModules, tracers
+  case serial, boundHomes, asyncBuilds, startingModules, tracers, tests
 
   var isZero: Bool { cw_counter_read(rawValue) == 0 }
 

@@ -7,8 +7,10 @@ package enum System {
   }
 
   package static var monotonicSeconds: Double { cw_monotonic_seconds() }
-  static var wallClockSeconds: Double { cw_wall_clock_seconds() }
+  package static var wallClockSeconds: Double { cw_wall_clock_seconds() }
   static var isMainThread: Bool { cw_is_main_thread() }
+
+  static func sleepOneMillisecond() { cw_sleep_one_millisecond() }
 
   /// Tells the running task from every other that is alive.
   static var taskIdentity: Int? { withUnsafeCurrentTask { $0?.hashValue } }
@@ -17,18 +19,6 @@ package enum System {
   static func hash(_ text: StaticString, seed: UInt64 = 0) -> UInt64 {
     text.withUTF8Buffer { bytes in bytes.baseAddress.map { cw_hash($0, bytes.count, seed) } ?? seed
     }
-  }
-
-  /// Whether `type` is `any P` or `any P<Argument>`.
-  static func isProtocol(_ type: Any.Type) -> Bool {
-    (kind(of: type) == 0x303 || kind(of: type) == 0x307) && type != Any.self
-  }
-
-  package static func isOptional(_ type: Any.Type) -> Bool { kind(of: type) == 0x202 }
-
-  /// The first word of type metadata, whose values the ABI fixes. A cast would be far slower.
-  private static func kind(of type: Any.Type) -> UInt {
-    unsafeBitCast(type, to: UnsafePointer<UInt>.self).pointee
   }
 }
 

@@ -48,6 +48,7 @@ final class ModelWorld {
   private var fallbacks: [Name: Provider] = [:]
   private var properties: [(name: Name, home: Place, held: Outcome?)] = []
   private var builds = 0
+  private var singletonsInProgress = 0
 
   func play(_ move: Move) -> String {
     switch move {
@@ -68,6 +69,15 @@ final class ModelWorld {
     case .load(let module, let recipe, let fails, let place):
       return load(module, recipe, fails: fails, into: places[place]) ? "loaded" : "failed"
     case .resetFactory(let name, let place): resetFactory(name, in: places[place])
+    case .open(let scope, let place):
+      let opening = Provider(Recipe(name: scope, label: "", lifetime: .cached, needs: []))
+      if places[place].providers[scope] == nil { set(scope, opening, in: places[place]) }
+    case .close(let name, let place), .unregister(let name, let place):
+      remove(name, from: places[place])
+    case .resetCache(let name, let place):
+      let sources =
+        places[place].chain.flatMap { $0.decorators + $0.providers.values } + fallbacks.values
+      evict(name, retired: sources.filter { $0.name == name }, in: places[place])
     case .resetCaches(let place): (places[place].entries, places[place].held) = ([], [:])
     case .reset(let place): reset(places[place])
     case .release:
@@ -103,21 +113,30 @@ final class ModelWorld {
     guard let (provider, holder) = stack.last, let lifetime = stack[0].provider.recipe?.lifetime
     else { return Outcome(text: "nil") }
     let start = lifetime == .singleton ? holder : asked
-    var floor = holder
-    for owner in start.chain(upTo: holder) {
+    let scope = provider.recipe?.scope
+    if scope != nil, singletonsInProgress > 0 { return Outcome(text: "nil") }
+    if let scope, start.chain.allSatisfy({ $0.providers[scope] == nil }) {
+      return Outcome(text: "nil", reads: [scope])
+    }
+    var floor =
+      start.chain.first { $0 === holder || $0.replaces(scope.map { [$0] } ?? []) } ?? holder
+    for owner in start.chain(upTo: floor) {
       guard let entry = owner.entries.first(where: { $0.provider === provider }) else { continue }
       let replacer = start.chain(upTo: owner).dropLast().last { $0.replaces(entry.outcome.reads) }
-      guard let replacer else { return entry.outcome }
+      let isCaptive = singletonsInProgress > 0 && !entry.outcome.reads.isDisjoint(with: Name.scopes)
+      guard let replacer else { return isCaptive ? Outcome(text: "nil") : entry.outcome }
       floor = replacer
       break
     }
+    if lifetime == .singleton { singletonsInProgress += 1 }
+    defer { if lifetime == .singleton { singletonsInProgress -= 1 } }
     var outcome: Outcome
     if let recipe = provider.recipe {
       let parts = recipe.needs.map { resolve($0, from: start) }
       builds += 1
       outcome = Outcome(
         text: "\(recipe.label)#\(builds)(\(parts.map(\.text).joined(separator: " ")))",
-        reads: Set(parts.flatMap(\.reads)))
+        reads: Set(parts.flatMap(\.reads) + (scope.map { [$0] } ?? [])))
     } else {
       let inner = value(of: stack.dropLast(), from: start)
       outcome = Outcome(text: "\(provider.label)[\(inner.text)]", reads: inner.reads)
@@ -202,7 +221,7 @@ final class ModelWorld {
 
   private func reset(_ place: Place) {
     (place.entries, place.held, place.modules) = ([], [:], [])
-    for name in Name.all { remove(name, from: place) }
+    for name in Name.all + Name.scopes { remove(name, from: place) }
     guard place.parent == nil else { return }
     for (name, fallback) in fallbacks where name != Name(number: 5) {
       evict(name, retired: [fallback], in: place)

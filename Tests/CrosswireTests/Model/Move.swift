@@ -1,14 +1,18 @@
 import Crosswire
 
-/// One of ten dependencies. Each may need those with lower numbers, so there is no cycle.
+/// A dependency or a scope. Each may need those with lower numbers, so there is no cycle.
 struct Name: Hashable, CustomStringConvertible {
   enum Style { case type, key, factory, awaited }
 
-  static let all: [Name] = (0..<10).map(Name.init)
+  static let all: [Name] = (0..<13).map(Name.init)
+  /// Only the last three dependencies may be scoped, since only a resolve by type can throw.
+  static let scopes: [Name] = (13..<15).map(Name.init)
 
   let number: Int
 
-  var style: Style { number == 9 ? .awaited : [.type, .key, .factory][number % 3] }
+  var style: Style {
+    number == 9 ? .awaited : number > 9 ? .type : [.type, .key, .factory][number % 3]
+  }
   var description: String { "\(style)\(number)" }
 
   /// What a key or a factory is when nothing registers it.
@@ -28,6 +32,7 @@ struct Recipe {
   let label: String
   var lifetime: Lifetime
   let needs: [Name]
+  var scope: Name?
 }
 
 /// One step of a random sequence. Containers and properties are known by their order of creation.
@@ -44,6 +49,10 @@ enum Move {
   /// Loads one of three modules, which registers the recipe.
   case load(module: Int, Recipe, fails: Bool, in: Int)
   case resetFactory(Name, in: Int)
+  case open(Name, in: Int)
+  case close(Name, in: Int)
+  case unregister(Name, in: Int)
+  case resetCache(Name, in: Int)
   case resetCaches(in: Int)
   case reset(in: Int)
   /// Lets go of every property, and of every value that is not cached.
@@ -53,17 +62,24 @@ enum Move {
     var random = SeededGenerator(state: seed)
     var (containers, properties) = (1, 0)
     func pick(_ count: Int) -> Int { Int.random(in: 0..<count, using: &random) }
-    func name(below limit: Int = 10) -> Name { Name.all[pick(limit)] }
+    func name(below limit: Int) -> Name { Name.all[pick(limit)] }
+    func name() -> Name { pick(3) == 0 ? Name.all[10 + pick(3)] : name(below: 10) }
     func recipe(_ label: String) -> Recipe {
       let name = name()
       let lifetimes: [Lifetime] = [.cached, .singleton, .cached, .transient, .weak]
-      return Recipe(
-        name: name, label: label, lifetime: lifetimes[pick(name.style == .awaited ? 2 : 5)],
-        needs: Name.all[..<name.number].filter { _ in pick(name.number + 1) < 2 })
+      let needs = Name.all[..<name.number].filter {
+        $0.style != .awaited && pick($0.number > 9 ? 3 : name.number + 1) < 2
+      }
+      guard name.number < 10 || pick(2) == 0 else {
+        return Recipe(
+          name: name, label: label, lifetime: .cached, needs: needs, scope: Name.scopes[pick(2)])
+      }
+      let lifetime = lifetimes[pick(name.style == .awaited ? 2 : 5)]
+      return Recipe(name: name, label: label, lifetime: lifetime, needs: needs)
     }
     return (0..<length).map { step in
       let (place, label) = (pick(containers), "r\(step)")
-      switch pick(60) {
+      switch pick(70) {
       case 0..<10: return .register(recipe(label), in: place)
       case 10..<12: return .bootstrap([recipe(label + "a"), recipe(label + "b")], in: place)
       case 12..<14: return .decorate(name(below: 9), label: "d\(step)", in: place)
@@ -82,6 +98,10 @@ enum Move {
       case 35:
         properties = 0
         return .release
+      case 36..<41: return .open(Name.scopes[pick(2)], in: place)
+      case 41..<43: return .close(Name.scopes[pick(2)], in: place)
+      case 43: return .unregister(Name.all[[0, 3, 6, 10, 11][pick(5)]], in: place)
+      case 44: return .resetCache(name(), in: place)
       default: return .resolve(name(), in: place)
       }
     }

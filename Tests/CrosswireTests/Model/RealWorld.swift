@@ -42,6 +42,10 @@ final class RealWorld: @unchecked Sendable {
       let modules: [any DependencyModule.Type] = [Part<A>.self, Part<B>.self, Part<C>.self]
       return (try? await containers[place].load(modules[number])) == nil ? "failed" : "loaded"
     case .resetFactory(let name, let place): containers[place].factory(name).reset()
+    case .open(let scope, let place): containers[place].open(ContainerScope("\(scope)"))
+    case .close(let scope, let place): await containers[place].close(ContainerScope("\(scope)"))
+    case .unregister(let name, let place): containers[place].unregister(Node.self, name: "\(name)")
+    case .resetCache(let name, let place): resetCache(name, in: containers[place])
     case .resetCaches(let place): containers[place].resetCaches()
     case .reset(let place): containers[place].reset()
     case .release: (properties, alive) = ([], [])
@@ -65,6 +69,10 @@ final class RealWorld: @unchecked Sendable {
     let (name, lifetime) = ("\(recipe.name)", recipe.lifetime)
     func register<Key: NodeKey>(_: Key.Type) {
       container.register(key: Key.self, lifetime: lifetime, factory: make)
+    }
+    if let scope = recipe.scope {
+      return container.register(
+        Node.self, name: name, scope: ContainerScope("\(scope)"), factory: make)
     }
     switch recipe.name.style {
     case .type: container.register(Node.self, name: name, lifetime: lifetime, factory: make)
@@ -97,10 +105,19 @@ final class RealWorld: @unchecked Sendable {
     }
   }
 
+  private func resetCache(_ name: Name, in container: Container) {
+    func reset<Key: NodeKey>(_: Key.Type) { container.resetCache(key: Key.self) }
+    switch name.style {
+    case .type, .awaited: container.resetCache(Node.self, name: "\(name)")
+    case .key: reset(name.key)
+    case .factory: container.factory(name).resetCache()
+    }
+  }
+
   private func text(_ name: Name, in container: Container) -> String {
     func value<Key: NodeKey>(_: Key.Type) -> Node { container.values[Key.self] }
     return switch name.style {
-    case .type, .awaited: container.resolveIfRegistered(Node.self, name: "\(name)")?.text ?? "nil"
+    case .type, .awaited: (try? container.tryResolve(Node.self, name: "\(name)"))?.text ?? "nil"
     case .key: value(name.key).text
     case .factory: container.factory(name)().text
     }

@@ -14,9 +14,11 @@ public enum OrderModule: DependencyModule {
   }
 
   public static func register(in container: Container) {
-    // It reads the current user, so each session gets its own, which ends with the session.
-    container.register((any OrderHistory).self) {
+    container.register((any OrderHistory).self, scope: .session) {
       StoredOrderHistory(user: $0.values.currentUser, needs: $0.resolve())
+    } teardown: { history in
+      let unpaid = history.orders.count { !$0.isPaid }
+      Container.shared.values.navigator.show("You leave with \(unpaid) unpaid orders.")
     }
   }
 

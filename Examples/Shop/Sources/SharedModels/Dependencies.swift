@@ -19,6 +19,11 @@ enum OrdersFileKey: InjectedKey {
   }
 }
 
+extension ContainerScope {
+  /// From signing in to signing out.
+  public static let session: ContainerScope = ContainerScope("session")
+}
+
 extension InjectedValues {
   public var signInFlow: any SignInFlow { self[SignInFlowKey.self] }
 

@@ -18,13 +18,15 @@ struct SignInCoordinator: SignInFlow {
   func signIn(as name: String) throws -> Container {
     let session = Container(parent: container)
     session.values.currentUser = try api.user(named: name)
+    session.open(.session)
     navigator.show("Welcome, \(name).")
     bus.publish(SignedIn(session: session))
     return session
   }
 
   func signOut(of session: Container) async {
-    await session.shutdown()
+    for fault in await session.close(.session) { navigator.show("\(fault)") }
+    session.reset()
     navigator.show("Signed out.")
   }
 }

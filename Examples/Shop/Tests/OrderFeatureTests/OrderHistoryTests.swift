@@ -12,18 +12,27 @@ private struct OneOrderEach: OrderFeatureNeeds, OrderStore {
   func add(_ order: Order) {}
 }
 
-@Suite(.freshContainer) struct OrderHistoryTests {
+private struct Shown: Event, Equatable { let screen: String }
+
+private struct PublishedScreens: Navigator {
+  @Injected(\.eventBus) var bus
+  func show(_ screen: String) { bus.publish(Shown(screen: screen)) }
+}
+
+@Suite(.freshContainer { $0.values.navigator = PublishedScreens() }) struct OrderHistoryTests {
   init() { OrderModule.bootstrap(with: OneOrderEach()) }
 
-  @Test(arguments: ["ada", "grace"]) func signingInLoadsThatUsersOrders(name: String) async throws {
-    try await Container.shared.load(OrderModule.self)
-    withInjectedValues {
-      $0.currentUser = User(name: name)
-    } operation: {
-      Container.shared.values.eventBus.publish(SignedIn(session: .shared))
-      #expect(
-        Container.shared.resolve((any OrderHistory).self).orders.map(\.customer.name) == [name])
+  @Test(arguments: ["ada", "grace"]) func aSessionHasThatUsersOrdersUntilItEnds(name: String)
+    async throws
+  {
+    let (app, recorder) = (Container.shared, EventRecorder())
+    try await app.load(OrderModule.self)
+    await app.withScope(.session) { session in
+      session.values.currentUser = User(name: name)
+      session.values.eventBus.publish(SignedIn(session: session))
+      #expect(session.resolve((any OrderHistory).self).orders.map(\.customer.name) == [name])
     }
-    #expect(Container.shared.resolve((any OrderHistory).self).orders.isEmpty)
+    #expect(recorder.events(of: Shown.self) == [Shown(screen: "You leave with 1 unpaid orders.")])
+    #expect(throws: ResolutionError.self) { try app.tryResolve((any OrderHistory).self) }
   }
 }

@@ -32,6 +32,23 @@ class Build: @unchecked Sendable {
   @exclusivity(unchecked) private var isOutermostOnThread = false
   @exclusivity(unchecked) private var interrupted: Build?
 
+  @exclusivity(unchecked) final var extras: Extras?
+
+  /// What few builds need. The engine lock guards it.
+  final class Extras {
+    /// On an outermost build: the values of the `.graph` scope, by registration and container.
+    var graph: [DependencyID: HeldValue] = [:]
+    /// What `afterBuilding` was given.
+    var unfinished: Value?
+    var span: Trace.Span?
+  }
+
+  final var requiredExtras: Extras {
+    let extras = extras ?? Extras()
+    self.extras = extras
+    return extras
+  }
+
   /// A build that nothing encloses, and that takes no input.
   @inline(__always)
   init(
@@ -79,6 +96,7 @@ class Build: @unchecked Sendable {
   /// Where a resolve on `written` goes: to the building container, if the two are in one line.
   final func redirect(_ written: Container) -> Container {
     guard written !== container else { return written }
+    if let side = written.sideRoot, container.original?.sideRoot === side { return container }
     let (layer, building) = (written.layer, container.layer)
     let isInLine =
       building.descends(from: layer) || layer.birth <= epoch && layer.descends(from: building)
@@ -104,8 +122,11 @@ class Build: @unchecked Sendable {
     return mayRepeatAnOuterBuild && repeatsAnOuterBuild ? .cycle : nil
   }
 
+  /// Called under the engine lock, once it is certain that the factory will run.
+  func takeOff() {}
+
   /// A factory that takes an argument may recurse.
-  var mayRepeatAnOuterBuild: Bool { startsStep && label.id.style != .argument }
+  var mayRepeatAnOuterBuild: Bool { startsStep && input == nil }
 
   private var repeatsAnOuterBuild: Bool {
     var next = parent
@@ -148,7 +169,10 @@ class Build: @unchecked Sendable {
   }
 
   @inline(__always)
-  private func leave() { ThreadRecord.current.build = isOutermostOnThread ? interrupted : parent }
+  private func leave() {
+    ThreadRecord.current.build = isOutermostOnThread ? interrupted : parent
+    if !Counter.tracers.isZero { Trace.end(self, .built) }
+  }
 
   @inline(never)
   private func fetchInput() throws -> Bool {

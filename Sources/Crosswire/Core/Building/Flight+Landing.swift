@@ -21,10 +21,14 @@ extension Flight {
       leave(&change)
       let inputs = Inputs(inputs)
       if let value, let property {
-        first = property.hold(HeldValue(label.id, value, inputs), builtBy: self, &change)
+        first = property.hold(HeldValue(value, inputs, builtBy: self), builtBy: self, &change)
+      } else if let value, let registration, !isForCache {
+        parent?[graphValueOf: registration, in: container] = HeldValue(value, inputs, builtBy: self)
       } else if let value, let registration {
         let strong = lifetime == .weak ? nil : value
-        teardown = Teardown(of: registration, inputs: inputs, strong: strong, weak: weak)
+        teardown = Teardown(
+          of: registration, inputs: inputs, strong: strong, weak: weak,
+          cleanups: inputs?.isScoped == true ? cleanups : [])
         first = cache(strong, weak, inputs, teardown, of: registration, &change)
       }
       // What a failed factory read counts too: its caller may catch the error and go on.
@@ -42,7 +46,7 @@ extension Flight {
     of registration: Registration, _ change: inout Change
   ) -> Value? {
     if !cleanups.isEmpty { handOverCleanups() }
-    guard strong != nil || weak != nil, !isSpoiled, !registration.isRetired,
+    guard strong != nil || weak != nil, !isSpoiled, !isDeclined, !registration.isRetired,
       !chain.isStaged(inputs, above: owner)
     else { return nil }
     if let slot = owner.slot(of: registration), slot.isFilled {
@@ -85,7 +89,7 @@ extension Flight {
   /// A task that the factory starts may outlive the caller's overrides, so it inherits the
   /// container that will own the value instead of the caller's. False if the two cannot differ.
   func chooseHomeForTasks() -> Bool {
-    guard entryHome != nil, registration != nil, let caller = Home.current?.container else {
+    guard entryHome != nil, isForCache, let caller = Home.current?.container else {
       return false
     }
     let isOverridden = caller.layer.parent != nil && caller.layer.root === container.layer.root

@@ -17,7 +17,7 @@ extension Flight {
   enum Participation {
     case make(Flight)
     case join(Wait)
-    case cycle([PathStep])
+    case cycle([PathStep], Flight)
   }
 
   var requiredWaiting: Waiting {
@@ -29,11 +29,11 @@ extension Flight {
 
   /// Waits for a build that may give the value, or else makes one.
   static func joinOrMake(
-    _ registration: Registration, _ lifetime: Lifetime, floor: Layer, _ request: borrowing Request,
+    _ registration: Registration, _ match: Match, floor: Layer, _ request: borrowing Request,
     _ caller: Caller, _ asked: Chain
   ) -> Participation {
     var (builder, chain, floor) = (caller.container, asked, floor)
-    if lifetime == .singleton {
+    if match.lifetime == .singleton {
       builder = builder.ancestor(owning: floor)
       chain = Chain(from: builder.layer, stage: asked.stage)
     } else if let awaited = request.detour?.awaited, awaited.registration === registration {
@@ -49,13 +49,15 @@ extension Flight {
           let wait = Wait(for: other, request, caller, chain, floor: floor)
           guard let deadlock = wait.deadlock() else { return .join(wait) }
           wait.end()
-          if let path = Wait.cycle(in: deadlock) { return .cycle(path) }
+          if let path = Wait.cycle(in: deadlock) { return .cycle(path, other) }
         }
         (isRival, candidate) = (true, other.nextOffered)
       }
       next = layer === floor ? nil : chain.above(layer)
     }
-    let flight = Flight(registration, lifetime, floor: floor, request, caller, in: builder, chain)
+    let flight = Flight(
+      registration, match.lifetime, floor: floor, request, caller, in: builder, chain)
+    if let scope = match.scope { flight.record(Input(read: Read(scope), source: nil), by: chain) }
     flight.isRival = isRival
     return .make(flight)
   }
@@ -68,8 +70,7 @@ extension Flight {
   }
 
   /// Makes it known to the changes that may spoil it, and to those who may share it.
-  func takeOff() {
-    guard registration != nil else { return }
+  func enlist() {
     chain.start.activate()
     position = chain.start.flights.count
     chain.start.flights.append(self)
@@ -77,7 +78,7 @@ extension Flight {
   }
 
   func leave(_ change: inout Change) {
-    guard registration != nil else { return }
+    guard isForCache else { return }
     let layer = chain.start
     assert(layer.flights[position] === self)
     let last = layer.flights.removeLast()

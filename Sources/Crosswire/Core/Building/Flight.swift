@@ -31,6 +31,8 @@ final class Flight: Build, @unchecked Sendable {
   @exclusivity(unchecked) var nextOffered: Flight?
   @exclusivity(unchecked) var position = 0
   @exclusivity(unchecked) var waiting: Waiting?
+  /// Its factory has asked that this value go to no cache.
+  @exclusivity(unchecked) var isDeclined = false
   /// It began although another build of its value might have served.
   @exclusivity(unchecked) var isRival = false
 
@@ -60,6 +62,11 @@ final class Flight: Build, @unchecked Sendable {
 
   override var recorder: Flight? { self }
 
+  /// False if a property, or the outermost resolve, is to hold the value.
+  var isForCache: Bool { property == nil && lifetime != .transient }
+
+  override func takeOff() { if isForCache { enlist() } }
+
   override func deliver<T>() throws -> T {
     do {
       return land(
@@ -71,7 +78,9 @@ final class Flight: Build, @unchecked Sendable {
   }
 
   /// A cycle of cached values shows as a wait for oneself, unless that wait was given up.
-  override var mayRepeatAnOuterBuild: Bool { isRival && super.mayRepeatAnOuterBuild }
+  override var mayRepeatAnOuterBuild: Bool {
+    (isRival || lifetime == .transient) && super.mayRepeatAnOuterBuild
+  }
 
   var followsOverrides: Bool { lifetime != .singleton }
   var isKeyDefault: Bool { requester != nil }
@@ -125,7 +134,7 @@ final class Flight: Build, @unchecked Sendable {
     assert(chain.includes(layer) && layer.nearer(owner) === layer)
     owner = layer
     // A singleton moves only into a bootstrap, and stays the one that all threads get.
-    if followsOverrides { offerAgain() }
+    if followsOverrides, offeredIn != nil { offerAgain() }
   }
 
   func spoil(_ cause: Change.Cause) {

@@ -17,6 +17,7 @@ extension Build {
 
   @inline(never)
   final func failure(wrapping error: any Error) -> any Error {
+    Trace.end(self, .failed)
     if error is ResolutionError { return error }
     return ResolutionError(
       .factoryThrew, of: label, at: site, path: Build.path(to: self), underlying: error)
@@ -38,7 +39,15 @@ extension Request {
   func error(_ code: ResolutionError.Code, _ caller: Caller, path: [PathStep]?) -> ResolutionError {
     ResolutionError(
       code, of: label, at: site, path: path ?? self.path(caller),
-      nearMisses: code == .unregistered ? nearMisses(caller) : [])
+      nearMisses: code == .unregistered ? nearMisses(caller) : [], culprit: culprit(code, caller))
+  }
+
+  /// The scope that is closed, or the singleton that would outlive one.
+  private func culprit(_ code: ResolutionError.Code, _ caller: Caller) -> String? {
+    if code == .captiveDependency { return caller.singleton?.label.description }
+    guard code == .scopeNotOpen else { return nil }
+    return Engine.locked { provider(along: caller.chain)?.registration?.details?.scope }?
+      .description
   }
 
   private func nearMisses(_ caller: Caller) -> [String] {
@@ -50,7 +59,7 @@ extension Request {
       if let miss = nearMiss(registration), !misses.contains(miss) { misses.append(miss) }
     }
     misses = Array(misses.inOrder(by: <).prefix(5))
-    if defaults?.doubles != nil, context == .live {
+    if defaults?.double(for: .test) ?? defaults?.double(for: .preview) != nil, context == .live {
       misses.append("it has a test or preview default, which a live process never uses")
     }
     return misses
@@ -78,11 +87,12 @@ extension Request {
 extension ResolutionError {
   fileprivate init(
     _ code: Code, of label: Label, at site: CallSite, path: [PathStep], nearMisses: [String] = [],
-    underlying: (any Error)? = nil
+    culprit: String? = nil, underlying: (any Error)? = nil
   ) {
     let names = path.map(\.label.description)
     let (summary, fix) = Self.wording(
-      code, label, "'\(names.last ?? label.description)'", underlying)
+      code, label, "'\(names.last ?? label.description)'",
+      culprit ?? underlying.map { "\($0)" } ?? "")
     var lines = ["Crosswire: \(summary)"]
     if names.count > 1 {
       var shown = names
@@ -104,7 +114,7 @@ extension ResolutionError {
   }
 
   private static func wording(
-    _ code: Code, _ label: Label, _ subject: String, _ underlying: (any Error)?
+    _ code: Code, _ label: Label, _ subject: String, _ culprit: String
   ) -> (summary: String, fix: String) {
     switch code {
     case .unregistered:
@@ -134,9 +144,19 @@ extension ResolutionError {
         "\(subject) has an async factory, and is not built yet.",
         "first call 'try await container.resolveAsync(\(typeName(label.valueType)).self)'"
       )
+    case .scopeNotOpen:
+      return (
+        "\(subject) belongs to the scope '\(culprit)', which is not open.",
+        "first call 'container.open(.\(culprit))', or resolve it inside 'withScope'"
+      )
+    case .captiveDependency:
+      return (
+        "the singleton '\(culprit)' would keep \(subject) after its scope has closed.",
+        "make '\(culprit)' cached, or give it an @Injected property, which resolves at each read"
+      )
     default:
       return (
-        "the factory of \(subject) threw: " + (underlying.map(String.init(describing:)) ?? ""),
+        "the factory of \(subject) threw: " + culprit,
         "handle the error in the factory, or resolve with 'tryResolve'"
       )
     }

@@ -1,4 +1,10 @@
 /// Why a dependency could not be resolved. Its description is the whole message.
+///
+/// ```swift
+/// do { _ = try container.tryResolve(Ledger.self) } catch let error as ResolutionError {
+///   print(error.code, error.path)
+/// }
+/// ```
 public struct ResolutionError: Error, CustomStringConvertible {
   /// The kind of failure. More may be added.
   public struct Code: Hashable, Sendable, CustomStringConvertible {
@@ -15,6 +21,10 @@ public struct ResolutionError: Error, CustomStringConvertible {
     public static let wrongIsolation: Code = Code(description: "wrongIsolation")
     /// An async factory's value was resolved synchronously before it was built.
     public static let notBuiltYet: Code = Code(description: "notBuiltYet")
+    /// The value belongs to a scope that is not open.
+    public static let scopeNotOpen: Code = Code(description: "scopeNotOpen")
+    /// A singleton needs a value that ends with a scope.
+    public static let captiveDependency: Code = Code(description: "captiveDependency")
     /// A factory threw ``ResolutionError/underlyingError``.
     public static let factoryThrew: Code = Code(description: "factoryThrew")
   }

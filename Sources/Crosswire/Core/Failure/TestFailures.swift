@@ -14,6 +14,14 @@ func reportTestFailure(_ message: String, at site: CallSite) {
 /// `autoRegister()` registers.
 package protocol HarmlessInTests {}
 
+extension Layer {
+  /// The caller holds the engine lock.
+  func failOnLiveValues() {
+    failsOnLiveValues = true
+    requiredExtras.reportedLiveValues = requiredExtras.reportedLiveValues ?? []
+  }
+}
+
 enum LiveValues {
   /// Fails the test, once for each dependency, if its root forbids live values.
   @inline(never)

@@ -1,12 +1,19 @@
-/// A transient or weak value that a property keeps.
+/// A value that a property, or an outermost resolve, keeps in place of a container.
 final class HeldValue {
   let id: DependencyID
   let value: Value
   let inputs: Inputs?
+  /// The birth of the nearest layer that supplied one of its inputs.
+  private let owner: UInt64
+  /// Keeps the identity that a graph's value is filed under from being used again.
+  private let registration: Registration?
 
-  init(_ id: DependencyID, _ value: Value, _ inputs: Inputs?) {
-    (self.id, self.value, self.inputs) = (id, value, inputs)
+  init(_ value: Value, _ inputs: Inputs?, builtBy flight: Flight) {
+    (id, self.value, self.inputs) = (flight.label.id, value, inputs)
+    (owner, registration) = (flight.owner.birth, flight.registration)
   }
+
+  func isOwned(by layer: Layer) -> Bool { layer.birth == owner }
 }
 
 /// Where one `@Injected` property belongs, and the values that it holds.
@@ -35,7 +42,7 @@ final class Property: AtomicWord, @unchecked Sendable {
   @exclusivity(unchecked) private var holdings: Holdings?
 
   init(pinnedTo container: Container?, holdsValues: Bool, at site: CallSite) {
-    let build = Build.current(on: .current)
+    let (build, container) = (Build.current(on: .current), container?.acting)
     if let container { build?.noteKept(container) }
     home =
       if let container { Home(container) } else if let build { build.homeOfNewObjects } else {
@@ -145,7 +152,9 @@ extension Build {
 
   fileprivate var homeOfNewObjects: Home? {
     let current = currentContainer
-    guard let flight = recorder else {
+    var keeper = recorder
+    while let graph = keeper, graph.lifetime == .transient { keeper = graph.outerFlight }
+    guard let flight = keeper else {
       return current === Container.processRoot && Home.current == nil ? nil : Home(current)
     }
     if current === flight.container { return flight.requiredHome }

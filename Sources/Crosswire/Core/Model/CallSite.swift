@@ -1,4 +1,8 @@
 /// A line of source code, for failure messages.
+///
+/// ```swift
+/// resolver.resolve(Mailer.self, name: nil, at: CallSite())
+/// ```
 @frozen
 public struct CallSite: Sendable {
   /// The module and file, as `#fileID` gives them.

@@ -4,7 +4,9 @@
 /// plain words and names made at run time cost no lasting memory.
 struct DependencyID: Hashable, Sendable {
   enum Style: UInt64 {
-    case type, key, factory, collection, argument
+    case type, key, factory, collection, argument, scope
+    /// A value of `CrosswireFactory`'s, which outlasts what it was built from.
+    case kept
     /// Not a dependency but an object of the engine, which cached values can depend on too.
     case object
   }

@@ -1,5 +1,9 @@
 /// Which default a key or a factory uses.
 ///
+/// ```swift
+/// container.context = .test
+/// ```
+///
 /// A new root takes it from the environment variable `CROSSWIRE_CONTEXT` (`live`, `test` or
 /// `preview`). Without that it is ``preview`` in an Xcode preview, ``test`` under XCTest and Swift
 /// Testing, and ``live`` anywhere else. ``Container/context`` changes it for one root.
@@ -14,7 +18,7 @@ public enum InjectionContext: Sendable {
 }
 
 extension InjectionContext {
-  static let detected: InjectionContext = {
+  package static let detected: InjectionContext = {
     let context = detect(
       executable: CommandLine.arguments.first ?? "", environment: System.environment)
     guard let context else {

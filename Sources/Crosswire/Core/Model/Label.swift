@@ -2,14 +2,14 @@
 struct Label: CustomStringConvertible, Sendable {
   let id: DependencyID
   let valueType: Any.Type
-  /// The key, or the type of the argument.
+  /// The key, the type of the argument, or the container that declares a factory.
   var otherType: Any.Type?
   var name: String?
   /// A factory's property.
   var property: StaticString?
 
   var description: String {
-    if let property { return "Container.\(property)" }
+    if let property { return "\(otherType.map(typeName) ?? "Container").\(property)" }
     let named = name.map { " named \($0.debugDescription)" } ?? ""
     return switch id.style {
     case .key: otherName
@@ -46,6 +46,10 @@ extension Label {
 
   init(key: Any.Type, of type: Any.Type) {
     self.init(id: DependencyID(key, .key), valueType: type, otherType: key)
+  }
+
+  init(_ scope: ContainerScope) {
+    self.init(id: scope.id, valueType: ContainerScope.self, name: scope.description)
   }
 
   init(collectionOf type: Any.Type) {

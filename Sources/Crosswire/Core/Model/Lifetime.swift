@@ -1,4 +1,8 @@
 /// How long a container keeps a value that it has built.
+///
+/// ```swift
+/// container.register(Parser.self, lifetime: .transient) { Parser() }
+/// ```
 @frozen
 public enum Lifetime: Sendable {
   /// A new value each time.
@@ -14,6 +18,10 @@ public enum Lifetime: Sendable {
 }
 
 /// Marks a factory that must run on the main actor. Building its value elsewhere fails by name.
+///
+/// ```swift
+/// container.register(Router.self, isolation: .mainActor) { Router() }
+/// ```
 @frozen
 public enum FactoryIsolation: Sendable {
   /// The factory is a `@MainActor` closure.

@@ -47,38 +47,3 @@ struct Maker {
     try (closure.restored(returning: T.self) as TakesInput<T>).call(container, input)
   }
 }
-
-/// The defaults of a key or a factory, one for each context.
-@usableFromInline
-struct Defaults {
-  var live: Maker?
-  var doubles: Doubles?
-  var lifetime = Lifetime.transient
-  var needsMainActor = false
-
-  /// Apart, since few factories have any and a factory is copied on every read.
-  final class Doubles {
-    let test: Maker?
-    let preview: Maker?
-
-    init(test: Maker?, preview: Maker?) { (self.test, self.preview) = (test, preview) }
-  }
-
-  func double(for context: InjectionContext) -> Maker? {
-    switch context {
-    case .live: nil
-    case .test: doubles?.test
-    case .preview: doubles?.preview
-    }
-  }
-
-  func maker(for context: InjectionContext) -> Maker? { double(for: context) ?? live }
-
-  /// Equal for two declarations of one factory that the rules treat alike.
-  var shape: UInt64 {
-    var bits: UInt64 = (live == nil ? 0 : 1) | (lifetime == .transient ? 0 : 2)
-    if needsMainActor { bits |= 4 }
-    if let doubles { bits |= (doubles.test == nil ? 0 : 8) | (doubles.preview == nil ? 0 : 16) }
-    return bits
-  }
-}

@@ -13,6 +13,10 @@ final class Registration: Slot, @unchecked Sendable {
     var teardown: ((Value) async throws -> Void)?
     var asyncMaker: ((Container) async throws -> Value)?
     var keyDefaults: Defaults?
+    var scope: ContainerScope?
+    var argumentKey: ArgumentKey?
+    var variants: [AnyHashable: Registration] = [:]
+    var origin: Origin?
     /// For a key's fallback: the key turned out to declare no double for this context.
     var isLiveDefault = false
     /// The module that made it.
@@ -33,6 +37,8 @@ final class Registration: Slot, @unchecked Sendable {
   let needsMainActor: Bool
   /// Made by `autoRegister()`.
   @exclusivity(unchecked) var isAutomatic = false
+  /// Main-actor code wrote it, for a type that may need the main actor. A resolve that can hop does.
+  @exclusivity(unchecked) var prefersMainActor = false
   @exclusivity(unchecked) var isRetired = false
   @exclusivity(unchecked) var holder: ObjectIdentifier?
   @exclusivity(unchecked) private(set) var details: Details?
@@ -70,6 +76,13 @@ final class Registration: Slot, @unchecked Sendable {
     return made
   }
 
+  func applying(_ defaults: Defaults?) -> Registration {
+    guard let defaults, defaults.hasOptions else { return self }
+    if let key = defaults.options.argumentKey { requiredDetails.argumentKey = key }
+    if let scope = defaults.options.scope { requiredDetails.scope = scope }
+    return self
+  }
+
   /// The same registration for another container, with nothing built yet.
   func copy() -> Registration {
     let copy = Registration(
@@ -78,7 +91,12 @@ final class Registration: Slot, @unchecked Sendable {
     if let details {
       copy.requiredDetails.teardown = details.teardown
       copy.requiredDetails.asyncMaker = details.asyncMaker
+      copy.requiredDetails.keyDefaults = details.keyDefaults
+      copy.requiredDetails.scope = details.scope
+      copy.requiredDetails.order = details.order
+      copy.requiredDetails.argumentKey = details.argumentKey
     }
+    copy.prefersMainActor = prefersMainActor
     return copy
   }
 

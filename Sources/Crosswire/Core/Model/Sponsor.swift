@@ -58,7 +58,7 @@ final class Sponsor: @unchecked Sendable {
   /// The build of a cached value that the caller works for.
   fileprivate static var currentFlight: Flight? {
     var flight = Build.current(on: .current)?.recorder
-    while let holding = flight, holding.registration == nil { flight = holding.outerFlight }
+    while let holding = flight, !holding.isForCache { flight = holding.outerFlight }
     return flight.flatMap { $0.epoch >= scope?.since ?? 0 ? $0 : nil }
   }
 

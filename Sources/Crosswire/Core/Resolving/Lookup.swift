@@ -4,9 +4,11 @@ struct Match {
   var registration: Registration?
   /// The farthest layer that may cache the value.
   var holder: Layer
-  // A decorator takes these two from what it wraps.
+  // A decorator takes the rest from what it wraps.
   let lifetime: Lifetime
   let needsMainActor: Bool
+  var prefersMainActor = false
+  var scope: DependencyID?
 }
 
 // The lookup rules. The caller holds the engine lock.
@@ -39,7 +41,9 @@ extension Request {
     guard defaults?.live != nil || hasDouble(in: root) || defaults(in: root)?.live != nil else {
       return nil
     }
-    if let defaults, defaults.lifetime == .transient {
+    if let defaults, defaults.lifetime ?? root.defaultLifetime == .transient,
+      !defaults.hasOptions || defaults.options.scope == nil
+    {
       return Match(holder: root, lifetime: .transient, needsMainActor: defaults.needsMainActor)
     }
     return Match(fallback(in: root), in: root)
@@ -66,8 +70,10 @@ extension Request {
     if let known = root.extras?.fallbacks[label.id] { return known }
     let ofKey = label.otherType.flatMap { keyDefaults?($0) }
     let fallback = Registration(
-      label, .fallback, lifetime: defaults?.lifetime ?? .singleton,
-      needsMainActor: defaults?.needsMainActor == true, at: site)
+      label, .fallback,
+      lifetime: defaults.map { $0.lifetime ?? root.defaultLifetime } ?? .singleton,
+      needsMainActor: defaults?.needsMainActor == true, at: site
+    ).applying(defaults)
     if let ofKey { fallback.requiredDetails.keyDefaults = ofKey }
     fallback.holder = ObjectIdentifier(root)
     root.requiredExtras.fallbacks[label.id] = fallback
@@ -101,7 +107,8 @@ extension Match {
   fileprivate init(_ registration: Registration, in holder: Layer) {
     self.init(
       registration: registration, holder: holder, lifetime: registration.lifetime,
-      needsMainActor: registration.needsMainActor)
+      needsMainActor: registration.needsMainActor, prefersMainActor: registration.prefersMainActor,
+      scope: registration.details?.scope?.id)
   }
 }
 

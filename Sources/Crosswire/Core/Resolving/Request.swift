@@ -97,7 +97,8 @@ struct Caller {
   init(of request: borrowing Request, asking written: Container) {
     thread = .current
     build = Build.current(on: thread)
-    container = if let build, !request.isExact { build.redirect(written) } else { written }
+    let asked = written.acting
+    container = if let build, !request.isExact { build.redirect(asked) } else { asked }
   }
 
   var chain: Chain { Chain(from: container.layer, stage: thread.stage) }

@@ -7,6 +7,13 @@ enum Answer {
   /// Run the factory's transient default for this context.
   case callDefault(InjectionContext)
   case absent
+
+  var isValue: Bool {
+    switch self {
+    case .value, .weak: true
+    case .call, .callDefault, .absent: false
+    }
+  }
 }
 
 // Every synchronous resolve goes through `step`.
@@ -21,6 +28,7 @@ extension Request {
 
   func step(in container: Container) -> Step {
     let caller = Caller(of: self, asking: container)
+    guard Counter.tracers.isZero else { return Trace.note(stepUnderLock(caller), of: self, caller) }
     if let answer = recall(for: caller), let step = step(for: answer, caller) { return step }
     return stepUnderLock(caller)
   }
@@ -39,8 +47,10 @@ extension Request {
     switch answer {
     case .value(let value): .value(value)
     case .weak(let weak): weak.strong.map(Step.value)
-    case .call(let registration):
-      call(registration.maker, of: registration, onMainActor: registration.needsMainActor, caller)
+    case .call(let source):
+      call(
+        source.maker, of: source,
+        onMainActor: source.needsMainActor || source.prefersMainActor && mayHop(caller), caller)
     case .callDefault(let context):
       call(
         defaults?.maker(for: context), of: nil, onMainActor: defaults?.needsMainActor == true,
@@ -83,43 +93,72 @@ extension Request {
     func settle(_ answer: Answer, from inputs: Inputs? = nil, in layer: Layer? = nil) {
       if let recorder {
         recorder.record(Input(read: ownRead, source: inputs), cachedIn: layer, by: chain)
-      } else if isOutermost, chain.stage == nil, root.preparation.isSettled, !root.failsOnLiveValues
+      } else if isOutermost, chain.stage == nil, argument == nil || !answer.isValue,
+        root.preparation.isSettled, !root.failsOnLiveValues
       {
         Memo.remember(answer, for: memoKey, about: chain.start, on: caller.thread)
       }
     }
-    func answer(_ answer: Answer, from inputs: Inputs? = nil) -> Decision {
-      settle(answer, from: inputs)
+    func answer(_ answer: Answer, from held: HeldValue? = nil) -> Decision {
+      settle(
+        answer, from: held?.inputs, in: held.flatMap { held in chain.first(where: held.isOwned) })
       return .answer(answer)
     }
     func recordRead() { recorder?.record(Input(read: ownRead, source: nil), by: chain) }
 
     if let held = property?.heldValue(of: label.id, along: chain) {
-      return answer(.value(held.value), from: held.inputs)
+      return answer(.value(held.value), from: held)
     }
-    guard let match = match(along: chain) else { return answer(.absent) }
+    guard var match = match(along: chain) else { return answer(.absent) }
     if root.failsOnLiveValues { isLive = isLiveValue(match, in: root) }
     if let given = match.registration?.given { return answer(.value(given)) }
     if let property, property.holdsValues, match.lifetime == .transient || match.lifetime == .weak {
       recordRead()
-      return begin(Flight(holdingFor: property, self, caller, chain), needsMainActor: false)
+      return begin(Flight(holdingFor: property, self, caller, chain), nil, caller)
     }
-    guard let registration = match.registration else { return answer(.callDefault(root.context)) }
+    guard var registration = match.registration else { return answer(.callDefault(root.context)) }
     if match.lifetime == .transient {
-      if registration.role != .decorator { return answer(.call(registration)) }
+      if registration.role != .decorator, match.scope == nil { return answer(.call(registration)) }
       recordRead()
-      let build = Build(self, caller, maker: registration.maker, source: registration)
-      return build.prepare(needsMainActor: match.needsMainActor).map { .refuse($0) }
-        ?? .step(.build(build))
+      return buildUncached(registration, match, caller, chain)
     }
+    if let scope = match.scope, let fault = match.enter(scope, for: caller, chain) {
+      recordRead()
+      return .refuse(fault)
+    }
+    if let argument { registration = registration.variant(for: argument) }
     switch chain.cached(registration, upTo: match.holder) {
     case .found(let slot, let value, let layer):
-      settle(slot.weak.map(Answer.weak) ?? .value(value), from: slot.followedInputs, in: layer)
+      let inputs = slot.followedInputs
+      if inputs?.isScoped == true, caller.isBuildingSingleton {
+        recordRead()
+        return .refuse(.captiveDependency)
+      }
+      settle(slot.weak.map(Answer.weak) ?? .value(value), from: inputs, in: layer)
       return .step(.value(value))
     case .missing(let floor):
       recordRead()
       return build(registration, match, floor: floor, caller, chain)
     }
+  }
+
+  /// The decorator of a transient, or a value of the `.graph` scope.
+  @inline(never)
+  private func buildUncached(
+    _ registration: Registration, _ match: Match, _ caller: Caller, _ chain: Chain
+  ) -> Decision {
+    guard match.scope != nil else {
+      let build = Build(self, caller, maker: registration.maker, source: registration)
+      return begin(build, match, caller)
+    }
+    if let held = caller.build?[graphValueOf: registration, in: caller.container] {
+      let input = Input(read: nil, source: held.inputs)
+      caller.build?.recorder?.record(input, cachedIn: chain.first(where: held.isOwned), by: chain)
+      return .step(.value(held.value))
+    }
+    let flight = Flight(
+      registration, .transient, floor: match.holder, self, caller, in: caller.container, chain)
+    return begin(flight, match, caller)
   }
 
   /// A cached value is missing: wait for whoever builds it, or build it.
@@ -137,26 +176,34 @@ extension Request {
     if match.needsMainActor, !caller.thread.isOnMainActor, !mayHop(caller) {
       return .refuse(.wrongIsolation)
     }
-    switch Flight.joinOrMake(registration, match.lifetime, floor: floor, self, caller, chain) {
-    case .cycle(let path): return .refuse(.cycle, path: path)
-    case .make(let flight): return begin(flight, needsMainActor: match.needsMainActor)
+    switch Flight.joinOrMake(registration, match, floor: floor, self, caller, chain) {
+    case .cycle(let path, let other):
+      return unfinishedValue(for: caller, orOf: other).map { .step(.value($0)) }
+        ?? .refuse(.cycle, path: path)
+    case .make(let flight): return begin(flight, match, caller)
     case .join(let wait):
       wait.blockThread()
       return .waited(for: wait.target)
     }
   }
 
-  private func begin(_ flight: Flight, needsMainActor: Bool) -> Decision {
-    if let fault = flight.prepare(needsMainActor: needsMainActor) { return .refuse(fault) }
-    flight.takeOff()
-    return .step(.build(flight))
+  private func begin(_ build: Build, _ match: Match?, _ caller: Caller) -> Decision {
+    let onMainActor = match.map { $0.needsMainActor || $0.prefersMainActor && build.mayHop } == true
+    if let fault = build.prepare(needsMainActor: onMainActor) {
+      let value = fault == .cycle ? unfinishedValue(for: caller) : nil
+      return value.map { .step(.value($0)) } ?? .refuse(fault)
+    }
+    build.takeOff()
+    return .step(.build(build))
   }
 
   private func call(
     _ maker: Maker?, of registration: Registration?, onMainActor: Bool, _ caller: Caller
   ) -> Step {
     let build = Build(self, caller, maker: maker, source: registration)
-    return build.prepare(needsMainActor: onMainActor).map { failure($0, caller) } ?? .build(build)
+    guard let fault = build.prepare(needsMainActor: onMainActor) else { return .build(build) }
+    let value = fault == .cycle ? Engine.locked { unfinishedValue(for: caller) } : nil
+    return value.map(Step.value) ?? failure(fault, caller)
   }
 
   func mayHop(_ caller: Caller) -> Bool { detour?.mayHop == true || caller.build?.mayHop == true }
@@ -165,7 +212,7 @@ extension Request {
     if let registration = match.registration, registration.role != .fallback {
       return registration.isAutomatic
     }
-    return !hasDouble(in: root)
+    return label.id.style != .kept && !hasDouble(in: root)
   }
 }
 
@@ -192,7 +239,7 @@ extension Container {
   @inline(__always)
   final func rememberedAnswer(_ key: MemoKey) -> Answer? {
     let thread = ThreadRecord.current
-    guard thread.isIdle, let memoHandle else { return nil }
+    guard thread.isIdle, Counter.tracers.isZero, !mayHaveStandIn, let memoHandle else { return nil }
     return Memo.recall(key, about: memoHandle, on: thread)
   }
 

@@ -15,7 +15,10 @@ extension Request {
       case .failure(let code, let path):
         throw error(code, Caller(of: self, asking: container), path: path)
       case .wait(let wait, let news, let isStarter):
-        if isStarter { wait.target.launch() }
+        if isStarter {
+          _ = Trace.note(.build(wait.target), of: self, Caller(of: self, asking: container))
+          wait.target.launch()
+        }
         try await wait.suspend(until: news, toTheEnd: isStarter)
         let outcome = Engine.locked { isStarter ? wait.target.outcome : wait.sharedOutcome }
         if case .failure(let error) = outcome { throw error }
@@ -47,10 +50,12 @@ extension Request {
     return Engine.locked {
       let chain = caller.chain
       guard chain.start.root.preparation.admits(caller.thread) else { return .prepareRoot }
-      guard let match = provider(along: chain) else { return .nothing }
+      guard var match = provider(along: chain) else { return .nothing }
       guard let provider = match.registration, provider.isAsync else {
-        return match.needsMainActor && !caller.thread.isOnMainActor ? .mainActor : .nothing
+        let wantsMainActor = match.needsMainActor || match.prefersMainActor
+        return wantsMainActor && !caller.thread.isOnMainActor ? .mainActor : .nothing
       }
+      if let scope = match.scope, match.enter(scope, for: caller, chain) != nil { return .nothing }
       if detour?.takesOutcome == true, detour?.awaited?.registration === provider {
         return .nothing
       }
@@ -60,8 +65,8 @@ extension Request {
       caller.build?.recorder?.record(Input(read: read, source: nil), by: chain)
       let wait: Wait
       var isStarter = false
-      switch Flight.joinOrMake(provider, provider.lifetime, floor: floor, self, caller, chain) {
-      case .cycle(let path): return .failure(.cycle, path)
+      switch Flight.joinOrMake(provider, match, floor: floor, self, caller, chain) {
+      case .cycle(let path, _): return .failure(.cycle, path)
       case .join(let existing): wait = existing
       case .make(let flight):
         if let fault = flight.prepare(needsMainActor: false) { return .failure(fault, nil) }
@@ -103,7 +108,12 @@ extension Flight {
       await Home.bind(home) {
         await Self.$ambient.withValue(Ambient(flight: self)) {
           guard let make = registration?.details?.asyncMaker else { return }
-          do { _ = finish(with: .success(try await make(container))) } catch {
+          do {
+            let value = try await make(container)
+            Trace.end(self, .built)
+            _ = finish(with: .success(value))
+          } catch {
+            Trace.end(self, .failed)
             _ = finish(with: .failure(error))
           }
         }

@@ -42,7 +42,7 @@ extension Layer {
       for flight in layer.flights where !flight.isSpoiled {
         let inputs = flight.followsOverrides ? flight.inputs.reads() : []
         let reads = inputs + (flight.registration?.ownReads ?? [])
-        if flight.registration?.isSpared(by: change.cause) != true,
+        if flight.registration?.isSpared(by: change.cause, of: changed) != true,
           reads.contains(where: { isChanged($0, by: changed, seenFrom: layer) })
         {
           flight.spoil(change.cause)
@@ -60,7 +60,8 @@ extension Layer {
     var (outdated, seen) = ([Slot](), Set<DependencyID>())
     while let id = pending.popLast() {
       for (slot, reads) in extras.index.entries(watching: id) {
-        guard !seen.contains(DependencyID(object: slot)), !slot.registration.isSpared(by: cause),
+        guard !seen.contains(DependencyID(object: slot)),
+          !slot.registration.isSpared(by: cause, of: ids),
           reads.contains(where: { isChanged($0, by: changed, seenFrom: layer) })
         else { continue }
         seen.insert(DependencyID(object: slot))
@@ -91,7 +92,8 @@ extension Layer {
     for slot in unindexed {
       // A value that may be spared can outlast its neighbours.
       let mayOutlast = slot.registration.isSpared(by: .load)
-      let inputs = slot.followedInputs?.direct.reads {
+      let isBeyondReach = slot.registration.id.style == .kept && slot.inputs?.isScoped != true
+      let inputs = (isBeyondReach ? nil : slot.followedInputs)?.direct.reads {
         !mayOutlast && $0.cachedIn == ObjectIdentifier(self)
       }
       requiredExtras.index.insert(slot, watching: (inputs ?? []) + slot.registration.ownReads)
@@ -106,7 +108,9 @@ extension Registration {
     [Read(DependencyID(object: self))] + (wrapped.map { [$0] } ?? [])
   }
 
-  func isSpared(by cause: Change.Cause) -> Bool {
-    cause == .load && isAsync && !isRetired
+  /// Whether its value outlasts a change to what it was built from.
+  func isSpared(by cause: Change.Cause, of ids: Set<DependencyID> = []) -> Bool {
+    (cause == .load && isAsync || cause != .ending && id.style == .kept) && !isRetired
+      && !ids.contains(DependencyID(object: self))
   }
 }

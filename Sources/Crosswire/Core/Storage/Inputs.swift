@@ -13,14 +13,21 @@ final class Inputs {
   let direct: [Input]
   /// The layer where evicting its value also evicts the values built from that.
   @exclusivity(unchecked) var cachedIn: ObjectIdentifier?
+  /// It was built, at some depth, from a value of a scope.
+  let isScoped: Bool
   private let height: Int
   fileprivate var lastVisit: UInt64 = 0
   private var knownIDs: Set<DependencyID>?
 
   init?(_ inputs: [Input]) {
     guard !inputs.isEmpty else { return nil }
-    var tallest = 0
-    for input in inputs { tallest = max(tallest, input.source?.height ?? 0) }
+    var (tallest, isScoped) = (0, false)
+    for input in inputs {
+      if input.read?.id.style == .scope { isScoped = true }
+      guard let source = input.source else { continue }
+      (tallest, isScoped) = (max(tallest, source.height), isScoped || source.isScoped)
+    }
+    self.isScoped = isScoped
     let isTooTall = tallest == Self.heightLimit
     direct = isTooTall ? inputs.reads().map { Input(read: $0, source: nil) } : inputs
     height = isTooTall ? 1 : tallest + 1

@@ -73,7 +73,7 @@ extension Layer {
   }
 
   /// Forgets which defaults were chosen, and evicts what was built from any key or factory.
-  func removeDefaults(_ change: inout Change) {
+  func removeDefaults(_ fallbacks: [Registration], _ change: inout Change) {
     change.outdate(self)
     remove(fallbacks, &change)
     var chosen: [DependencyID] = []
@@ -81,11 +81,28 @@ extension Layer {
     evict(after: chosen.filter { $0.style == .key || $0.style == .factory }, &change)
   }
 
-  private var fallbacks: [Registration] { extras.map { [Registration]($0.fallbacks.values) } ?? [] }
+  /// Evicts the values filed under `id` here and below, and what was built from them.
+  func dropValues(of id: DependencyID, _ change: inout Change) {
+    var sources = root.extras?.fallbacks[id].map { [$0] } ?? []
+    for layer in Chain(from: self, stage: nil).layers { sources += layer.registrations(id) }
+    sources += sources.flatMap(\.variants)
+    evict(after: [id] + sources.map { DependencyID(object: $0) }, &change)
+  }
+
+  func isOpen(_ scope: DependencyID, stage: Stage?) -> Bool {
+    providers[scope] != nil
+      || stage?.layers(on: self).contains { $0.providers[scope] != nil } == true
+  }
+
+  var fallbacks: [Registration] { extras.map { [Registration]($0.fallbacks.values) } ?? [] }
 
   private func retire(
-    _ retired: [Registration], changing ids: [DependencyID], _ change: inout Change
+    _ registrations: [Registration], changing ids: [DependencyID], _ change: inout Change
   ) {
+    var retired = registrations
+    for registration in registrations where registration.details != nil {
+      retired += registration.variants
+    }
     for registration in retired {
       registration.isRetired = true
       change.discard(registration)

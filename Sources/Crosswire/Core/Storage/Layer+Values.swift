@@ -9,13 +9,16 @@ extension Layer {
     if let slot = slot(of: registration) { return slot }
     let guest = GuestSlot(for: registration)
     requiredExtras.guests[DependencyID(object: registration)] = guest
+    registration.countSlots(1)
     return guest
   }
 
   /// Forgets a guest's slot once it has no value and no build.
   func removeIfUnused(_ slot: Slot, _ change: inout Change) {
     guard slot !== slot.registration, !slot.isFilled, slot.offered == nil else { return }
-    change.discard(extras?.guests.removeValue(forKey: DependencyID(object: slot.registration)))
+    let guest = extras?.guests.removeValue(forKey: DependencyID(object: slot.registration))
+    if guest != nil { slot.registration.countSlots(-1) }
+    change.discard(guest)
   }
 
   /// Call it once the slot has been given its value.
@@ -53,12 +56,13 @@ extension Layer {
     deactivateIfIdle(&change)
   }
 
+  /// A value that a load evicts is owed its teardown at shutdown, and one of a scope when that closes.
   private func clear(_ slot: Slot, _ change: inout Change) {
     change.outdate(self)
     if let teardown = slot.teardown {
       switch change.cause {
-      case .call: teardown.waive()
-      case .load: requiredExtras.orphans.append(teardown)
+      case .call where !teardown.belongs(toAnyScopeOf: self): teardown.waive()
+      case .call, .load: requiredExtras.orphans.append(teardown)
       case .ending: change.teardowns.append(teardown)
       }
     }
@@ -68,6 +72,21 @@ extension Layer {
     change.discard(slot.teardown.take())
     slot.inputs = nil
     removeIfUnused(slot, &change)
+  }
+
+  func dropOrphans(_ change: inout Change) {
+    guard let extras, !extras.orphans.isEmpty else { return }
+    for orphan in extras.orphans { change.discard(orphan) }
+    extras.orphans = []
+  }
+
+  /// Caches a value that was built elsewhere, in place of any that is here.
+  func restore(_ saved: SavedValue, of registration: Registration, _ change: inout Change) {
+    if let old = slot(of: registration), old.isFilled { empty(old, &change) }
+    let slot = requiredSlot(of: registration)
+    (slot.strong, slot.weak, slot.inputs) = (saved.strong, saved.weak, saved.inputs)
+    (slot.teardown, slot.followsOverrides) = (saved.teardown, saved.followsOverrides)
+    noteFilled(slot)
   }
 
   // MARK: Which layers a change concerns

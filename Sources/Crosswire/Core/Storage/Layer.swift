@@ -16,11 +16,13 @@ final class Layer: MemoSubject, @unchecked Sendable {
     var index = EvictionIndex()
     /// The descendants that cache or build values, which a change here may concern.
     var activeChildren: [DependencyID: Layer] = [:]
-    /// The teardowns of values that a module's registrations evicted.
+    /// The teardowns that are still owed to evicted values: see `clear`.
     var orphans: [Teardown] = []
     /// Grows whenever a value with a teardown is cached.
     var teardownCount = 0
-    var modules: (any LoadedModules)?
+    var modules: (any ResetObserver)?
+    /// On a root: what `CrosswireFactory` knows about it.
+    var adapter: (any ResetObserver)?
     /// Run by a reset or a shutdown.
     var cleanups: [@Sendable () -> Void] = []
     /// Set where reaching a live value fails the test: those reported already.
@@ -50,10 +52,13 @@ final class Layer: MemoSubject, @unchecked Sendable {
   /// Builds every value anew and keeps it, singletons too, leaving its ancestors untouched.
   @exclusivity(unchecked) var isSandbox = false
 
-  // These three are meaningful on a root only.
+  // These are meaningful on a root only.
   @exclusivity(unchecked) var context: InjectionContext
   @exclusivity(unchecked) var preparation = Preparation.unneeded
   @exclusivity(unchecked) var failsOnLiveValues = false
+  @exclusivity(unchecked) var defaultLifetime = Lifetime.transient
+  /// The test that it was made for. It is set before the layer is shared.
+  @exclusivity(unchecked) var test: TestRoots?
 
   init(parent container: Container?, stagedOn staged: Layer? = nil) {
     let parent = staged ?? container?.layer
@@ -64,6 +69,7 @@ final class Layer: MemoSubject, @unchecked Sendable {
     depth = staged?.depth ?? parent.map { $0.depth + 1 } ?? 0
     context = parent == nil ? .detected : .live
     super.init(below: parent)
+    if parent == nil { Trace.consultEnvironment() }
   }
 
   var root: Layer { top ?? self }
@@ -98,6 +104,9 @@ final class Layer: MemoSubject, @unchecked Sendable {
     return all
   }
 
+  /// The same without the scopes that are open here.
+  var wiring: [Registration] { registrations.filter { $0.id.style != .scope } }
+
   /// Whether a lookup that reaches this layer goes no further.
   func ends(_ read: Read) -> Bool {
     providers[read.id] != nil || read.followed.map { providers[$0] != nil } == true
@@ -119,8 +128,9 @@ final class Layer: MemoSubject, @unchecked Sendable {
   }
 }
 
-/// What a reset must tell the modules of a container.
-protocol LoadedModules: AnyObject {
+/// State of a face's that a reset must clear.
+package protocol ResetObserver: AnyObject {
+  /// Called with no lock held.
   func forget()
 }
 

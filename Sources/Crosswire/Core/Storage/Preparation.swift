@@ -9,8 +9,8 @@
 /// It refines `SendableMetatype` because a conformance isolated to the main actor would be
 /// invisible from other threads.
 public protocol AutoRegistering: SendableMetatype {
-  /// Runs before the first resolve or registration of the process's root and of a test's fresh
-  /// root, and again after a reset. Other threads that use the container wait for it, so it must
+  /// Runs before the first resolve or registration of the process's root, of a test's fresh root and
+  /// of a subclass that declares it, and again after a reset. Other threads that use the container wait for it, so it must
   /// not wait for them.
   func autoRegister()
 }
@@ -55,7 +55,8 @@ extension Container {
   /// Runs the root's `autoRegister()` if it is due, or waits for the thread that is running it.
   final func prepareRoot() {
     let thread = ThreadRecord.current
-    let root = ancestor(owning: layer.root)
+    let asked = acting
+    let root = asked.ancestor(owning: asked.layer.root)
     let isDue = Engine.locked {
       while root.layer.preparation != .pending, !root.layer.preparation.admits(thread) {
         MainActorErrand.waitForNews()
@@ -66,12 +67,13 @@ extension Container {
     }
     guard isDue else { return }
     thread.observer?.preparedRoots.append(root.layer)
-    if let app = root as? any AutoRegistering {
+    let original = root.sideRoot == nil ? root.original ?? root : root
+    if let app = (original.sideRoot?.owner ?? original) as? any AutoRegistering {
       // A bootstrap that fails later must not take these registrations with it.
       let stage = thread.stage
       thread.stage = nil
       defer { thread.stage = stage }
-      if Container.current === root {
+      if Container.current === root || original.sideRoot != nil {
         app.autoRegister()
       } else {
         Home.bind(Home(root), app.autoRegister)

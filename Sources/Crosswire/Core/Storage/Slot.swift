@@ -27,6 +27,21 @@ final class GuestSlot: Slot {
   override var registration: Registration { host }
 }
 
+/// What a slot held, for putting into another.
+final class SavedValue {
+  let registration: Registration
+  let strong: Value?
+  let weak: WeakValue?
+  let inputs: Inputs?
+  let followsOverrides: Bool
+  let teardown: Teardown?
+
+  init(_ slot: Slot, teardown: Teardown? = nil) {
+    (registration, strong, weak, inputs) = (slot.registration, slot.strong, slot.weak, slot.inputs)
+    (followsOverrides, self.teardown) = (slot.followsOverrides, teardown)
+  }
+}
+
 /// The teardown that one value is owed. The engine lock guards its variable.
 final class Teardown: @unchecked Sendable {
   let registration: Registration
@@ -34,10 +49,15 @@ final class Teardown: @unchecked Sendable {
   /// A value is newer than those that it was built from.
   let serial: UInt64 = Serial.next()
   private let value: () -> Value?
+  private let cleanups: [@Sendable () -> Void]
   private(set) var isDue = true
 
-  init?(of registration: Registration, inputs: Inputs?, strong: Value?, weak: WeakValue?) {
-    guard registration.details?.teardown != nil else { return nil }
+  init?(
+    of registration: Registration, inputs: Inputs?, strong: Value?, weak: WeakValue?,
+    cleanups: [@Sendable () -> Void]
+  ) {
+    guard registration.details?.teardown != nil || !cleanups.isEmpty else { return nil }
+    self.cleanups = cleanups
     self.registration = registration
     self.inputs = inputs
     value = { strong ?? weak?.strong }
@@ -46,12 +66,19 @@ final class Teardown: @unchecked Sendable {
   /// The caller holds the engine lock.
   func waive() { isDue = false }
 
+  /// The caller holds the engine lock.
+  func belongs(toAnyScopeOf layer: Layer) -> Bool {
+    guard let inputs, inputs.isScoped else { return false }
+    return inputs.ids.contains { $0.style == .scope && layer.providers[$0] != nil }
+  }
+
   /// Does nothing the second time.
   func run() async throws {
     let action = Engine.locked {
       defer { isDue = false }
       return isDue ? registration.details?.teardown : nil
     }
+    for cleanup in cleanups { cleanup() }
     if let action, let value = value() { try await action(value) }
   }
 }

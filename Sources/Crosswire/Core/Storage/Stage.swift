@@ -31,20 +31,12 @@ final class Stage {
     Engine.change { change in
       guard let target = layer.parent else { return }
       // The teardowns move along with their values.
-      let values = layer.filledSlots.map {
-        ($0.registration, $0.strong, $0.weak, $0.inputs, $0.teardown.take(), $0.followsOverrides)
-      }
+      let values = layer.filledSlots.map { SavedValue($0, teardown: $0.teardown.take()) }
       layer.dropValues(&change)
       for registration in layer.registrations { target.add(registration, &change) }
-      for (registration, strong, weak, inputs, teardown, follows) in values {
-        change.discard(strong)
-        change.discard(teardown)
-        guard !registration.isRetired else { continue }
-        if let old = target.slot(of: registration), old.isFilled { target.empty(old, &change) }
-        let slot = target.requiredSlot(of: registration)
-        (slot.strong, slot.weak, slot.inputs) = (strong, weak, inputs)
-        (slot.teardown, slot.followsOverrides) = (teardown, follows)
-        target.noteFilled(slot)
+      for saved in values {
+        change.discard(saved)
+        if !saved.registration.isRetired { target.restore(saved, of: saved.registration, &change) }
       }
       change.outdate(target)
       end(&change)
@@ -75,6 +67,10 @@ final class Stage {
 extension Container {
   /// Every registration in every style ends here.
   final func add(_ registration: Registration) {
+    if let sideRoot, !Counter.tests.isZero {
+      guard acting === self else { return acting.add(registration) }
+      sideRoot.note(registration, in: self)
+    }
     let (thread, layer) = (ThreadRecord.current, layer)
     while !Engine.change({ layer.accept(registration, on: thread, &$0) }) { prepareRoot() }
   }
@@ -82,7 +78,7 @@ extension Container {
   package final func atomically(_ changes: () throws -> Void) rethrows {
     if layer.parent == nil { prepareRoot() }
     let thread = ThreadRecord.current
-    let stage = Stage(on: self, inside: thread.stage)
+    let stage = Stage(on: acting, inside: thread.stage)
     thread.stage = stage
     do {
       try changes()
@@ -97,6 +93,7 @@ extension Container {
 
   /// Runs `body` on the layer and on those that this thread has staged on it.
   final func changeLayers(_ body: (Layer, inout Change) -> Void) {
+    let layer = acting.layer
     let staged = ThreadRecord.current.stage?.layers(on: layer) ?? []
     Engine.change { change in
       for layer in staged + [layer] { body(layer, &change) }
@@ -110,6 +107,7 @@ extension Layer {
     _ registration: Registration, on thread: ThreadRecord, _ change: inout Change
   ) -> Bool {
     guard preparation.admits(thread) else { return false }
+    if registration.id.style == .scope, isOpen(registration.id, stage: thread.stage) { return true }
     registration.isAutomatic = !preparation.isSettled
     var order: UInt64?
     if !registration.isAutomatic, let sponsor = Sponsor.current,

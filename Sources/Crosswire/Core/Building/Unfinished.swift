@@ -1,0 +1,29 @@
+// A value that `afterBuilding` has made known answers the requests that would otherwise be a cycle.
+extension Build {
+  /// Makes `value` known while `step` runs. False if the innermost factory builds no such value.
+  static func offer<T>(_ value: T, during step: () throws -> Void) rethrows -> Bool {
+    guard let build = current(on: .current), build.label.valueType == T.self else { return false }
+    let erased = Value(value)
+    Engine.locked { build.requiredExtras.unfinished = erased }
+    defer { withExtendedLifetime(erased) { Engine.locked { build.extras?.unfinished = nil } } }
+    try step()
+    return true
+  }
+}
+
+extension Request {
+  /// `other` is the build that the request would wait for. The caller holds the engine lock.
+  func unfinishedValue(for caller: Caller, orOf other: Flight? = nil) -> Value? {
+    var own = caller.build
+    while let build = own, build.label.id != label.id || build.extras?.unfinished == nil {
+      own = build.parent
+    }
+    guard let build = own ?? other, let value = build.extras?.unfinished else { return nil }
+    // What the value will have been built from is not known yet, so its user stays with the asker.
+    let (recorder, chain) = (caller.build?.recorder, caller.chain)
+    let source = (build as? Flight).flatMap { Inputs($0.inputs) }
+    recorder?.record(Input(read: read, source: source), by: chain)
+    recorder?.claim(for: chain.start)
+    return value
+  }
+}

@@ -1,0 +1,39 @@
+/// Tells apart the arguments of a factory that keeps one value for each.
+struct ArgumentKey {
+  let make: (Value) -> AnyHashable
+
+  init<Argument: Hashable>(_: Argument.Type) { make = { AnyHashable($0.read() as Argument) } }
+}
+
+// Each argument gets a copy of the registration, a variant, which is then cached like any other.
+// The caller holds the engine lock.
+extension Registration {
+  struct Origin {
+    let registration: Registration
+    let key: AnyHashable
+    var slotCount = 0
+  }
+
+  var variants: [Registration] { details.map { [Registration]($0.variants.values) } ?? [] }
+
+  /// The registration whose value answers this argument.
+  @inline(never)
+  func variant(for argument: Value) -> Registration {
+    details?.argumentKey.map { variant(keyed: $0.make(argument)) } ?? self
+  }
+
+  func variant(keyed key: AnyHashable) -> Registration {
+    if let known = details?.variants[key] { return known }
+    let variant = copy()
+    variant.requiredDetails.origin = Origin(registration: self, key: key)
+    return variant
+  }
+
+  /// A variant, and its argument with it, is remembered only while some container has a slot for it.
+  func countSlots(_ difference: Int) {
+    guard let details, var origin = details.origin else { return }
+    origin.slotCount += difference
+    details.origin = origin
+    origin.registration.details?.variants[origin.key] = origin.slotCount > 0 ? self : nil
+  }
+}

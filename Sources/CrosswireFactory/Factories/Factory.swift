@@ -1,0 +1,71 @@
+import Crosswire
+
+/// The closure of a ``Factory``.
+public typealias VoidFactoryType<T> = () -> T
+
+/// A dependency declared as a property of a container, under the rules of the library Factory.
+///
+/// ```swift
+/// extension Container {
+///   var feed: Factory<any Feed> { self { RSSFeed() }.singleton }
+/// }
+/// let feed = Container.shared.feed()
+/// ```
+public struct Factory<T>: FactoryModifying {
+  /// What the modifiers work on.
+  public var registration: FactoryRegistration<Void, T>
+
+  /// Declares a factory, as in `Factory(self) { RSSFeed() }`.
+  public init(
+    _ container: any ManagedContainer, key: StaticString = #function, _ factory: @escaping () -> T
+  ) {
+    registration = FactoryRegistration(container, key: key, factory)
+  }
+
+  /// The value, as in `container.feed()`.
+  public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
+    registration.resolve((), at: CallSite(fileID: fileID, line: line))
+  }
+
+  /// The value, as in `container.feed.resolve()`.
+  public func resolve() -> T { self() }
+
+  /// Replaces the default and drops the cached value: `container.feed.register { FakeFeed() }`.
+  @discardableResult
+  public func register(
+    fileID: StaticString = #fileID, line: UInt = #line, factory: @escaping () -> T
+  ) -> Self {
+    registration.register(at: CallSite(fileID: fileID, line: line), factory)
+    return self
+  }
+
+  /// Registers a closure, as in `container.feed { FakeFeed() }`.
+  #if canImport(SwiftUI)
+    @discardableResult
+  #endif
+  public func callAsFunction(
+    fileID: StaticString = #fileID, line: UInt = #line, factory: @escaping () -> T
+  ) -> RegistrationResult {
+    preview(fileID: fileID, line: line, factory: factory)
+  }
+
+  /// Registers a closure among the views of a preview: `container.feed.preview { FakeFeed() }`.
+  #if canImport(SwiftUI)
+    @discardableResult
+  #endif
+  public func preview(
+    fileID: StaticString = #fileID, line: UInt = #line, factory: @escaping () -> T
+  ) -> RegistrationResult {
+    register(fileID: fileID, line: line, factory: factory)
+    return registrationResult()
+  }
+}
+
+// `FactoryRegistration` says what guards it.
+extension Factory: @unchecked Sendable where T: Sendable {
+  /// The value, built on the main actor: `await container.router.resolveOnMainActor()`.
+  @MainActor public func resolveOnMainActor() -> T { self() }
+
+  /// The value, built on that actor: `await container.store.resolveOnGlobalActor(Disk.shared)`.
+  public func resolveOnGlobalActor(_ isolation: isolated any Actor) -> T { self() }
+}

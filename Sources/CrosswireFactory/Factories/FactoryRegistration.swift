@@ -1,0 +1,88 @@
+import Crosswire
+
+/// What ``Factory`` and ``ParameterFactory`` have in common. It has no public members.
+public struct FactoryRegistration<P, T> {
+  /// Leads to a factory that is declared in Crosswire's spelling.
+  final class Native {
+    let register: (@escaping (P) -> T) -> Void
+    let reset: (FactoryResetOptions) -> Void
+
+    init(
+      register: @escaping (@escaping (P) -> T) -> Void,
+      reset: @escaping (FactoryResetOptions) -> Void
+    ) {
+      (self.register, self.reset) = (register, reset)
+    }
+  }
+
+  let id: AdaptedID
+  let owner: AnyObject
+  let engine: Container
+  let makeDefault: (P) -> T
+  var native: Native?
+  /// It comes after a `once()`.
+  var isSealed = false
+
+  init(_ container: any ManagedContainer, key: StaticString, _ makeDefault: @escaping (P) -> T) {
+    id = AdaptedID(T.self, taking: P.self, property: key, in: type(of: container))
+    (owner, engine, self.makeDefault) = (container, container._engine, makeDefault)
+  }
+
+  func setScope(_ scope: Scope) {
+    var isChanged = false
+    engine.withSettings(preparing: owner) { settings, _ in
+      guard let old = settings.state.options[id] else {
+        settings.state.options[id] = Options(scope: scope)
+        return
+      }
+      isChanged = old.scope !== scope && old.isSealed == isSealed
+      if isChanged { settings.state.options[id]?.scope = scope }
+    }
+    if isChanged { engine.dropValues(of: id) }
+  }
+
+  /// Returns the options from before, so that their closures are released outside the lock.
+  @discardableResult
+  func changeOptions(_ change: (inout Options) -> Void) -> Options? {
+    var old: Options?
+    engine.withSettings(preparing: owner) { settings, _ in
+      old = settings.state.options[id]
+      var options = old ?? Options()
+      guard options.isSealed == isSealed else { return }
+      change(&options)
+      settings.state.options[id] = options
+    }
+    return old
+  }
+
+  func register(at site: CallSite, _ make: @escaping (P) -> T) {
+    if let native { return native.register(make) }
+    var (options, isAutomatic) = (nil as Options?, false)
+    engine.withSettings(preparing: owner) { (options, isAutomatic) = ($0.state.options[id], $1) }
+    guard options?.isSealed ?? isSealed == isSealed else { return }
+    engine.register(id, at: site, make: make)
+    if engine.isChild {
+      engine.dropValues(of: id)
+    } else if !isAutomatic, let scope = options?.scope {
+      // So a value of the container's default scope outlasts a registration, as it does in Factory.
+      (scope.store ?? engine).dropValues(of: id)
+    }
+  }
+
+  func reset(_ what: FactoryResetOptions) {
+    if let native { return native.reset(what) }
+    var old: Options?
+    engine.withSettings { settings, _ in
+      old = settings.state.options[id]
+      // The options belong to the root, and an override leaves that alone.
+      guard !engine.isChild else { return }
+      if what == .all { settings.state.options[id] = nil }
+      if what == .context { settings.state.options[id]?.rare.contexts = [] }
+    }
+    if what == .all || what == .registration { engine.unregister(id) }
+    if what == .all || what == .scope { (old?.scope?.store ?? engine).dropValues(of: id) }
+  }
+}
+
+// The engine's lock guards all that it refers to, but for the user's closure.
+extension FactoryRegistration: @unchecked Sendable where P: Sendable, T: Sendable {}

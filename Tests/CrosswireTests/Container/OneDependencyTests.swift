@@ -1,0 +1,128 @@
+import CrosswireTesting
+import Foundation
+import Testing
+
+@testable import Crosswire
+
+private final class Parent: @unchecked Sendable { var child: Child? }
+private final class Child: @unchecked Sendable { var parent: Parent? }
+
+private enum OwnTypeKey: InjectedKey {
+  static var liveValue: any Source { Fixed("live") }
+  static let previewValue = Fixed("double")
+}
+
+private enum WrongTypeKey: InjectedKey {
+  static var liveValue: Double { 1.5 }
+  static let testValue = 0
+}
+
+@Suite(.freshContainer) struct OneDependencyTests {
+  let container = Container.shared
+
+  @Test func askingWhetherSomethingIsRegisteredBuildsNothingAndCountsAsUse() {
+    container.register(Bool.self) { $0.isRegistered((any Source).self) }
+    #expect(!container.resolve(Bool.self) && !container.promisedSource.isRegistered)
+    container.register((any Source).self) { throw Boom() }
+    #expect(container.resolve(Bool.self) && container.promisedSource.isRegistered)
+    #expect(
+      container.isRegistered(key: SourceKey.self) && !container.isRegistered(key: CityKey.self))
+    #expect(container.isRegistered((any Source)?.self) && !container.origin.isRegistered)
+  }
+
+  @Test func unregisteringShowsWhatWasThereBefore() {
+    container.register((any Source).self, instance: Fixed("root"))
+    container.register(Reader.self, using: Reader.init)
+    let child = Container(parent: container)
+    child.register((any Source).self, instance: Fixed("child"))
+    child.values.city = "Bergen"
+    #expect(child.resolve(Reader.self).source.text == "child")
+    child.unregister((any Source).self)
+    child.unregister(key: CityKey.self)
+    #expect(child.resolve(Reader.self).source.text == "root" && child.values.city == "Oslo")
+  }
+
+  @Test func anOptionalIsFoundAlikeByEveryFormOfResolve() async throws {
+    container.register(Int.self) { 1 }
+    container.registerAsync(Double.self) { 2 }
+    for expected in [1, nil] {
+      let found: [Int?] = [
+        container.resolve(), container.resolve(Int?.self), try container.tryResolve(),
+        try await container.resolveAsync(), container.resolveIfRegistered(Int?.self) ?? -1,
+        Injected<Int?>()(),
+      ]
+      #expect(found.allSatisfy { $0 == expected })
+      container.register(Int?.self, instance: nil)
+    }
+    #expect(try await container.resolveAsync(Double?.self) == 2)
+    #expect(throws: ResolutionError.self) { try container.tryResolve(Token?.self) }
+  }
+
+  @Test(arguments: [Lifetime.cached, .transient, .singleton], [true, false])
+  func aStepAfterBuildingMayResolveTheValueItself(lifetime: Lifetime, fromParent: Bool) {
+    container.register(Parent.self, lifetime: lifetime) { container in
+      let parent = Parent()
+      return container.afterBuilding(parent) { parent.child = container.resolve() }
+    }
+    container.register(Child.self, lifetime: lifetime) { container in
+      let child = Child()
+      return container.afterBuilding(child) { child.parent = container.resolve() }
+    }
+    let parent = fromParent ? container.resolve(Parent.self) : container.resolve(Child.self).parent
+    #expect(parent != nil && parent?.child?.parent === parent)
+    #expect((container.resolve(Parent.self) === parent) == (lifetime != .transient))
+  }
+
+  @Test func twoThreadsMayEnterSuchAPairFromOppositeEnds() {
+    let both = Latch(2)
+    container.register(Parent.self) { container in
+      let parent = Parent()
+      return container.afterBuilding(parent) {
+        both.meet()
+        parent.child = container.resolve()
+      }
+    }
+    container.register(Child.self) { container in
+      let child = Child()
+      return container.afterBuilding(child) {
+        both.meet()
+        child.parent = container.resolve()
+      }
+    }
+    Threads(2) {
+      _ = $0 == 0 ? container.resolve(Parent.self) as AnyObject : container.resolve(Child.self)
+    }.join()
+    #expect(container.resolve(Parent.self).child?.parent === container.resolve(Parent.self))
+    #expect(
+      expectFatalError { _ = container.afterBuilding(1) {} }?.contains("outside a factory") == true)
+  }
+
+  @Test func aDoubleOfAnotherTypeIsUsedOrNamed() {
+    #expect(container.values[OwnTypeKey.self].text == "double")
+    let message = expectFatalError { _ = container.values[WrongTypeKey.self] }
+    #expect(message?.contains("'WrongTypeKey.testValue' is a 'Int', which is no 'Double'") == true)
+  }
+
+  @MainActor @Test func anUnmarkedMainActorClassIsAwaitedOnTheMainActor() async throws {
+    @MainActor final class Router { let isOnMain = System.isMainThread }
+    let container = container
+    container.register(Router.self) { Router() }
+    container.register(Token.self, using: Token.init)
+    #expect(
+      try await Task.detached { try await container.resolveAsync(Router.self) }.value.isOnMain)
+    // A class that needs no main actor still resolves elsewhere while that is blocked.
+    #expect(onAnotherThread { container.resolve(Token.self) } === container.resolve(Token.self))
+  }
+
+  @Test func aHookSetOnTheMainActorGetsAFailureOfAnotherThread() async {
+    await #expect(processExitsWith: .exitCode(7)) {
+      await MainActor.run {
+        fatalErrorClosure = { message, _, _ in
+          MainActor.preconditionIsolated()
+          exit(message.contains("Token") ? 7 : 1)
+        }
+      }
+      await Task.detached { _ = Container().resolve(Token.self) }.value
+    }
+  }
+}

@@ -31,7 +31,7 @@ enum PackageGraph {
         switch dependency {
         case .target(let other): return ["kind": "target", "name": other.name]
         case .product(let product):
-          // One that was left out holds no wiring, so the tool need not allow for it.
+          // One that was left out does not use Crosswire, so the tool need not allow for that.
           let owner = known.first { $0.products.contains { $0.id == product.id } }
           return owner.map { ["kind": "product", "name": product.name, "package": $0.id] } ?? [
             "kind": "unrelated", "name": product.name,

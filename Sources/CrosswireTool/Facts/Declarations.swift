@@ -17,7 +17,9 @@ struct Declarations {
     publicSignature.contains(node.position.utf8Offset)
   }
 
-  mutating func openType(_ node: some DeclGroupSyntax, _ kind: TypeFact.Kind) {
+  mutating func openType(
+    _ node: some DeclGroupSyntax, _ kind: TypeFact.Kind, on platforms: Platforms, isDebugOnly: Bool
+  ) {
     let name = node.asProtocol((any NamedDeclSyntax).self)?.name
     let extended = node.as(ExtensionDeclSyntax.self).map {
       TypeSpelling()($0.extendedType).withoutGenericArguments
@@ -32,13 +34,18 @@ struct Declarations {
     }
     type.lineCount =
       lines.position(at: node.endPositionBeforeTrailingTrivia.utf8Offset).line - position.line + 1
+    if isDebugOnly { type.traits.insert(.isDebugOnly) }
+    type.platforms = platforms == .all ? nil : platforms
+    type.equalities = node.genericWhereClause?.requirements.compactMap {
+      $0.requirement.as(SameTypeRequirementSyntax.self).map {
+        [$0.leftType.trimmedDescription, $0.rightType.trimmedDescription]
+      }
+    }
+    let generics = node.asProtocol((any WithGenericParametersSyntax).self)?.genericParameterClause
+    type.genericParameters = generics?.parameters.map(\.name.plainText)
     types.append(type)
     open.append(type)
-    for parameter in node.asProtocol((any WithGenericParametersSyntax).self)?
-      .genericParameterClause?.parameters ?? []
-    {
-      addPlaceholder(parameter.name)
-    }
+    for parameter in generics?.parameters ?? [] { addPlaceholder(parameter.name) }
   }
 
   mutating func closeType() { _ = open.popLast() }
@@ -55,99 +62,112 @@ struct Declarations {
       TypeFact(
         path: path(of: node.name.plainText), kind: .alias, position: lines.position(of: node.name),
         traits: traits,
-        inherited: [TypeSpelling()(node.initializer.value)],
+        inherited: [TypeSpelling(node.genericParameterClause)(node.initializer.value)],
         genericParameters: node.genericParameterClause?.parameters.map(\.name.text)))
     if traits.contains(.isPublic) { markPublic(node) }
   }
 
   mutating func add(_ node: FunctionDeclSyntax) {
-    add(node.name.plainText, .function, node, signature: node.signature)
+    add(
+      node.name.plainText, .function, node, node.signature.parameterClause,
+      node.signature.returnClause)
   }
 
   mutating func add(_ node: InitializerDeclSyntax) {
-    add("init", .initializer, node, signature: node.signature)
+    add("init", .initializer, node, node.signature.parameterClause, nil)
+  }
+
+  mutating func add(_ node: SubscriptDeclSyntax) {
+    add(Value.subscriptName, .function, node, node.parameterClause, node.returnClause)
   }
 
   private mutating func add(
     _ name: String, _ kind: MemberFact.Kind,
     _ node: some WithModifiersSyntax & WithAttributesSyntax & WithGenericParametersSyntax,
-    signature: FunctionSignatureSyntax
+    _ clause: FunctionParameterClauseSyntax, _ result: ReturnClauseSyntax?
   ) {
     let spell = TypeSpelling(node.genericParameterClause)
     var member = MemberFact(
       owner: owner, name: name, kind: kind, position: lines.position(of: node))
-    member.traits = traits(node.modifiers, node.attributes)
-    member.type = signature.returnClause.map { spell($0.type) }
-    member.parameters = signature.parameterClause.parameters.map {
-      .init(label: $0.firstName.plainText, type: spell($0.type))
+    member.traits = traits(node.modifiers, node.attributes, type: result?.type)
+    member.type = result.map { spell($0.type) }
+    member.parameters = clause.parameters.map { parameter in
+      let isLazy =
+        parameter.type.as(AttributedTypeSyntax.self)?.attributes.names.contains("autoclosure")
+        == true
+      if isLazy { member.traits.insert(.takesAutoclosure) }
+      let (type, fallback) = (spell(parameter.type), parameter.defaultValue?.value)
+      let isLabelled = name != Value.subscriptName || parameter.secondName != nil
+      return MemberFact.Parameter(
+        label: isLabelled ? parameter.firstName.plainText : "_",
+        type: isLazy ? type.signature?.result ?? type : type,
+        fallback: fallback?.is(NilLiteralExprSyntax.self) == true
+          ? .nothing
+          : fallback.map { $0.stringLiteral.map(Value.text) ?? .unknown }
+            ?? parameter.ellipsis.map { _ in .unknown })
     }
-    let takesAutoclosure = signature.parameterClause.parameters.contains {
-      $0.type.as(AttributedTypeSyntax.self)?.attributes.names.contains("autoclosure") == true
+    if member.traits.contains(.isPublic) {
+      publicSignature =
+        clause.position.utf8Offset..<(result?.endPosition ?? clause.endPosition).utf8Offset
     }
-    if takesAutoclosure { member.traits.insert(.takesAutoclosure) }
-    if member.traits.contains(.isPublic) { markPublic(signature) }
     members.append(member)
   }
 
-  mutating func add(_ node: VariableDeclSyntax, mayWire: Bool) {
-    var shared = traits(node.modifiers, node.attributes)
-    let attributes = node.attributes.names
+  mutating func add(_ node: VariableDeclSyntax, uses: UseCollector?) {
+    let wrapper = node.attributes.lazy.compactMap { $0.as(AttributeSyntax.self) }.first {
+      uses?.vocabulary.hasAttribute($0.name) == true
+    }
+    let isSetByWrapper = node.attributes.contains {
+      $0.as(AttributeSyntax.self).map { $0.name.isCapitalized && $0.arguments != nil } == true
+    }
     for binding in node.bindings {
       guard let name = binding.name else { continue }
+      let (annotation, value) = (binding.typeAnnotation, binding.initializer?.value)
       var member = MemberFact(
         owner: owner, name: name, kind: .property, position: lines.position(of: binding))
-      let value = binding.initializer?.value
-      member.type =
-        binding.typeAnnotation.map { TypeSpelling()($0.type) } ?? value.flatMap(Self.evidentType)
-      let getter = binding.getter
-      if getter == nil { shared.insert(.isStored) }
-      member.traits = shared
-      let isConstant = node.bindingSpecifier.text == "let" && value != nil
-      if getter == nil, !isConstant, !shared.contains(.isStatic),
-        !attributes.contains(where: { $0.lastComponent == "Injected" })
-      {
-        member.traits.insert(.isMemberwise)
-      }
-      if shared.contains(.isPublic), let annotation = binding.typeAnnotation {
-        markPublic(annotation)
-      }
-      if mayWire {
-        addWiring(to: &member, from: getter?.result ?? value, attributes: node.attributes)
+      member.type = annotation.map { TypeSpelling()($0.type) } ?? value.flatMap(Self.evidentType)
+      member.traits = traits(node.modifiers, node.attributes, type: annotation?.type)
+      let (isStored, isLet) = (binding.getter == nil, node.bindingSpecifier.text == "let")
+      let found: [(Traits, Bool)] = [
+        (.isStored, isStored), (.isConstant, isLet), (.isInferred, annotation == nil),
+        (
+          .isMemberwise,
+          isStored && !(isLet && value != nil) && !member.traits.contains(.isStatic)
+            && wrapper == nil
+        ),
+        (.hasDefault, value != nil || isSetByWrapper || !isLet && member.type?.wrappedType != nil),
+      ]
+      member.traits.formUnion(Traits(found.filter(\.1).map(\.0)))
+      if member.traits.contains(.isPublic), let annotation { markPublic(annotation) }
+      if let wrapper {
+        member.value = .use(wrapper.useID)
+      } else if let uses, Self.hasValueThatMatters(member, value, uses.vocabulary) {
+        member.value = uses.value(of: binding)
       }
       members.append(member)
     }
   }
 
   private static func evidentType(of value: ExprSyntax) -> String? {
-    value.is(StringLiteralExprSyntax.self) ? "String" : TypeSpelling().made(by: value)
+    switch value.kind {
+    case .stringLiteralExpr: "String"
+    case .integerLiteralExpr: "Int"
+    case .floatLiteralExpr: "Double"
+    case .booleanLiteralExpr: "Bool"
+    default: TypeSpelling().made(by: value)
+    }
   }
 
-  /// Notes what a property is if it is a container, a key's accessor or default, or a factory.
-  private func addWiring(
-    to member: inout MemberFact, from result: ExprSyntax?, attributes: AttributeListSyntax
-  ) {
-    if attributes.injectsContainer { member.container = .current }
-    guard let result else { return }
-    if member.name == "liveValue" { member.implementation = TypeSpelling().made(by: result) }
-    if owner.lastComponent == "InjectedValues" {
-      member.key = result.as(SubscriptCallExprSyntax.self)?.arguments.unlabeledFirst.map(
-        TypeSpelling().metatype)
-    } else if member.factoryValueType != nil {
-      var core = result
-      while let base = (core.as(FunctionCallExprSyntax.self)?.calledExpression ?? core).access?
-        .base,
-        !["self", "Crosswire"].contains(base.identifier)
-      {
-        core = base
-      }
-      guard let call = core.as(FunctionCallExprSyntax.self) else { return }
-      let made = call.trailingClosure?.statements.result
-      if call.calleeName == "promised" { member.traits.insert(.isPromise) }
-      if made?.is(NilLiteralExprSyntax.self) == true { member.traits.insert(.defaultsToNil) }
-      member.implementation = made.flatMap(TypeSpelling().made)
-    } else if member.container == nil {
-      member.container = ReceiverLookup(owner: owner).evident(result, boundTo: member.name)
-    }
+  /// It may be a container, a factory, a key's accessor or a name, or its type is not plain to see.
+  private static func hasValueThatMatters(
+    _ member: MemberFact, _ value: ExprSyntax?, _ vocabulary: Vocabulary
+  ) -> Bool {
+    guard let type = member.type else { return true }
+    return ["ontainer", "Factory", "Name", "Scope"].contains(where: type.contains) || type == "Self"
+      || vocabulary.bags.contains(member.owner.lastComponent)
+      || vocabulary.properties.contains(member.name)
+      || type == "String" && member.traits.contains(.isConstant)
+      || member.traits.contains(.isInferred) && value?.is(MemberAccessExprSyntax.self) == true
   }
 
   private mutating func markPublic(_ node: some SyntaxProtocol) {
@@ -156,20 +176,27 @@ struct Declarations {
 
   private func path(of name: String) -> String { open.isEmpty ? name : "\(owner).\(name)" }
 
-  private func traits(_ modifiers: DeclModifierListSyntax, _ attributes: AttributeListSyntax)
+  private func traits(
+    _ modifiers: DeclModifierListSyntax, _ attributes: AttributeListSyntax, type: TypeSyntax? = nil
+  )
     -> Traits
   {
     var traits: Traits = open.last?.kind == .extension ? .isInExtension : []
+    if type?.is(ImplicitlyUnwrappedOptionalTypeSyntax.self) == true { traits.insert(.isUnwrapped) }
     if let outer = open.last, outer.kind == .extension || outer.kind == .protocol {
       traits.formUnion(outer.traits.intersection(.isPublic))
     }
-    for word in modifiers.filter({ $0.detail == nil }).map(\.name.text) + attributes.names {
+    for word in Array(modifiers).filter({ $0.detail == nil }).map(\.name.text) + attributes.names {
       switch word {
       case "public", "open": traits.insert(.isPublic)
       case "package": traits.insert(.isPackage)
       case "private", "fileprivate": traits.insert(.isPrivate)
       case "static", "class": traits.insert(.isStatic)
       case "main", "UIApplicationMain", "NSApplicationMain": traits.insert(.isMain)
+      case "convenience": traits.insert(.isConvenience)
+      case "propertyWrapper": traits.insert(.isPropertyWrapper)
+      case "MainActor": traits.insert(.isMainActor)
+      case "nonisolated": traits.insert(.isNonisolated)
       case "Reducer": traits.insert(.isReducer)
       case "override", "objc", "IBAction", "_cdecl", "dynamic": traits.insert(.isCalledIndirectly)
       default: break
@@ -182,13 +209,5 @@ struct Declarations {
 extension MemberFact {
   var takesContainer: Bool {
     ["Container", "DIContainer"].contains(parameters?.first?.type.lastComponent)
-  }
-
-  /// `T`, for a property of type `Factory<T>` or `ParameterFactory<A, T>`.
-  var factoryValueType: String? {
-    guard kind == .property, let type, type.hasSuffix(">"),
-      ["Factory", "ParameterFactory"].contains(type.withoutGenericArguments.lastComponent)
-    else { return nil }
-    return type.genericArguments.last
   }
 }

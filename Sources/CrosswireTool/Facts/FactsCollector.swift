@@ -1,27 +1,27 @@
 import SwiftSyntax
 
 /// Walks a file once. It keeps track of the enclosing declarations and notes the names in use, and
-/// hands declarations to `Declarations` and anything that may be wiring to `WiringCollector`.
+/// hands declarations to `Declarations` and anything that may be wiring to `UseCollector`.
 final class FactsCollector: SyntaxVisitor {
   /// Chains such as `a.b.c` and `else if` nest without counting toward the parser's own limit.
   private static let depthLimit = 2000
 
   private var declarations: Declarations
-  private var wiring: WiringCollector?
+  private let uses: UseCollector?
   private var facts = FileFacts()
   private let lines: LineTable
   /// The names used by the file itself and by each open member.
   private var references: [NameUses] = [NameUses()]
   private var openMembers: [(node: SyntaxIdentifier, index: Int)] = []
   /// The conditions around the current node, each no wider than the one before.
-  private var conditions: [NameUses.Condition] = [.always]
+  private var conditions: [(when: NameUses.Condition, platforms: Platforms)] = [(.always, .all)]
   private var chainDepth = 0
   private(set) var isTooDeep = false
 
-  init(lines: LineTable, wiring: WiringCollector?) {
+  init(lines: LineTable, uses: UseCollector?) {
     self.lines = lines
     declarations = Declarations(lines: lines)
-    self.wiring = wiring
+    self.uses = uses
     super.init(viewMode: .sourceAccurate)
   }
 
@@ -29,7 +29,7 @@ final class FactsCollector: SyntaxVisitor {
     (facts.types, facts.members) = (declarations.types, declarations.members)
     facts.references = references[0].packed
     facts.lineCount = lines.count
-    wiring?.add(to: &facts)
+    facts.uses = uses?.finish(members: facts.members) ?? []
     return facts
   }
 
@@ -67,7 +67,11 @@ final class FactsCollector: SyntaxVisitor {
   private func open(_ node: some DeclGroupSyntax, _ kind: TypeFact.Kind)
     -> SyntaxVisitorContinueKind
   {
-    declarations.openType(node, kind)
+    let (when, platforms) = conditions[conditions.count - 1]
+    declarations.openType(node, kind, on: platforms, isDebugOnly: when >= .inDebug)
+    for attribute in node.attributes.compactMap({ $0.as(AttributeSyntax.self) }) {
+      noteMacro(attribute.name, at: attribute, given: node)
+    }
     enter(node.isPreviewProvider ? .inPreview : .always)
     return .visitChildren
   }
@@ -93,18 +97,22 @@ final class FactsCollector: SyntaxVisitor {
     open(node) { $0.add(node) }
   }
 
+  override func visit(_ node: SubscriptDeclSyntax) -> SyntaxVisitorContinueKind {
+    open(node) { $0.add(node) }
+  }
+
   override func visit(_ node: VariableDeclSyntax) -> SyntaxVisitorContinueKind {
     // A local variable is part of the member around it.
     if openMembers.isEmpty || node.parent?.is(MemberBlockItemSyntax.self) == true {
-      let mayWire = wiring != nil
-      _ = open(node) { $0.add(node, mayWire: mayWire) }
+      _ = open(node) { [uses] in $0.add(node, uses: uses) }
     }
-    wiring?.read(node, in: scope)
+    uses?.read(node, in: scope)
     return .visitChildren
   }
 
   override func visitPost(_ node: FunctionDeclSyntax) { close(node) }
   override func visitPost(_ node: InitializerDeclSyntax) { close(node) }
+  override func visitPost(_ node: SubscriptDeclSyntax) { close(node) }
   override func visitPost(_ node: VariableDeclSyntax) { close(node) }
 
   private func open(_ node: some SyntaxProtocol, _ add: (inout Declarations) -> Void)
@@ -155,9 +163,12 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: DeclReferenceExprSyntax) -> SyntaxVisitorContinueKind {
     if node.baseName.plainText.isCapitalized {
       mention(node.baseName, role: .expression)
+      if uses != nil, node.parent?.is(FunctionCallExprSyntax.self) == true {
+        refer(to: NameUses.made(node.baseName.plainText))
+      }
     } else {
       refer(to: ExprSyntax(node).calledName(node.baseName.plainText))
-      wiring?.read(node, in: scope)
+      uses?.read(name: node.baseName.plainText, of: nil, at: ExprSyntax(node), in: scope)
     }
     return .skipChildren
   }
@@ -177,7 +188,7 @@ final class FactsCollector: SyntaxVisitor {
       refer(to: owner + "." + ExprSyntax(node).calledName(name))
     }
     if name == "module", let use = BundleUse(node, lines: lines) { facts.bundleUses.append(use) }
-    wiring?.read(node, in: scope)
+    if let base = node.base { uses?.read(name: name, of: base, at: ExprSyntax(node), in: scope) }
     if descend() == .visitChildren, let base = node.base { walk(base) }
     return .skipChildren
   }
@@ -191,14 +202,24 @@ final class FactsCollector: SyntaxVisitor {
   }
 
   private func refer(to name: String) {
-    references[references.count - 1].add(name, under: conditions[conditions.count - 1])
+    let (when, platforms) = conditions[conditions.count - 1]
+    references[references.count - 1].add(name, under: when, on: platforms)
+  }
+
+  private func noteMacro(_ name: String, at node: some SyntaxProtocol, given: some SyntaxProtocol) {
+    guard uses != nil, let use = MacroUse(named: name, at: node, given: given, lines: lines) else {
+      return
+    }
+    facts.macros.append(use)
   }
 
   // MARK: Expressions and branches
 
   override func visit(_ node: FunctionCallExprSyntax) -> SyntaxVisitorContinueKind {
-    wiring?.read(node, in: scope)
-    if wiring != nil, node.makesContainer {
+    // To ask about a type runs its code no more than a preview does.
+    enter(uses?.vocabulary.inquiries.contains(node.calleeName ?? "") == true ? .inPreview : .always)
+    uses?.read(node, in: scope)
+    if uses != nil, node.makesContainer {
       references[references.count - 1].hasOwnContainer = true
     }
     if let task = TaskFact(node, member: openMembers.last?.index, lines: lines) {
@@ -208,8 +229,25 @@ final class FactsCollector: SyntaxVisitor {
   }
 
   override func visit(_ node: SubscriptCallExprSyntax) -> SyntaxVisitorContinueKind {
-    wiring?.read(node, in: scope)
+    if node.hasMetatype { refer(to: Value.subscriptName) }
+    uses?.read(node, in: scope)
     return descend()
+  }
+
+  override func visit(_ node: PostfixOperatorExprSyntax) -> SyntaxVisitorContinueKind {
+    uses?.read(operator: node.operator.text, on: node.expression, with: nil, in: scope)
+    return .visitChildren
+  }
+
+  override func visit(_ node: BinaryOperatorExprSyntax) -> SyntaxVisitorContinueKind {
+    if uses?.vocabulary.names.contains(node.operator.text) == true,
+      let operands = node.parent?.as(ExprListSyntax.self).map(Array.init),
+      let index = operands.firstIndex(of: ExprSyntax(node)), index > 0, index + 1 < operands.count
+    {
+      uses?.read(
+        operator: node.operator.text, on: operands[index - 1], with: operands[index + 1], in: scope)
+    }
+    return .skipChildren
   }
 
   override func visit(_ node: IfExprSyntax) -> SyntaxVisitorContinueKind {
@@ -222,15 +260,17 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: CatchClauseSyntax) -> SyntaxVisitorContinueKind { enter(.inBranch) }
 
   override func visit(_ node: MacroExpansionExprSyntax) -> SyntaxVisitorContinueKind {
-    enter(node.isPreview ? .inPreview : .always)
+    noteMacro(node.macroName.text, at: node, given: node)
+    return enter(node.isPreview ? .inPreview : .always)
   }
 
   override func visit(_ node: MacroExpansionDeclSyntax) -> SyntaxVisitorContinueKind {
-    enter(node.isPreview ? .inPreview : .always)
+    noteMacro(node.macroName.text, at: node, given: node)
+    return enter(node.isPreview ? .inPreview : .always)
   }
 
   override func visit(_ node: IfConfigClauseSyntax) -> SyntaxVisitorContinueKind {
-    enter(node.needsDebug ? .inDebug : .inBranch)
+    enter(node.needsDebug ? .inDebug : .inBranch, on: node.platforms)
     if node.condition?.trimmedDescription != "false", let elements = node.elements {
       walk(elements)
     }
@@ -238,7 +278,6 @@ final class FactsCollector: SyntaxVisitor {
   }
 
   override func visitPost(_ node: MemberAccessExprSyntax) { chainDepth -= 1 }
-  override func visitPost(_ node: FunctionCallExprSyntax) { chainDepth -= 1 }
   override func visitPost(_ node: SubscriptCallExprSyntax) { chainDepth -= 1 }
   override func visitPost(_ node: SwitchCaseSyntax) { conditions.removeLast() }
   override func visitPost(_ node: GuardStmtSyntax) { conditions.removeLast() }
@@ -247,14 +286,22 @@ final class FactsCollector: SyntaxVisitor {
   override func visitPost(_ node: MacroExpansionDeclSyntax) { conditions.removeLast() }
   override func visitPost(_ node: IfConfigClauseSyntax) { conditions.removeLast() }
 
+  override func visitPost(_ node: FunctionCallExprSyntax) {
+    conditions.removeLast()
+    chainDepth -= 1
+  }
+
   override func visitPost(_ node: IfExprSyntax) {
     conditions.removeLast()
     chainDepth -= 1
   }
 
   @discardableResult
-  private func enter(_ condition: NameUses.Condition) -> SyntaxVisitorContinueKind {
-    conditions.append(max(condition, conditions[conditions.count - 1]))
+  private func enter(_ condition: NameUses.Condition, on platforms: Platforms = .all)
+    -> SyntaxVisitorContinueKind
+  {
+    let outer = conditions[conditions.count - 1]
+    conditions.append((max(condition, outer.when), platforms.intersection(outer.platforms)))
     return .visitChildren
   }
 
@@ -263,12 +310,6 @@ final class FactsCollector: SyntaxVisitor {
     if chainDepth > Self.depthLimit { isTooDeep = true }
     return isTooDeep ? .skipChildren : .visitChildren
   }
-}
-
-/// The declarations around a piece of code.
-struct Scope {
-  let owner: String
-  let member: Int?
 }
 
 extension ExprSyntax {

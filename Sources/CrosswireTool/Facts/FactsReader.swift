@@ -17,20 +17,22 @@ struct FactsReader: Sendable {
 
   static let sizeLimit: Int = 10 << 20
 
-  /// What the rules that run on every project look for, besides imports.
-  private static let wantedEverywhere: [String] = [
-    "crosswire:ignore", ".module", "var module", "let module",
-  ]
-
   let cacheFolder: Path
 
-  func facts(of requests: [Request], depth: Depth) -> [Request: Result<FileFacts, FileError>] {
-    let (requests, cache) = (requests.uniqued { $0 }, Cache(folder: cacheFolder / depth.rawValue))
+  /// With a vocabulary, the places that may be wiring are noted too.
+  func facts(of requests: [Request], depth: Depth, vocabulary: Vocabulary? = nil) -> [Request:
+    Result<FileFacts, FileError>]
+  {
+    let shelf = vocabulary.map { "uses/" + Cache.name(for: $0.text) } ?? depth.rawValue
+    let (requests, cache) = (requests.uniqued { $0 }, Cache(folder: cacheFolder / shelf))
     let results = requests.parallelMap { request -> (key: String, Result<FileFacts, FileError>) in
       do {
         let source = try Self.source(at: request.path)
         let key = Cache.key(for: source) + request.languageMode.rawValue
-        return (key, .success(try cache.value(for: key) { try Self.read(source, request, depth) }))
+        return (
+          key,
+          .success(try cache.value(for: key) { try Self.read(source, request, depth, vocabulary) })
+        )
       } catch {
         return ("", .failure(FileError(error, at: request.path)))
       }
@@ -55,10 +57,12 @@ struct FactsReader: Sendable {
     FileError(path, cause, cure: "list it under \"exclude\" in .crosswire.json")
   }
 
-  private static func read(_ source: Data, _ request: Request, _ depth: Depth) throws -> FileFacts {
+  private static func read(
+    _ source: Data, _ request: Request, _ depth: Depth, _ vocabulary: Vocabulary?
+  ) throws -> FileFacts {
     guard String(data: source, encoding: .utf8) != nil else { throw Files.notText(request.path) }
     let isWhole =
-      depth == .whole || wantedEverywhere.contains(where: source.contains(text:))
+      depth == .whole || source.contains(text: "crosswire:ignore") || source.mayNameBundle
       || !source.hasBalancedBrackets
     let bytes = Array(isWhole ? source : source.prefix(source.endOfImports))
     let (tree, lines) = bytes.withUnsafeBufferPointer {
@@ -67,13 +71,10 @@ struct FactsReader: Sendable {
         LineTable($0)
       )
     }
-    func has(_ words: String...) -> Bool {
-      isWhole && words.contains(where: source.contains(text:))
+    let uses = vocabulary.map {
+      UseCollector(vocabulary: $0, lines: lines, hasText: source.contains(text:))
     }
-    let wiring =
-      has("ontainer", "Injected", "register", "resolve")
-      ? WiringCollector(lines: lines, mayUseKeys: has("values", "InjectedValues")) : nil
-    let collector = FactsCollector(lines: lines, wiring: wiring)
+    let collector = FactsCollector(lines: lines, uses: uses)
     collector.walk(tree)
     let damage = isWhole && !collector.isTooDeep ? Damage(in: tree, lines: lines) : nil
     guard !collector.isTooDeep, damage?.isTooDeep != true else {
@@ -92,34 +93,4 @@ enum LanguageMode: String, Codable, Sendable {
 
   /// From a version such as `4.2` or `6.0`.
   init(version: String) { self = Int(version.prefix { $0.isNumber }) ?? 5 < 6 ? .v5 : .v6 }
-}
-
-extension Data {
-  /// The end of the line after the last `import` that is a word of its own. It may lie in a comment
-  /// or a string, which only makes the parser read more than it has to.
-  fileprivate var endOfImports: Int {
-    func isInWord(_ offset: Int) -> Bool {
-      indices.contains(offset) && (self[offset] | 0x20) &- UInt8(ascii: "a") < 26
-    }
-    let last = offsets(of: "import").filter { !isInWord($0 - 1) && !isInWord($0 + 6) }.last
-    guard let last, let lineEnd = self[last...].firstIndex(of: 10) else {
-      return last == nil ? 0 : count
-    }
-    return self[(lineEnd + 1)...].firstIndex(of: 10) ?? count
-  }
-
-  /// False for most files that do not parse, and for a few that do.
-  fileprivate var hasBalancedBrackets: Bool {
-    withUnsafeBytes { bytes in
-      guard let start = bytes.baseAddress else { return true }
-      func count(_ mark: Unicode.Scalar) -> Int {
-        var (found, rest) = (0, start)
-        while let hit = memchr(rest, Int32(mark.value), start + bytes.count - rest) {
-          (found, rest) = (found + 1, UnsafeRawPointer(hit) + 1)
-        }
-        return found
-      }
-      return count("(") == count(")") && count("{") == count("}")
-    }
-  }
 }

@@ -4,10 +4,9 @@ struct FileFacts: Codable, Sendable {
   var imports: [ImportFact] = []
   var types: [TypeFact] = []
   var members: [MemberFact] = []
-  var registrations: [RegistrationFact] = []
-  var needs: [NeedFact] = []
-  /// The containers passed to `include`.
-  var included: [Receiver] = []
+  /// In the order of their ids. There are none unless the file was read with a vocabulary.
+  var uses: [UseFact] = []
+  var macros: [MacroUse] = []
   var unawaitedTasks: [TaskFact] = []
   var bundleUses: [BundleUse] = []
   var ignoredRules: [Int: [String]] = [:]
@@ -19,6 +18,22 @@ struct FileFacts: Codable, Sendable {
   /// False if only the imports were read.
   var isWhole: Bool = false
   var lineCount: Int = 0
+
+  func use(_ id: Int) -> UseFact? {
+    var (low, high) = (0, uses.count)
+    while low < high {
+      let middle = (low + high) / 2
+      if uses[middle].id < id { low = middle + 1 } else { high = middle }
+    }
+    return low < uses.count && uses[low].id == id ? uses[low] : nil
+  }
+
+  /// Whether its code has this name, by itself or after a dot.
+  func refers(to name: String, upTo limit: NameUses.Condition = .inPreview) -> Bool {
+    ([references] + members.map(\.references)).contains {
+      NameUses.packed($0, has: name, upTo: limit)
+    }
+  }
 
   func mentions(where isWanted: (Substring) -> Bool) -> [Mention] {
     packedMentions.utf8.split(separator: UInt8(ascii: "\n")).compactMap { record in
@@ -75,13 +90,21 @@ struct Traits: OptionSet, Codable, Sendable {
   /// A stored property that the memberwise initializer takes.
   static let isMemberwise = Traits(rawValue: 1 << 7)
   static let callsBootstrap = Traits(rawValue: 1 << 8)
-  /// A factory made by `promised()`.
-  static let isPromise = Traits(rawValue: 1 << 9)
-  /// A factory whose default is `nil`.
-  static let defaultsToNil = Traits(rawValue: 1 << 10)
+  /// Its type, or its result's, is an implicitly unwrapped optional.
+  static let isUnwrapped = Traits(rawValue: 1 << 9)
+  /// A property whose type is not written, and at most guessed from its value.
+  static let isInferred = Traits(rawValue: 1 << 10)
   static let isInExtension = Traits(rawValue: 1 << 11)
   static let takesAutoclosure = Traits(rawValue: 1 << 12)
   static let isPackage = Traits(rawValue: 1 << 13)
+  /// A stored property that an initializer need not set.
+  static let hasDefault = Traits(rawValue: 1 << 14)
+  static let isConvenience = Traits(rawValue: 1 << 15)
+  static let isConstant = Traits(rawValue: 1 << 16)
+  static let isPropertyWrapper = Traits(rawValue: 1 << 17)
+  static let isDebugOnly = Traits(rawValue: 1 << 18)
+  static let isMainActor = Traits(rawValue: 1 << 19)
+  static let isNonisolated = Traits(rawValue: 1 << 20)
 }
 
 struct TypeFact: Codable, Sendable {
@@ -99,6 +122,10 @@ struct TypeFact: Codable, Sendable {
   /// For an alias, what it stands for.
   var inherited: [String] = []
   var genericParameters: [String]?
+  /// For an extension, the pairs of types that its `where` clause makes the same.
+  var equalities: [[String]]?
+  /// Nil if it is compiled for all.
+  var platforms: Platforms?
   var lineCount: Int = 0
 
   var owner: String { path.split(separator: ".").dropLast().joined(separator: ".") }
@@ -111,6 +138,8 @@ struct MemberFact: Codable, Sendable {
   struct Parameter: Codable, Sendable {
     let label: String
     let type: String
+    /// Nil if it must be given, and otherwise known only if it is `nil` or a string.
+    var fallback: Value?
   }
 
   /// The path of its type; empty at the top level.
@@ -122,12 +151,8 @@ struct MemberFact: Codable, Sendable {
   /// A property's type or a function's result.
   var type: String?
   var parameters: [Parameter]?
-  /// The container that a property starts as.
-  var container: Receiver?
-  /// The key that a property of `InjectedValues` reads.
-  var key: String?
-  /// The type that a factory's default or a key's `liveValue` makes.
-  var implementation: String?
+  /// What a property starts as, or its getter gives. It is kept only where it may matter to wiring.
+  var value: Value?
   /// The names in its body, as `NameUses` packs them.
   var references: String = ""
 }

@@ -31,6 +31,16 @@ extension ExprSyntax {
     return (base, node.declName.baseName.plainText)
   }
 
+  var operatorText: String? { self.as(BinaryOperatorExprSyntax.self)?.operator.text }
+
+  /// `T.self`.
+  var isMetatype: Bool { lastToken(viewMode: .sourceAccurate)?.text == "self" && identifier == nil }
+
+  /// It is a call that stops the program.
+  var stops: Bool {
+    ["fatalError", "preconditionFailure"].contains(self.as(FunctionCallExprSyntax.self)?.calleeName)
+  }
+
   var stringLiteral: String? {
     guard let segments = self.as(StringLiteralExprSyntax.self)?.segments, segments.count == 1 else {
       return nil
@@ -45,21 +55,43 @@ extension LabeledExprListSyntax {
   var unlabeledFirst: ExprSyntax? { first.flatMap { $0.label == nil ? $0.expression : nil } }
 
   var labels: [String] { map { $0.label?.plainText ?? "_" } }
-
-  /// The source of the `name:` argument.
-  var name: String? {
-    self[label: "name"].flatMap { $0.is(NilLiteralExprSyntax.self) ? nil : $0.trimmedDescription }
-  }
 }
 
 extension FunctionCallExprSyntax {
   var calleeName: String? { calledExpression.access?.name }
+
+  /// As `calleeName`, and also for `.name(…)` and `Name<T>(…)`.
+  var calledName: String? {
+    let callee =
+      calledExpression.as(GenericSpecializationExprSyntax.self)?.expression ?? calledExpression
+    return callee.identifier ?? callee.as(MemberAccessExprSyntax.self)?.declName.baseName.plainText
+  }
+
+  var trailingClosures: [(label: String, closure: ClosureExprSyntax)] {
+    (trailingClosure.map { [(Value.Argument.trailing, $0)] } ?? [])
+      + additionalTrailingClosures.map { ($0.label.plainText, $0.closure) }
+  }
 }
 
 extension CodeBlockItemListSyntax {
   /// What the block gives back, if it ends in an expression or a `return`.
   var result: ExprSyntax? {
     last.flatMap { $0.item.as(ExprSyntax.self) ?? $0.item.as(ReturnStmtSyntax.self)?.expression }
+  }
+}
+
+extension CodeBlockItemSyntax {
+  /// An `if` and a `switch` count too.
+  var expression: ExprSyntax? {
+    item.as(ExprSyntax.self) ?? item.as(ExpressionStmtSyntax.self)?.expression
+  }
+}
+
+extension AttributeSyntax {
+  /// Without its module and its generic arguments.
+  var name: String {
+    (attributeName.as(IdentifierTypeSyntax.self)?.name
+      ?? attributeName.as(MemberTypeSyntax.self)?.name)?.plainText ?? ""
   }
 }
 

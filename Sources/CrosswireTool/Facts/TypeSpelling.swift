@@ -3,17 +3,28 @@ import SwiftSyntax
 /// Spells a type in one way: no `any`, no sugar, no spaces. What cannot be known is `_`.
 struct TypeSpelling {
   static let unknown: String = "_"
-  /// Their parts are not spelled out, but they are known to be no named type.
-  static let function: String = "(function)<_>"
+  /// Starts the name of a function's generic parameter. Alone, it stands for one that no call has set.
+  static let generic: String = "$"
+  /// Its parts are not spelled out, but it is known to be no named type.
   static let tuple: String = "(tuple)<_>"
+
+  /// The `_` stands for its effects, which are part of its identity.
+  static func function(_ parameters: [String] = [], result: String = unknown) -> String {
+    "(function)<\(([unknown] + parameters + [result]).joined(separator: ","))>"
+  }
+
+  static func metatype(of type: String) -> String { "(type)<\(type)>" }
 
   /// What the generic parameters and type aliases of the enclosing functions stand for.
   private var locals: [String: String] = [:]
 
   init(_ generics: GenericParameterClauseSyntax? = nil) { add(generics) }
 
-  mutating func add(_ generics: GenericParameterClauseSyntax?) {
-    for parameter in generics?.parameters ?? [] { locals[parameter.name.text] = Self.unknown }
+  /// With `isFollowed`, the calls of the function may later say what its parameters stand for.
+  mutating func add(_ generics: GenericParameterClauseSyntax?, isFollowed: Bool = true) {
+    for name in generics?.parameters.map(\.name.plainText) ?? [] {
+      locals[name] = isFollowed ? Self.generic + name : Self.unknown
+    }
   }
 
   /// Outer scopes come first.
@@ -38,7 +49,9 @@ struct TypeSpelling {
     case .tupleType(let type) where type.elements.count == 1:
       type.elements.map { self($0.type) }.joined()
     case .tupleType: Self.tuple
-    case .functionType: Self.function
+    case .functionType(let type):
+      Self.function(type.parameters.map { self($0.type) }, result: self(type.returnClause.type))
+    case .metatypeType(let type): Self.metatype(of: self(type.baseType))
     default: Self.unknown
     }
   }
@@ -67,7 +80,7 @@ struct TypeSpelling {
       }
       return "Dictionary<\(self(pair.key)),\(self(pair.value))>"
     case .sequenceExpr(let node):
-      if node.elements.contains(where: { $0.is(ArrowExprSyntax.self) }) { return Self.function }
+      if node.elements.contains(where: { $0.is(ArrowExprSyntax.self) }) { return Self.function() }
       return node.elements.map { $0.trimmedDescription == "&" ? "&" : self($0) }.joined()
     default: return Self.unknown
     }

@@ -77,18 +77,18 @@ extension Picture {
         let follows =
           slot?.followed.map {
             wiring.symbols.isProtocol(slot?.valueType ?? "")
-              && (slot?.isPromise == true || registered.contains($0))
+              && (slot?.fallback == .failure || registered.contains($0))
           } == true
         return (follows ? slot?.followed ?? dependency : dependency).quoted.filter { $0 != "'" }
       }
       for provider in wiring.providers
-      where provider.target != .uncertain && !provider.dependency.isUncertain {
+      where provider.holder != .uncertain && !provider.dependency.isUncertain {
         provides[provider.file.module, default: []].insert(name(provider.dependency))
       }
-      for slot in wiring.slots.values where !slot.isPromise && !slot.isOptionalPromise {
+      for slot in wiring.slots.values where slot.fallback == .value {
         provides[slot.module, default: []].insert(name(slot.dependency))
       }
-      for need in wiring.needs {
+      for need in wiring.needs where !need.dependency.isUncertain {
         needs[need.file.module, default: []].insert(name(need.dependency))
       }
     }

@@ -46,7 +46,7 @@ struct ProjectLoader {
       root: root, loader: manifestLoader, isExcluded: isExcluded)
     var surroundings = Project.Surroundings()
     if let manifests {
-      repository.add(manifests)
+      repository.add(manifests.map(Self.namingPlugins))
     } else {
       let survey = Survey(root: root, isExcluded: isExcluded)
       surroundings.swiftFiles = survey.swiftFiles
@@ -74,6 +74,26 @@ struct ProjectLoader {
     return Project(
       root: root, configuration: configuration, modules: modules, surroundings: surroundings,
       reader: reader)
+  }
+
+  /// SwiftPM does not tell a plugin which others run on a target, so the manifest's text must.
+  private static func namingPlugins(in manifest: Manifest) -> Manifest {
+    guard let text = try? Files.text(manifest.file), text.contains("plugins") else {
+      return manifest
+    }
+    let syntax = ManifestSyntax(text)
+    var named = manifest
+    for (index, target) in manifest.targets.enumerated() {
+      let lists = syntax.declarations(of: target.name).compactMap {
+        $0.call.arguments[label: "plugins"]
+      }
+      named.targets[index].plugins = lists.flatMap { syntax.literals(of: $0) }.flatMap(
+        \.array.elements
+      ).map {
+        syntax.name(of: $0.expression) ?? $0.expression.trimmedDescription
+      }
+    }
+    return named
   }
 
   private func locate(_ entry: String) throws -> Path {

@@ -15,7 +15,7 @@ struct Manifest: Codable, Sendable {
   struct Dependency: Codable, Hashable, Sendable {
     enum Kind: String, Codable {
       case target, product, byName
-      /// A product that is known to hold no wiring.
+      /// A product that is known not to use Crosswire.
       case unrelated
     }
 

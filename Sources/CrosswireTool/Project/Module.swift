@@ -51,10 +51,6 @@ final class SourceFile: @unchecked Sendable {
     self.module = module
   }
 
-  var isEntryPoint: Bool {
-    path.name == "main.swift" || facts.types.contains { $0.traits.contains(.isMain) }
-  }
-
   func location(_ position: Position) -> Location {
     Location(path: path, position: position, ignoredRules: facts.ignoredRules)
   }
@@ -63,10 +59,13 @@ final class SourceFile: @unchecked Sendable {
     FactsReader.Request(path: path, languageMode: module.target.languageMode)
   }
 
-  static func read(_ files: [SourceFile], depth: FactsReader.Depth, with reader: FactsReader) {
-    let unread = files.filter { !$0.facts.isWhole && $0.failure == nil }
+  static func read(
+    _ files: [SourceFile], depth: FactsReader.Depth, noting vocabulary: Vocabulary? = nil,
+    with reader: FactsReader
+  ) {
+    let unread = files.filter { (vocabulary != nil || !$0.facts.isWhole) && $0.failure == nil }
     guard !unread.isEmpty else { return }
-    let results = reader.facts(of: unread.map(\.request), depth: depth)
+    let results = reader.facts(of: unread.map(\.request), depth: depth, vocabulary: vocabulary)
     for file in unread {
       switch results[file.request] {
       case .success(let facts): file.facts = facts

@@ -54,7 +54,9 @@ final class Project {
   private(set) lazy var modules: [Module] = allModules.filter { !$0.isExternal }
 
   /// Parses the rest of these files. Most matter only for their imports, so loading stops there.
-  func readInFull(_ files: [SourceFile]) { SourceFile.read(files, depth: .whole, with: reader) }
+  func readInFull(_ files: [SourceFile], noting vocabulary: Vocabulary? = nil) {
+    SourceFile.read(files, depth: .whole, noting: vocabulary, with: reader)
+  }
 
   /// What each module depends on, links or embeds.
   private(set) lazy var declared: DirectedGraph<Module> = graph {

@@ -21,6 +21,8 @@ struct Target: Sendable {
     enum Unread: Sendable {
       /// A fetched package, a pod or a binary. It cannot name what the repository declares.
       case fetched
+      /// As `fetched`, and it is known not to use Crosswire.
+      case unrelated
       /// A part of the repository that is not there or does not load.
       case missing
       /// A product that does not exist, and may be meant to be any of these.

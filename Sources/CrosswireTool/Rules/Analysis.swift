@@ -9,12 +9,10 @@ final class Analysis {
     self.onlyApp = onlyApp
   }
 
-  private lazy var usesLibrary: Bool = project.allModules.contains {
-    project.imports(of: $0).contains { $0.fact.module == "Crosswire" }
-  }
+  /// Nil if the project uses no library of injection that the tool knows.
+  private(set) lazy var wiring: Wiring? = Wiring(project, dialects: Dialects.all)
 
-  /// Nil if the project does not use the library.
-  private(set) lazy var wiring: Wiring? = usesLibrary ? Wiring(project) : nil
+  var judgesEveryApp: Bool { onlyApp == nil }
 
   private(set) lazy var judgedApps: [Module] = project.modules.filter { module in
     module.isApp && onlyApp.map { module.target.id.name == $0 } ?? true
@@ -24,7 +22,8 @@ final class Analysis {
   private(set) lazy var apps: [AppWiring] =
     wiring.map { wiring in
       judgedApps.filter {
-        !project.linked.reachable(from: [$0]).isDisjoint(with: wiring.symbols.wiredModules)
+        !project.linked.reachable(from: [$0]).isDisjoint(
+          with: wiring.symbols.libraries.wiredModules)
       }
       .map { AppWiring($0, wiring) }
     } ?? []

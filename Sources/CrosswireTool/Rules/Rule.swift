@@ -54,8 +54,9 @@ struct Violation {
 
 enum Rules {
   static let all: [any Rule.Type] = [
-    Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, UnreadSource.self, Unproven.self,
-    UnwiredOptional.self,
+    Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, CaptiveDependency.self,
+    UnreadSource.self, Unproven.self,
+    UnusedRegistration.self, UnwiredOptional.self, MainActorFactory.self,
     DuplicateRegistration.self,
     LateBootstrap.self, AmbiguousKey.self, UndeclaredImport.self, UnusedDependency.self,
     ModuleCycle.self,

@@ -15,6 +15,9 @@ struct Cache: Sendable {
     String(hash(input, seed: toolStamp), radix: 36) + "-\(input.count)"
   }
 
+  /// As `key`, and the same for every build of the tool, so that it can name a folder.
+  static func name(for text: String) -> String { String(hash(Data(text.utf8), seed: 0), radix: 36) }
+
   func value<Value: Codable>(for key: String, compute: () throws -> Value) rethrows -> Value {
     let file = (folder / key).url
     if let stored = try? Data(contentsOf: file), stored.count > 8,

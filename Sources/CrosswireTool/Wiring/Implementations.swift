@@ -10,30 +10,26 @@ struct Implementation {
   static func all(in wiring: Wiring) -> [Implementation] {
     let symbols = wiring.symbols
     var found: [String: Implementation] = [:]
-    func add(_ made: String?, as interface: String, in context: Symbols.Context) {
-      guard let made, symbols.isProtocol(interface), !context.file.module.isTest,
-        let type = symbols.declaration(symbols.type(made, in: context)),
-        type.fact.kind != .protocol,
-        type.fact.traits.contains(.isPublic), !type.file.module.isExternal
+    func add(_ made: String?, as interface: String, in module: Module) {
+      guard symbols.isProtocol(interface), !module.isTest,
+        let type = made.flatMap(symbols.declaration),
+        type.fact.kind != .protocol, type.fact.traits.contains(.isPublic),
+        !type.file.module.isExternal
       else { return }
       found[type.id, default: Implementation(type: type, interface: interface, wirers: [])].wirers
-        .insert(context.file.module)
+        .insert(module)
     }
     var registeredAsItself: Set<String> = []
-    for provider in wiring.providers where provider.target != .uncertain {
-      guard
-        let type = provider.dependency.typeAndName?.type
-          ?? wiring.slots[provider.dependency]?.valueType
+    for provider in wiring.providers
+    where provider.holder != .uncertain && provider.dialect.library.isOurs {
+      guard let type = provider.dependency.type ?? wiring.slots[provider.dependency]?.valueType
       else { continue }
       registeredAsItself.insert(type)
-      add(
-        provider.fact.implementation, as: type,
-        in: Symbols.Context(file: provider.file, owner: provider.fact.site.owner))
+      add(provider.implementation, as: type, in: provider.file.module)
     }
-    for slot in wiring.slots.values.sorted(by: { $0.dependency < $1.dependency }) {
-      if let source = slot.defaultSource {
-        add(source.fact.implementation, as: slot.valueType, in: source.context)
-      }
+    for slot in wiring.slots.values.sorted(by: { $0.dependency < $1.dependency })
+    where slot.dialect.library.isOurs {
+      add(slot.implementation, as: slot.valueType, in: slot.module)
     }
     for type in registeredAsItself { found[type] = nil }
     guard !found.isEmpty else { return [] }

@@ -29,6 +29,8 @@ import Testing
     "protocol P: DependencyModule {}\nextension P { static func register(in c: Container) { \(wire) } }",
     "struct R { func register(_ t: Any.Type) { \(wire) } }\nr.register(Int.self)",
     "try Container.shared.values.ledger = make()",
+    "var make: () -> Container\nstruct U { init() { make().register(Ledger.self) { L() } } }",
+    "typealias B<T> = T\nContainer.shared.register(B<Ledger>.self) { L() }",
     "extension Container { static func f() { bootstrap { $0.values.ledger = L() } } }\nContainer.f()",
   ])
   func theseWireAKey(code: String) throws {
@@ -53,7 +55,7 @@ import Testing
     "extension InjectedValues { mutating func install() { ledger = L() } }",
     "extension InjectedValues { mutating func install() { self.ledger = L() } }",
     "wire { $0.values.ledger = L() }", "Container.shared.values[keyPath: path] = v",
-    "var make: () -> Container\nstruct U { func f() { make().register(Ledger.self) { L() } } }",
+    "struct U { init() { make().register(Ledger.self) { L() } } }",
   ])
   func theseMayWireAKey(code: String) throws {
     #expect(try outcome("struct S { @Injected(\\.ledger) var x }\n" + code) == ["note unwired"])
@@ -71,7 +73,6 @@ import Testing
     ("Container.shared.register((() -> Int).self) { { 1 } }", "error unwired"),
     ("Container.shared.register((Int, Int).self) { (1, 1) }", "error unwired"),
     ("typealias B<T> = [T]\nContainer.shared.register(B<Int>.self) { [] }", "error unwired"),
-    ("typealias B<T> = T\nContainer.shared.register(B<Ledger>.self) { L() }", "note unwired"),
     ("class A { static func register(in c: Container) { \(wire) } }", "error module-never-loaded"),
     ("@main struct M: App { private func f() { \(wire) } }", "error module-never-loaded"),
     ("func f() { \(wire) }\n#Preview { f() }", "error module-never-loaded"),
@@ -83,6 +84,8 @@ import Testing
 
   @Test(arguments: [
     "if let x: any Ledger = Container.shared.resolve() {}",
+    "protocol F { func open() -> Container }\nextension Container { var f: Factory<F> { self { x } } }\nstruct S { @Injected(\\.f) var f; func g() -> Ledger { f.open().resolve() } }",
+    "mystery.resolve(Ledger.self)",
     "func f(r: some DIResolver) -> Ledger { r.resolve() }",
     "func f<R: DIResolver>(r: R) -> Ledger { r.resolve() }",
     "class A { init(x: Ledger) {} }\nclass B: A {}\n_ = B(x: Container.shared.resolve())",

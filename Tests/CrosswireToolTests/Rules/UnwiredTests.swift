@@ -69,7 +69,7 @@ import Testing
     "Container.shared.register((any Ledger).self, instance: L())",
     "Container.shared.register(Contracts.Books.self, factory: L.init)",
     "Container.shared\n  .register(\n    Ledger.self,\n    lifetime: .singleton\n  ) { _ in L() }",
-    "await Container.bootstrap { $0.registerAsync(Ledger.self) { L() } }",
+    "await Container.bootstrap { $0.registerAsync(Ledger.self) { L() } }\ntry await Container.shared.resolveAsync(Ledger.self)",
     "let c = Container.shared\nc.register(Ledger.self, isolation: .mainActor, using: L.init)",
     "extension Container: @retroactive AutoRegistering { public func autoRegister() { register(Ledger.self) { L() } } }",
     "#if os(iOS)\nContainer.shared.register(Ledger.self) { L() }\n#endif",
@@ -159,7 +159,21 @@ import Testing
     ("withInjectedValues { $0.container.register(Ledger.self) { L() } } operation: {}", "note"),
     ("let child = Container(parent: .shared); child.register(Ledger.self) { L() }", "note"),
     ("let other = Container(); other.register(Ledger.self) { L() }", "note"),
-    ("func bind<T>(_ v: T) { Container.shared.register(T.self, instance: v) }", "note"),
+    ("func bind<T>(_ v: T) { Container.shared.register(T.self, instance: v) }\nbind(x)", "note"),
+    ("func bind<T>(_ v: T) { Container.shared.register(T.self, instance: v) }\nbind(1)", "error"),
+    ("Container.shared.registerAsync(Ledger.self) { L() }", "warning"),
+    (
+      "func f(n: String?) { Container.shared.register(Ledger.self, name: n) { L() } }\nf(n: x)",
+      "note"
+    ),
+    (
+      "func f(n: String) { Container.shared.register(Ledger.self, name: n) { L() } }\nf(n: x)",
+      "error"
+    ),
+    ("@Service struct L: Ledger {}", "note"),
+    ("#wire(Ledger.self)", "note"),
+    ("@Observable final class L: Ledger {}", "error"),
+    ("@Service struct M: Mailer { let ledger: Ledger }", "error"),
     ("Container.shared.register(type(of: x), instance: x)", "note"),
     ("mystery.register(Ledger.self) { L() }", "note"),
     ("Container.shared.register(type(of: x), name: \"other\", instance: x)", "error"),

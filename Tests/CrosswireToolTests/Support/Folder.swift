@@ -122,7 +122,8 @@ func manifest(products: String = "", dependencies: String = "", _ targets: Strin
 }
 
 /// Checks modules of one file each, with no manifest to load. A module declares what it imports;
-/// `App…` is an executable and `…Tests` a test target.
+/// `App…` is an executable and `…Tests` a test target. Samples often register what they do not need, so
+/// `unused-registration` is left out unless the configuration names it.
 func check(_ sources: [String: String], configuration: String? = nil) throws -> [Finding] {
   let folder = try Folder(
     Dictionary(
@@ -141,7 +142,7 @@ func check(_ sources: [String: String], configuration: String? = nil) throws -> 
     manifests: [Manifest(name: "P", folder: folder.path, targets: targets)])
   return try withExtendedLifetime(folder) {
     Analysis(try loader.load(Configuration.load(in: folder.path))).findings()
-  }
+  }.filter { $0.rule != UnusedRegistration.id || configuration?.contains($0.rule) == true }
 }
 
 /// Compares all findings with the marks in the sources, such as `// ! error unwired Ledger`.

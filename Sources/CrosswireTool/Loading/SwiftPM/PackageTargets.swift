@@ -97,7 +97,10 @@ struct PackageTargets {
       name: declared.name, package: declared.package,
       platforms: Platforms(filter: declared.platforms ?? []), aliases: declared.aliases ?? [:])
     defer { target.dependencies.append(dependency) }
-    guard declared.kind != .unrelated else { return }
+    guard declared.kind != .unrelated else {
+      dependency.unread = .unrelated
+      return
+    }
     if declared.kind != .product, package.targets.contains(where: { $0.name == declared.name }) {
       dependency.targets = [Target.ID(container: package.folder, name: declared.name)]
       return

@@ -1,9 +1,11 @@
+import Foundation
+
 enum ModuleNeverLoaded: Rule {
   static let id: String = "module-never-loaded"
   static let defaultSeverity: Severity? = .error
   static let explanation: Explanation = Explanation(
     finds: """
-      A needed dependency whose only registration is in a `DependencyModule` or a function \
+      A needed dependency whose only registration is in a `DependencyModule`, an `Assembly` or a function \
       that nothing in the app refers to.
       """,
     reason: """
@@ -24,27 +26,20 @@ enum ModuleNeverLoaded: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
       app.verdicts.compactMap { need, verdict in
-        guard case .neverLoaded(let provider) = verdict, let index = provider.fact.site.member
+        guard case .neverLoaded(let provider) = verdict, app.stops(need),
+          let member = provider.place.member
         else { return nil }
-        let (member, shown) = (
-          Symbols.Member(file: provider.file, index: index), app.shown(need.dependency)
-        )
-        let isModule = app.wiring.symbols.supertypes(of: app.wiring.symbols.owner(of: member))
-          .contains("DependencyModule")
-        let owner = member.fact.owner
+        let (owner, isModule) = (member.fact.owner, app.reachability.isInModule(provider.place))
         let holder =
           isModule ? owner : owner.isEmpty ? member.fact.name : "\(owner).\(member.fact.name)"
-        return Violation(
-          module: need.file.module, subject: shown.subject, location: need.location,
-          message:
-            "\(shown.quoted) is registered only in '\(holder)', which nothing in the app '\(app.app.name)' \(isModule ? "loads" : "calls")",
-          notes: [
-            "needed through \(app.path(to: need))",
-            "registered at \(app.project.text(of: provider.location)); "
-              + (isModule
-                ? "add: try await container.load(\(owner).self)"
-                : "call '\(holder)' when the app starts"),
-          ], app: app.app.name, baselineScope: app.app.name)
+        let cure =
+          isModule
+          ? provider.dialect.library.advice.loading.replacingOccurrences(of: "%", with: owner)
+          : "call '\(holder)' when the app starts"
+        return app.violation(
+          at: need,
+          "\(app.shown(need.dependency).quoted) is registered only in '\(holder)', which nothing in the app '\(app.app.name)' \(isModule ? "loads" : "calls")",
+          notes: ["registered at \(app.project.text(of: provider.location)); \(cure)"])
       }
     }
   }

@@ -21,11 +21,18 @@ enum Unproven: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
       app.verdicts.compactMap { need, verdict in
-        guard case .undecided(let reason) = verdict else { return nil }
-        return app.violation(
-          at: need,
-          "cannot tell whether the app '\(app.app.name)' registers \(app.shown(need.dependency).quoted)",
-          notes: [reason])
+        switch verdict {
+        case .undecided(let reason):
+          app.violation(
+            at: need,
+            "cannot tell whether the app '\(app.app.name)' registers \(app.shown(need.dependency).quoted)",
+            notes: [reason])
+        case .untyped:
+          app.violation(
+            at: need, "cannot tell which type the app '\(app.app.name)' asks for here",
+            notes: ["write the type out, as in 'resolve(Ledger.self)'"])
+        default: nil
+        }
       }
     }
   }
@@ -37,6 +44,7 @@ extension AppWiring {
     Violation(
       module: need.file.module, subject: shown(need.dependency).subject, location: need.location,
       message: message,
-      notes: ["needed through \(path(to: need))"] + notes, app: app.name, baselineScope: app.name)
+      notes: ["needed through \(path(to: need.place))"] + notes, app: app.name,
+      baselineScope: app.name)
   }
 }

@@ -3,7 +3,8 @@ enum UnwiredOptional: Rule {
   static let defaultSeverity: Severity? = .warning
   static let explanation: Explanation = Explanation(
     finds: """
-      An optional promise that an app uses and never registers.
+      An optional promise that an app uses and never registers, or another library's optional \
+      resolve that is always nil.
       """,
     reason: """
       It is silently nil, which looks the same whether that is meant or forgotten.
@@ -19,21 +20,20 @@ enum UnwiredOptional: Rule {
 
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
-      app.needs.uniqued(by: \.dependency).compactMap { need in
-        guard let slot = app.wiring.slots[need.dependency], slot.isOptionalPromise else {
-          return nil
+      let open = app.verdicts.filter { need, verdict in
+        switch verdict {
+        case .unwired, .neverLoaded: !app.stops(need)
+        default: false
         }
-        switch app.verdict(on: need) {
-        case .unwired, .neverLoaded: break
-        default: return nil
+      }
+      return open.map(\.need).uniqued(by: \.dependency).map { need in
+        let advice = WiringAdvice(need, in: app)
+        let promise = app.wiring.slots[need.dependency].map {
+          "promised at \(app.project.text(of: $0.location)); add: \(advice.registration(value: "..."))"
         }
-        return Violation(
-          module: need.file.module, subject: slot.dependency.subject, location: need.location,
-          message: "\(slot.dependency.quoted) stays nil in the app '\(app.app.name)'",
-          notes: [
-            "needed through \(app.path(to: need))",
-            "promised at \(app.project.text(of: slot.location)); add: container.\(slot.dependency.subject).register { ... }",
-          ], app: app.app.name, baselineScope: app.app.name)
+        return app.violation(
+          at: need, "\(app.shown(need.dependency).quoted) stays nil in the app '\(app.app.name)'",
+          notes: promise.map { [$0] } ?? advice.notes)
       }
     }
   }

@@ -7,7 +7,10 @@ final class UnreadDoubt {
   /// them come from outside the repository.
   struct Name {
     var declarations: [(module: Module, traits: Traits)]
-    let word: String
+    /// The names by which source may refer to it, or to something that could serve as it.
+    let words: [String]
+    /// It is registered with Crosswire.
+    var isOurs: Bool = false
   }
 
   /// These plugins check source, or write resources, strings and clients.
@@ -22,11 +25,29 @@ final class UnreadDoubt {
   ]
 
   private let project: Project
+  private let symbols: Symbols
   private let modules: [Module]
 
-  init(project: Project, modules: [Module]) {
-    self.project = project
+  init(modules: [Module], symbols: Symbols) {
+    project = symbols.project
+    self.symbols = symbols
     self.modules = modules
+  }
+
+  /// Whether the app has a fetched dependency, other than its library of injection.
+  var hasFetchedCode: Bool { unreadDependencies.contains { !isLibrary($0.declared.name) } }
+
+  private func isLibrary(_ name: String) -> Bool {
+    name.hasPrefix("Crosswire")
+      || symbols.libraries.dialects.contains { $0.library.modules.contains(name) }
+  }
+
+  /// An attribute that the project declares as a type is no macro.
+  private lazy var macros: [(file: SourceFile, use: MacroUse)] = modules.flatMap(\.files).flatMap {
+    file in
+    file.facts.macros.filter {
+      symbols.lookUp($0.name, in: Symbols.Context(file: file, owner: "")) == nil
+    }.map { (file, $0) }
   }
 
   /// Each module that has source of its own that was not read, with the cause.
@@ -62,12 +83,17 @@ final class UnreadDoubt {
 
   /// Why a dependency of this name may be registered after all. `registrars` are the modules outside
   /// the app that do register it.
-  func reason(for name: Name, registrars: [Module], isLibrary: (String) -> Bool) -> String? {
+  func reason(for name: Name, registrars: [Module]) -> String? {
     if let found = incomplete.first(where: { sees(name, from: $0.module) }) { return found.cause }
+    if let (file, use) = macros.first(where: { $0.use.words.contains(where: name.words.contains) })
+    {
+      return
+        "the macro '\(use.name)' at \(project.text(of: file.location(use.position))) may write a registration"
+    }
     // With no `.self` in the statement, the type may be one that it does not spell.
     if let found = damaged.first(where: { file, words in
       Self.registeringWords.contains { mark in words.contains { $0.contains(mark) } }
-        && (words.contains(name.word) || !words.contains("self"))
+        && (words.contains(name.words[0]) || !words.contains("self"))
         && sees(name, from: file.module, orFile: true)
     }) {
       return "\(place(found.file)) does not parse, and may register it"
@@ -75,6 +101,7 @@ final class UnreadDoubt {
     return unreadDependencies.first { user, declared in
       switch declared.unread {
       case .fetched: name.declarations.isEmpty && !isLibrary(declared.name)
+      case .unrelated: name.declarations.isEmpty && !isLibrary(declared.name) && !name.isOurs
       case .missing:
         name.declarations.allSatisfy {
           $0.traits.contains(.isPublic) && mayLieBelow(user, $0.module)

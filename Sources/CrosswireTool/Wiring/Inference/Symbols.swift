@@ -16,7 +16,7 @@ final class Symbols {
     var location: Location { file.location(fact.position) }
   }
 
-  struct Member {
+  struct Member: Hashable {
     let file: SourceFile
     let index: Int
 
@@ -29,30 +29,40 @@ final class Symbols {
   struct Context {
     let file: SourceFile
     let owner: String
+    /// The ids that generic parameters stand for.
+    var bindings: [String: String] = [:]
+    /// A call has set them, so one that has no id is unknown.
+    var isBound: Bool = false
+
+    fileprivate func generic(_ name: String) -> String {
+      bindings[name] ?? (isBound ? TypeSpelling.unknown : TypeSpelling.generic)
+    }
+  }
+
+  private struct Lookup: Hashable {
+    let file: SourceFile
+    let owner: String
+    let text: String
   }
 
   let project: Project
-  /// Those that can see the library.
-  let wiredModules: Set<Module>
+  let libraries: Libraries
   private var byPath: [String: [Declaration]] = [:]
   private var byID: [String: Declaration] = [:]
   private var extensions: [String: [Declaration]] = [:]
   private var membersByName: [String: [Member]] = [:]
   private var membersByOwner: [String: [String: [Member]]] = [:]
-  private var factoriesByName: [String: [Member]] = [:]
+  private var reach: [Module: Set<Module>] = [:]
+  private var types: [Lookup: String] = [:]
   private var nestedNames: Set<String> = []
   private var supertypesByID: [String: Set<String>] = [:]
   private var visibility: [ObjectIdentifier: Set<Module>] = [:]
 
-  init(_ project: Project) {
+  /// The files must have been read in full.
+  init(_ project: Project, libraries: Libraries) {
     self.project = project
-    let direct = project.allModules.filter {
-      project.imports(of: $0).contains { $0.fact.module == "Crosswire" }
-        && $0.package?.isCrosswire != true
-    }
-    wiredModules = project.imported.reversed.reachable(from: direct)
-    project.readInFull(project.allModules.flatMap(\.files))
-    for file in project.allModules.flatMap(\.files) {
+    self.libraries = libraries
+    for file in libraries.files {
       for fact in file.facts.types {
         let declaration = Declaration(file: file, fact: fact)
         if fact.kind == .extension {
@@ -63,7 +73,6 @@ final class Symbols {
           if fact.path.contains(".") { nestedNames.insert(fact.path.lastComponent) }
         }
       }
-      guard wiredModules.contains(file.module) || !direct.isEmpty else { continue }
       for (index, member) in file.facts.members.enumerated() {
         membersByName[
           member.kind == .initializer ? member.owner.lastComponent + ".init" : member.name,
@@ -74,7 +83,7 @@ final class Symbols {
   }
 
   var declarations: [Declaration] {
-    project.allModules.flatMap(\.files).flatMap { file in
+    libraries.files.flatMap { file in
       file.facts.types.filter { $0.kind != .extension }.map { Declaration(file: file, fact: $0) }
     }
   }
@@ -83,7 +92,9 @@ final class Symbols {
     [.struct, .class, .actor, .enum].contains($0.fact.kind)
   }
   .reduce(into: [:]) { result, type in
-    for supertype in supertypes(of: type.id) { result[supertype, default: []].append(type) }
+    for supertype in supertypes(of: type.id) {
+      result[supertype.withoutGenericArguments, default: []].append(type)
+    }
   }
 
   func conformers(to id: String) -> [Declaration] { conformersByProtocol[id] ?? [] }
@@ -96,11 +107,55 @@ final class Symbols {
     }
   }
 
-  func factories(named name: String) -> [Member] {
-    let found =
-      factoriesByName[name] ?? members(named: name).filter { $0.fact.factoryValueType != nil }
-    factoriesByName[name] = found
-    return found
+  func isClass(_ id: String) -> Bool { declaration(id)?.fact.kind == .class }
+
+  /// What the generic parameters of a type stand for in one of its ids.
+  func bindings(of id: String) -> [String: String] {
+    let pairs = zip(declaration(id)?.fact.genericParameters ?? [], id.genericArguments)
+    return Dictionary(pairs.filter { $1 != TypeSpelling.unknown }) { first, _ in first }
+  }
+
+  func extensions(of id: String) -> [Declaration] {
+    extensions[Self.display(id).withoutGenericArguments.lastComponent, default: []].filter {
+      type($0.fact.path, in: Context(file: $0.file, owner: "")) == id.withoutGenericArguments
+    }
+  }
+
+  /// Whether code in a file could name a member.
+  func file(_ file: SourceFile, sees member: Member) -> Bool {
+    let (home, traits) = (member.file.module, member.fact.traits)
+    guard home !== file.module else { return member.file === file || !traits.contains(.isPrivate) }
+    let reached = reach[file.module] ?? project.uses.reachable(from: [file.module])
+    reach[file.module] = reached
+    return reached.contains(home) && !traits.contains(.isPrivate)
+  }
+
+  /// Of several with one name, the one that a file means.
+  func nearest(_ members: [Member], to file: SourceFile) -> Member? {
+    let seen = members.filter { self.file(file, sees: $0) }
+    return seen.first { $0.file === file } ?? seen.first { $0.file.module === file.module }
+      ?? seen.first {
+        $0.fact.traits.contains(.isPublic) && modules(seenBy: file).contains($0.file.module)
+      } ?? seen.first
+  }
+
+  func properties(ofTypeNamed name: String) -> [Member] {
+    extensions[name, default: []].map(\.file).uniqued { $0 }.flatMap(\.members).filter {
+      $0.fact.kind == .property && $0.fact.owner.lastComponent == name
+    }
+  }
+
+  /// Those of the nearest of a type and its supertypes that has any. With no type, the global ones.
+  func members(named name: String, inheritedBy type: String, from file: SourceFile) -> [Member] {
+    guard !members(named: name).isEmpty else { return [] }
+    let owners = type.splitOutsideBrackets(at: "&")
+    for group in [owners, owners.flatMap { supertypes(of: $0).sorted() }] {
+      let found = group.flatMap { members(named: name, of: $0) }.filter {
+        self.file(file, sees: $0)
+      }
+      if !found.isEmpty { return found }
+    }
+    return []
   }
 
   func members(named name: String) -> [Member] { membersByName[name] ?? [] }
@@ -136,6 +191,17 @@ final class Symbols {
 
   /// The id of a spelled type. It has a `_` wherever it is not known.
   func type(_ text: String, in context: Context, depth: Int = 0) -> String {
+    guard depth == 0, context.bindings.isEmpty, !context.isBound else {
+      return resolve(text, in: context, depth: depth)
+    }
+    let lookup = Lookup(file: context.file, owner: context.owner, text: text)
+    if let known = types[lookup] { return known }
+    let found = resolve(text, in: context, depth: 0)
+    types[lookup] = found
+    return found
+  }
+
+  private func resolve(_ text: String, in context: Context, depth: Int) -> String {
     let parts = text.splitOutsideBrackets(at: "&")
     guard parts.count == 1 else {
       // `Sendable` leaves no trace in a type's run-time identity.
@@ -144,29 +210,36 @@ final class Symbols {
     }
     let name = text.withoutGenericArguments
     guard depth < 20, name == text || text.hasSuffix(">") else { return TypeSpelling.unknown }
+    if name.hasPrefix(TypeSpelling.generic) {
+      return name.contains(".") ? TypeSpelling.unknown : context.generic(name)
+    }
+    if name == "Self", let known = context.bindings[name] { return known }
     let arguments = text.genericArguments.map { type($0, in: context, depth: depth) }
     let suffix = arguments.isEmpty ? "" : "<\(arguments.joined(separator: ","))>"
     guard let found = lookUp(name, in: context, depth: depth) else {
       return external(name, in: context) + suffix
     }
     switch found.fact.kind {
-    case .placeholder: return TypeSpelling.unknown
-    case .alias where found.fact.genericParameters != nil:
-      let head = found.fact.inherited[0].withoutGenericArguments
-      guard found.fact.genericParameters?.contains(String(head.prefix { $0 != "." })) != true
-      else { return TypeSpelling.unknown }
-      return type(head, in: Context(file: found.file, owner: found.fact.owner), depth: depth + 1)
-        .withoutGenericArguments + "<\(TypeSpelling.unknown)>"
+    case .placeholder: return context.generic(name)
     case .alias:
-      return type(
-        found.fact.inherited[0], in: Context(file: found.file, owner: found.fact.owner),
-        depth: depth + 1) + suffix
-    case .protocol where name == "Self": return TypeSpelling.unknown
+      var inside = Context(
+        file: found.file, owner: found.fact.owner, bindings: context.bindings,
+        isBound: context.isBound)
+      guard let names = found.fact.genericParameters else {
+        return type(found.fact.inherited[0], in: inside, depth: depth + 1) + suffix
+      }
+      for (index, name) in names.enumerated() {
+        inside.bindings[TypeSpelling.generic + name] =
+          index < arguments.count ? arguments[index] : TypeSpelling.unknown
+      }
+      return type(found.fact.inherited[0], in: inside, depth: depth + 1)
+    case .protocol where name == "Self": return context.generic(name)
     default: return found.id + suffix
     }
   }
 
   private func external(_ name: String, in context: Context) -> String {
+    if let known = libraries.type(named: name, in: context.file) { return known }
     let parts = name.split(separator: ".").map(String.init)
     let isQualified =
       parts.count > 1
@@ -177,7 +250,10 @@ final class Symbols {
       && !context.owner.isEmpty
     // Such as an associated type that the compiler infers.
     let isUndeclaredMember = parts.count > 1 && !isQualified && lookUp(parts[0], in: context) != nil
-    guard !isParameter, !isUndeclaredMember else { return TypeSpelling.unknown }
+    guard !isUndeclaredMember else { return TypeSpelling.unknown }
+    guard !isParameter else {
+      return parts.count > 1 ? TypeSpelling.unknown : context.generic(name)
+    }
     let path = parts.dropFirst(isQualified ? 1 : 0).joined(separator: ".")
     return path == "TimeInterval" ? "Double" : path
   }
@@ -241,14 +317,6 @@ final class Symbols {
     return seen
   }
 
-  /// Whether a file imports the module of this name, itself or through a re-export.
-  func file(_ file: SourceFile, sees name: String) -> Bool {
-    file.facts.imports.contains { $0.module == name }
-      || modules(seenBy: file).contains {
-        project.imports(of: $0).contains { $0.fact.isExported && $0.fact.module == name }
-      }
-  }
-
   /// Everything that a type inherits from or conforms to, at any depth.
   func supertypes(of id: String) -> Set<String> {
     if let known = supertypesByID[id] { return known }
@@ -257,21 +325,22 @@ final class Symbols {
     var found: Set<String> = []
     var pending = [id]
     while let next = pending.popLast() {
-      let extended = extensions[Self.display(next).withoutGenericArguments.lastComponent]?.filter {
-        !$0.fact.inherited.isEmpty
-          && type($0.fact.path, in: Context(file: $0.file, owner: ""))
-            == next.withoutGenericArguments
-      }
-      for clause in [declaration(next)].compactMap({ $0 }) + (extended ?? [])
+      for clause in [declaration(next)].compactMap({ $0 }) + extensions(of: next)
       where clause.fact.kind != .alias {
         let inherited = clause.fact.inherited.flatMap {
           type($0, in: Context(file: clause.file, owner: clause.fact.owner)).splitOutsideBrackets(
             at: "&")
         }
-        pending += inherited.filter { found.insert($0).inserted }
+        pending += inherited.map(\.withoutGenericArguments).filter { found.insert($0).inserted }
       }
     }
     supertypesByID[id] = found
     return found
+  }
+}
+
+extension SourceFile {
+  var members: [Symbols.Member] {
+    facts.members.indices.map { Symbols.Member(file: self, index: $0) }
   }
 }

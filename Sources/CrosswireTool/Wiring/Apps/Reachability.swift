@@ -1,8 +1,8 @@
-/// Which functions and `DependencyModule`s of an app something refers to.
+/// Which functions and modules of registrations of an app something refers to.
 ///
 /// It goes by names, and errs toward "referred to": the opposite is reported as an error.
 final class Reachability {
-  /// A function, or a `DependencyModule` with all its members.
+  /// A function, or a module of registrations with all its members.
   private struct Unit {
     var references: [NameUses.Use] = []
     /// The names that would refer to it.
@@ -12,14 +12,23 @@ final class Reachability {
   }
 
   private let symbols: Symbols
+  private let moduleProtocols: Set<String>
+  /// Those that call no function of their subtypes.
+  private let plainSupertypes: Set<String>
+  private let entryPoints: Set<String>
   private var units: [Unit] = []
   private var unitOfMember: [ObjectIdentifier: [Int]] = [:]
   private var unitsByName: [Substring: [Int]] = [:]
   private var modules: [String: Int] = [:]
-  private var reached: [NameUses.Condition: Set<Int>] = [:]
+  private var reached: [NameUses.Condition: [Platforms]] = [:]
 
   init(files: [SourceFile], symbols: Symbols) {
     self.symbols = symbols
+    let libraries = symbols.libraries.dialects.map(\.library)
+    moduleProtocols = Set(libraries.flatMap(\.moduleProtocols))
+    plainSupertypes = moduleProtocols.union(
+      libraries.flatMap(\.plainSupertypes) + ["Sendable", "Equatable", "Hashable", "AnyObject"])
+    entryPoints = Set(libraries.flatMap(\.entryPoints) + ["main", "callAsFunction"])
     var kinds: [String: Kind] = [:]
     for file in files {
       units.append(Unit(references: NameUses.unpack(file.facts.references), isRoot: true))
@@ -37,16 +46,16 @@ final class Reachability {
     }
   }
 
-  /// Whether some chain of references leads to it, none under a narrower condition than `limit`.
-  func isReferred(_ site: Site, in file: SourceFile, upTo limit: NameUses.Condition) -> Bool {
-    guard let unit = unit(site.member, in: file) else { return true }
+  /// Those on which some chain of references leads to it, none under a narrower condition than `limit`.
+  func platforms(of place: Place, upTo limit: NameUses.Condition) -> Platforms {
+    guard let unit = unit(place.site.member, in: place.file) else { return .all }
     let units = reached[limit] ?? spread(upTo: limit)
     reached[limit] = units
-    return units.contains(unit)
+    return units[unit]
   }
 
-  func isInModule(_ site: Site, in file: SourceFile) -> Bool {
-    unit(site.member, in: file).map { units[$0].isModule } ?? false
+  func isInModule(_ place: Place) -> Bool {
+    unit(place.site.member, in: place.file).map { units[$0].isModule } ?? false
   }
 
   /// Whether one of the names leads to a member that `matches`, through a few calls at most.
@@ -82,19 +91,15 @@ final class Reachability {
     let id = symbols.owner(of: member)
     let supertypes = symbols.supertypes(of: id)
     let declared = symbols.declaration(id)?.fact
-    let isModuleKind = supertypes.contains("DependencyModule") || id == "DependencyModule"
-    let isConcrete = declared?.kind != .protocol && id != "DependencyModule"
-    let harmless: Set = [
-      "Sendable", "Equatable", "Hashable", "AnyObject", "Container", "DIContainer",
-      "AutoRegistering", "DependencyModule",
-    ]
+    let isModuleKind = !moduleProtocols.isDisjoint(with: supertypes.union([id]))
+    let isConcrete = declared?.kind != .protocol && declared != nil
     return Kind(
       id: id, isModule: isModuleKind && isConcrete,
       isMain: declared?.traits.contains(.isMain) == true,
       isPrivate: declared?.traits.contains(.isPrivate) == true,
       isInherited: declared?.kind != .struct && declared?.kind != .enum,
       hasForeignSupertype: isModuleKind
-        || supertypes.subtracting(harmless).contains {
+        || supertypes.subtracting(plainSupertypes).contains {
           symbols.declaration($0) == nil
         },
       protocols: supertypes.filter { symbols.declaration($0) != nil })
@@ -120,7 +125,7 @@ final class Reachability {
         && (kind.hasForeignSupertype
           || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty })
       unit.isRoot =
-        isWitness || ["main", "autoRegister", "callAsFunction"].contains(fact.name)
+        isWitness || !entryPoints.isDisjoint(with: [fact.name, "\(type).\(fact.name)"])
         || fact.name.first?.isLetter != true && fact.name.first != "_"
       let spellings =
         [fact.name]
@@ -148,14 +153,19 @@ final class Reachability {
   private lazy var aliases: Set<Substring> = Set(
     symbols.declarations.filter { $0.fact.kind == .alias }.map { $0.fact.path.lastComponent[...] })
 
-  private func spread(upTo limit: NameUses.Condition) -> Set<Int> {
+  private func spread(upTo limit: NameUses.Condition) -> [Platforms] {
+    var reached: [Platforms] = units.map { $0.isRoot ? .all : [] }
     var pending = units.indices.filter { units[$0].isRoot }
-    var reached = Set(pending)
-    var followed: Set<Substring> = []
+    var followed: [Substring: Platforms] = [:]
     while let index = pending.popLast() {
-      for (reference, condition) in units[index].references
-      where condition <= limit && followed.insert(reference).inserted {
-        pending += targets(of: reference).filter { reached.insert($0).inserted }
+      for use in units[index].references where use.condition <= limit {
+        let platforms = use.platforms.intersection(reached[index])
+        guard !platforms.isSubset(of: followed[use.name] ?? []) else { continue }
+        followed[use.name, default: []].formUnion(platforms)
+        for target in targets(of: use.name) where !platforms.isSubset(of: reached[target]) {
+          reached[target].formUnion(platforms)
+          pending.append(target)
+        }
       }
     }
     return reached

@@ -14,7 +14,7 @@ extern const char *dispatch_queue_get_label(void *queue);
 
 enum { cache_line = 128, spins_before_sleeping = 1000 };
 
-cw_counter cw_counters[6];
+cw_counter cw_counters[7];
 
 static cw_thread *all_threads;
 static _Thread_local cw_thread *current_thread;

@@ -102,6 +102,15 @@ extension Trait where Self == ContainerTrait<Services> {
     #expect(calls.entries == ["default true", "default false", "any Item"])
   }
 
+  @Test func aFactoryThatIsHeldSeesLaterChanges() {
+    let (held, calls) = (app.cachedItem, Tally())
+    #expect(held() === held())
+    app.cachedItem.decorator { calls.add($0.text) }
+    _ = held()
+    app.reset()
+    #expect(calls.entries == ["default"] && held() !== held())
+  }
+
   @Test func aDeclaredModifierIsAppliedAgainUnlessOnceFollowsIt() {
     app.cachedItem.scope(.unique)
     app.sealed.scope(.unique)

@@ -65,6 +65,16 @@ func addHarderCachedCases(to rounds: Rounds) {
     container.resetCaches()
     return container.resolve(Double.self) * 1e9 / Double(times)
   }
+  // What a launch does: each factory reads each of its dependencies once.
+  for type in manyTypes.prefix(1000) { type.register(in: container) }
+  container.register(Float.self) { container in
+    Float(seconds { for type in manyTypes.prefix(1000) { type.resolve(from: container) } })
+  }
+  rounds.addTimed("first in factory") {
+    container.resetCache(Float.self)
+    for type in manyTypes.prefix(1000) { type.resolve(from: container) }
+    return Double(container.resolve(Float.self)) * 1e9 / 1000
+  }
   rounds.addTimed("weak") {
     withExtendedLifetime(container.resolve((any Store).self)) {
       seconds { for _ in 0..<times { keep(container.resolve((any Store).self)) } } * 1e9

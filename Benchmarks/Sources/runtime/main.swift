@@ -51,7 +51,8 @@ func printTable(of rounds: Rounds) {
   for style in ["type", "key", "factory"] {
     inB("read a property again, by \(style)", "property \(style)", beside: "property", 0.5)
   }
-  inB("cached, from inside a factory", "in factory", beside: "cached", 1)
+  inB("cached, read again inside a factory", "in factory", beside: "cached", 1)
+  inB("the same, read for the first time", "first in factory", beside: "cached", 1)
   inB("cached, weak", "weak", beside: "cached", 1)
   inB("cached, through resolveAsync", "async", beside: "cached", 1)
   for style in ["type", "factory"] {

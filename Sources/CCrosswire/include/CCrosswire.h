@@ -24,7 +24,7 @@ typedef struct {
   _Alignas(128) long long value;
 } cw_counter;
 
-extern cw_counter cw_counters[6];
+extern cw_counter cw_counters[7];
 
 CW_INLINE long long cw_counter_add(long index, long long change) {
   return __atomic_add_fetch(&cw_counters[index].value, change, __ATOMIC_RELAXED);

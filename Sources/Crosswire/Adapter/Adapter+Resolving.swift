@@ -3,7 +3,9 @@ package struct AdaptedRegistration {
   fileprivate let registration: Registration
   fileprivate let container: Container
   /// A child container made it.
-  package let isOverride: Bool
+  package var isOverride: Bool {
+    container.isChild && Engine.locked { !container.layer.root.holds(registration) }
+  }
 
   package func make<Argument, T>(_ argument: Argument) -> T {
     // An adapted factory does not throw.
@@ -23,23 +25,38 @@ extension Container {
 
   /// Inside a factory, looking counts as use.
   package final func registration(of id: AdaptedID) -> AdaptedRegistration? {
+    let caller = Caller(asking: self)
+    guard case .call(let found) = rememberedLookup(id, caller) ?? lookUp(id, caller) else {
+      return nil
+    }
+    return AdaptedRegistration(registration: found, container: caller.container)
+  }
+
+  private func rememberedLookup(_ id: AdaptedID, _ caller: Caller) -> Answer? {
+    guard caller.build?.recorder == nil, caller.thread.stage == nil,
+      let handle = caller.container.memoHandle
+    else { return nil }
+    return Memo.recall(MemoKey(id.id), about: handle, on: caller.thread)
+  }
+
+  @inline(never)
+  private func lookUp(_ id: AdaptedID, _ caller: Caller) -> Answer {
     let request = Request(id.label(id.id), at: CallSite())
-    let caller = Caller(of: request, asking: self)
     return Engine.locked {
       let chain = caller.chain
-      caller.build?.recorder?.record(Input(read: request.read, source: nil), by: chain)
-      guard let match = request.provider(along: chain), let found = match.registration else {
-        return nil
+      let answer = request.provider(along: chain)?.registration.map(Answer.call) ?? .absent
+      if let recorder = caller.build?.recorder {
+        recorder.record(Input(read: request.read, source: nil), by: chain)
+      } else if chain.stage == nil {
+        Memo.remember(answer, for: MemoKey(id.id), about: chain.start, on: caller.thread)
       }
-      return AdaptedRegistration(
-        registration: found, container: caller.container, isOverride: match.holder.depth > 0)
+      return answer
     }
   }
 
-  /// The value that `value(of:…)` would give, if the memo has it.
-  package final func rememberedValue(of id: AdaptedID, _ keeping: AdaptedID.Keeping) -> Value? {
-    let key = MemoKey(
-      id.valueID(keeping, isKeyed: false), defaults: Self.defaults(keeping, nil).shape)
+  /// The value that `value(of:…)` would give for `.strongly`, if the memo has it.
+  package final func rememberedValue(of id: AdaptedID) -> Value? {
+    let key = MemoKey(id.valueID(.strongly, isKeyed: false), defaults: Self.strongShape)
     guard case .value(let value) = rememberedAnswer(key) else { return nil }
     return value
   }
@@ -56,7 +73,19 @@ extension Container {
     }
     let mayDecline = keeping == .strongly && System.isOptional(T.self)
     let maker = mayDecline ? Maker(makeOrDecline) : Maker(make)
-    return step(id, keeping, key, site, holder, maker).valueOrStop()
+    let isPlain = keeping == .never && holder == nil
+    return
+      ((isPlain ? rememberedStep(id, site, maker) : nil)
+      ?? step(id, keeping, key, site, holder, maker)).valueOrStop()
+  }
+
+  @inline(never)
+  private func rememberedStep(_ id: AdaptedID, _ site: CallSite, _ maker: Maker) -> Step? {
+    guard !id.takesArgument else { return nil }
+    let (valueID, defaults) = (id.valueID(.never, isKeyed: false), Self.defaults(.never, maker))
+    return rememberedStep(
+      MemoKey(valueID, defaults: defaults.shape), at: site, label: id.label(valueID),
+      defaults: defaults)
   }
 
   @inline(never)
@@ -92,16 +121,16 @@ extension Container {
     return request.step(in: ancestor(owning: layer.root))
   }
 
-  private static func defaults(_ keeping: AdaptedID.Keeping, _ maker: Maker?) -> Defaults {
+  private static func defaults(_ keeping: AdaptedID.Keeping, _ maker: Maker) -> Defaults {
     var defaults = Defaults(
-      live: maker ?? anyMaker.value,
+      live: maker,
       lifetime: keeping == .never ? .transient : keeping == .weakly ? .weak : .cached)
     if keeping == .forGraph { defaults.setScope(.graph) }
     return defaults
   }
 
   /// The memo's key says whether there is a default, and not which.
-  private static let anyMaker: Unchecked<Maker> = Unchecked(Maker { () })
+  private static let strongShape: UInt64 = defaults(.strongly, Maker { () }).shape
 
   private static func isNil(_ value: Any) -> Bool {
     if case Optional<Any>.none = value { true } else { false }

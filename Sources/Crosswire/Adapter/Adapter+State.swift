@@ -21,6 +21,10 @@ extension Container {
 
   package static func withEngineLock<Result>(_ body: () -> Result) -> Result { Engine.locked(body) }
 
+  /// A count of the adapter's own, which any thread may read with no lock.
+  package static var adapterVersion: Int64 { Counter.adapterChanges.value }
+  package static func advanceAdapterVersion() { Counter.adapterChanges.add(1) }
+
   package final var isChild: Bool { layer.parent != nil }
 
   /// Runs `body` under the engine lock, on the state that the adapter keeps with the root.
@@ -31,7 +35,7 @@ extension Container {
     preparing owner: AnyObject?,
     _ body: (inout (any ResetObserver)?, _ isAutoRegistering: Bool) -> Void
   ) {
-    let root = acting.layer.root
+    let root = mayHaveStandIn ? acting.layer.root : layer.root
     while true {
       let isDone = Engine.locked {
         if let owner, root.preparation != .done, isDue(root, owner) { return false }
@@ -50,7 +54,7 @@ extension Container {
       root.preparation = .pending
     }
     guard !root.preparation.admits(.current) else { return false }
-    if owner !== self, sideRoot?.owner == nil { sideRoot?.owner = owner }
+    if owner !== self, sideRoot?.hasOwner == false { sideRoot?.owner = owner }
     return true
   }
 
@@ -88,6 +92,7 @@ extension Container {
   /// Removes the registrations but not the adapted values, and makes `autoRegister()` due again.
   package final func unregisterAll() {
     changeLayers { layer, change in
+      Self.advanceAdapterVersion()
       layer.remove(layer.wiring, &change)
       layer.preparation.reset(on: .current)
       change.outdate(layer)

@@ -55,7 +55,7 @@ extension Container {
     let exact = step(label, Value(argument), at: site, mayBeAbsent: true)
     guard exact.isAbsent else { return exact }
     let optional = optionalType(label.valueType)
-    for other in factories(like: label, or: optional?.wrappedType, at: site) {
+    for other in factories(like: label, or: optional?.wrappedType) {
       guard let type = other.otherType, let converted = _openExistential(type, do: convert) else {
         continue
       }
@@ -75,8 +75,8 @@ extension Container {
   }
 
   /// The nearest first, and within one container in the order that they are written in.
-  private func factories(like label: Label, or wrapped: Any.Type?, at site: CallSite) -> [Label] {
-    let chain = Caller(of: Request(label, at: site), asking: self).chain
+  private func factories(like label: Label, or wrapped: Any.Type?) -> [Label] {
+    let chain = Caller(asking: self).chain
     var found: [Label] = []
     for layer in chain.layers {
       let alike = Engine.locked {

@@ -39,8 +39,7 @@ extension Container {
 
   /// Inside a factory, asking counts as use.
   final func isRegistered(_ read: Read) -> Bool {
-    let label = Label(id: read.id, valueType: Never.self)
-    let caller = Caller(of: Request(label, at: CallSite()), asking: self)
+    let caller = Caller(asking: self)
     caller.container.prepareRoot()
     return Engine.locked {
       let chain = caller.chain

@@ -19,7 +19,7 @@ open class Container: @unchecked Sendable {
   /// Creates a root, as in `let container = Container()`: a container that inherits nothing.
   public init() {
     guard Self.self != Container.self else {
-      adopt(Layer(parent: nil))
+      adopt(Layer())
       return
     }
     Subclasses.makeRoot(self)
@@ -53,6 +53,7 @@ open class Container: @unchecked Sendable {
 
   deinit {
     if Self.self != Container.self { Subclasses.remove(self) }
+    guard Engine.locked({ layer.isActive || layer.extras != nil }) else { return }
     Engine.change { change in
       if layer.isActive { layer.dropValues(&change) }
       layer.dropOrphans(&change)
@@ -66,7 +67,7 @@ open class Container: @unchecked Sendable {
   private static let staticRoot: Container = Container(withoutLayer: ())
 
   static let processRoot: Container = {
-    staticRoot.adopt(Layer(parent: nil))
+    staticRoot.adopt(Layer())
     staticRoot.layer.preparation = .pending
     return staticRoot
   }()

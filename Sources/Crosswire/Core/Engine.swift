@@ -37,7 +37,9 @@ struct Change: ~Copyable {
   /// Releases `object` once the lock is dropped, since its `deinit` may use a container, and once
   /// no thread can be taking it from its memo.
   mutating func discard(_ object: AnyObject?) {
-    if let object { discarded.append(object) }
+    guard let object else { return }
+    if discarded.isEmpty { discarded.reserveCapacity(6) }
+    discarded.append(object)
   }
 
   /// Call it whenever a resolve from `layer` might now have another answer.
@@ -52,11 +54,13 @@ struct Change: ~Copyable {
 }
 
 extension ThreadRecord {
-  /// The innermost factory call on this thread.
+  /// The innermost factory call on this thread. The frame that runs it keeps it alive.
   var build: Build? {
     get { self[Slot(index: 0)] }
-    nonmutating set { self[Slot(index: 0)] = newValue }
+    nonmutating set { lend(newValue, to: Slot(index: 0)) }
   }
+
+  func isRunning(_ build: Build?) -> Bool { holds(build, in: Slot(index: 0)) }
 
   /// The innermost open bootstrap.
   var stage: Stage? {

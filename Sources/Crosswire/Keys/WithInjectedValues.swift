@@ -14,7 +14,7 @@ public func withInjectedValues<Result>(
   let child = Container(parent: .reading)
   var values = InjectedValues(child)
   try override(&values)
-  return try child.withCurrent(operation)
+  return try Home.bind(Home(child), operation)
 }
 
 /// Runs an async `operation` with some dependencies replaced, in the caller's isolation.

@@ -15,9 +15,11 @@ class AtomicWord {
 
 /// Process-wide counts. Most let a hot path skip a question whose answer must be no.
 enum Counter: Int {
-  case serial, boundHomes, asyncBuilds, startingModules, tracers, tests
+  case serial, boundHomes, asyncBuilds, startingModules, tracers, tests, adapterChanges
 
   var isZero: Bool { cw_counter_read(rawValue) == 0 }
+
+  var value: Int64 { cw_counter_read(rawValue) }
 
   func add(_ change: Int64) { _ = cw_counter_add(rawValue, change) }
 }

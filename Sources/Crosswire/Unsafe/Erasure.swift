@@ -62,10 +62,24 @@ final class WeakValue: @unchecked Sendable {
 
   deinit { bits.deallocate() }
 
+  /// Keeps the object alive, so that the value can be read.
+  struct Held {
+    fileprivate let value: WeakValue
+    fileprivate let object: AnyObject
+
+    func read<T>() -> T {
+      precondition(T.self == value.type)
+      defer { withExtendedLifetime(self) {} }
+      return value.bits.assumingMemoryBound(to: T.self).pointee
+    }
+  }
+
+  var held: Held? { object.map { Held(value: self, object: $0) } }
+
   var strong: Value? {
-    func open<T>(_: T.Type) -> Value { Value(bits.assumingMemoryBound(to: T.self).pointee) }
-    guard let object else { return nil }
-    return withExtendedLifetime((object, self)) { _openExistential(type, do: open) }
+    guard let held else { return nil }
+    func open<T>(_: T.Type) -> Value { Value(held.read() as T) }
+    return _openExistential(type, do: open)
   }
 
   private static func object(in value: Any) -> AnyObject? {

@@ -33,6 +33,18 @@ struct ThreadRecord: Equatable {
     }
   }
 
+  /// The object is not retained: whoever puts it there takes it out before releasing it.
+  func lend<Object>(_ object: Object?, to slot: Slot<Object>) {
+    cw_thread_object(record, slot.index).pointee = object.map {
+      Unmanaged.passUnretained($0).toOpaque()
+    }
+  }
+
+  func holds<Object>(_ object: Object?, in slot: Slot<Object>) -> Bool {
+    cw_thread_object(record, slot.index).pointee
+      == object.map { Unmanaged.passUnretained($0).toOpaque() }
+  }
+
   private func object<Object>(at address: UnsafeMutableRawPointer) -> Unmanaged<Object> {
     .fromOpaque(address)
   }

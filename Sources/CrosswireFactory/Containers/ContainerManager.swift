@@ -48,7 +48,7 @@ public final class ContainerManager: Sendable {
   /// Whether every container's resolves go to ``logger``, as in `manager.trace = true`.
   public var trace: Bool {
     get { Settings.withLock { Tracing.isOn } }
-    set { Settings.withLock { Tracing.isOn = newValue } }
+    set { engine.changeSettings { _ in Tracing.isOn = newValue } }
   }
 
   /// Gets each line of the trace, as in `manager.logger = { log.debug("\($0)") }`.

@@ -54,7 +54,7 @@ final class Settings: ResetObserver {
     let key: AnyHashable?
   }
 
-  @exclusivity(unchecked) var state = State()
+  @exclusivity(unchecked) private(set) var state = State()
   /// It outlasts a reset.
   var stack: [(state: State, snapshot: Snapshot)] = []
   /// When each value that has a time to live was last resolved.
@@ -62,10 +62,22 @@ final class Settings: ResetObserver {
 
   static func withLock<Result>(_ body: () -> Result) -> Result { Container.withEngineLock(body) }
 
+  /// Outdates every plan that has been made.
+  func change(_ body: (inout State) -> Void) {
+    body(&state)
+    Container.advanceAdapterVersion()
+  }
+
+  /// No plan that is still in use can be of a factory that has no options yet.
+  func addOptions(_ options: Options, for id: AdaptedID) { state.options[id] = options }
+
   func forget() {
     // What the closures captured is released outside the lock.
     _ = Self.withLock {
-      defer { (state, lastUses) = (State(), [:]) }
+      defer {
+        change { $0 = State() }
+        lastUses = [:]
+      }
       return (state, lastUses)
     }
   }
@@ -89,7 +101,7 @@ extension Container {
     var old: Settings.State?
     withSettings { settings, _ in
       old = settings.state
-      change(&settings.state)
+      settings.change(change)
     }
     withExtendedLifetime(old) {}
   }

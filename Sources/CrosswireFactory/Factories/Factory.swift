@@ -69,3 +69,23 @@ extension Factory: @unchecked Sendable where T: Sendable {
   /// The value, built on that actor: `await container.store.resolveOnGlobalActor(Disk.shared)`.
   public func resolveOnGlobalActor(_ isolation: isolated any Actor) -> T { self() }
 }
+
+// These repeat `FactoryModifying`'s, through which the runtime would have to make a conformance for
+// each factory at launch.
+extension Factory {
+  /// A new value each time, as in `self { Cart() }.unique`.
+  public var unique: Self { consuming get { scope(.unique) } }
+  /// One value for each container, as in `self { Cart() }.cached`.
+  public var cached: Self { consuming get { scope(.cached) } }
+  /// One object while someone holds it, as in `self { Cart() }.shared`.
+  public var shared: Self { consuming get { scope(.shared) } }
+  /// One value for all containers, as in `self { Cart() }.singleton`.
+  public var singleton: Self { consuming get { scope(.singleton) } }
+
+  /// Keeps the value in `scope`, as in `self { Cart() }.scope(.session)`.
+  @discardableResult
+  public consuming func scope(_ scope: Scope) -> Self {
+    registration.setScope(scope)
+    return self
+  }
+}

@@ -21,8 +21,9 @@ extension FactoryModifying {
   /// Keeps the value in `scope`, as in `self { Cart() }.scope(.session)`.
   @discardableResult
   public func scope(_ scope: Scope) -> Self {
-    registration.setScope(scope)
-    return self
+    var scoped = self
+    scoped.registration.setScope(scope)
+    return scoped
   }
 
   /// A new value each time, as in `self { Cart() }.unique`.

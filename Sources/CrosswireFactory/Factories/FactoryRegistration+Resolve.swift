@@ -8,18 +8,18 @@ struct Plan {
   var isTraced = false
 
   init(for id: AdaptedID, in engine: Container, owner: AnyObject) {
-    var plan = Plan()
+    var plan = Plan(scope: nil)
     engine.withSettings(preparing: owner) { settings, _ in
-      let options = settings.state.options[id]
-      plan.scope = options?.scope ?? settings.state.defaults.scope
-      (plan.box, plan.decorator, plan.isTraced) = (
-        options?.box, settings.state.defaults.decorator, Tracing.isOn
-      )
+      if let options = settings.state.options[id] {
+        (plan.scope, plan.box) = (options.scope, options.box)
+      }
+      if plan.scope == nil { plan.scope = settings.state.defaults.scope }
+      (plan.decorator, plan.isTraced) = (settings.state.defaults.decorator, Tracing.isOn)
     }
     self = plan
   }
 
-  private init() {}
+  init(scope: Scope?) { self.scope = scope }
 
   var keeping: AdaptedID.Keeping { scope?.keeping ?? .never }
   var isPlain: Bool { box == nil && decorator == nil && !isTraced }
@@ -37,10 +37,15 @@ final class OriginBox { var origin = Origin.cache }
 
 extension FactoryRegistration {
   func resolve(_ parameters: P, at site: CallSite, for holder: Holder? = nil) -> T {
-    let plan = Plan(for: id, in: engine, owner: owner)
+    let plan =
+      if let plain, plain.version == Container.adapterVersion, !engine.mayHaveStandIn {
+        Plan(scope: plain.scope)
+      } else {
+        Plan(for: id, in: engine, owner: owner)
+      }
     guard plan.isPlain else { return resolveWithOptions(parameters, plan, site, holder) }
     if plan.keeping == .strongly, holder == nil, !engine.isChild,
-      let value = (plan.scope?.store ?? engine).rememberedValue(of: id, .strongly)
+      let value = (plan.scope?.store ?? engine).rememberedValue(of: id)
     {
       return value.read()
     }

@@ -22,22 +22,29 @@ public struct FactoryRegistration<P, T> {
   var native: Native?
   /// It comes after a `once()`.
   var isSealed = false
+  /// Until the settings change from this version, the factory has this scope and no other option.
+  var plain: (scope: Scope, version: Int64)?
 
   init(_ container: any ManagedContainer, key: StaticString, _ makeDefault: @escaping (P) -> T) {
     id = AdaptedID(T.self, taking: P.self, property: key, in: type(of: container))
     (owner, engine, self.makeDefault) = (container, container._engine, makeDefault)
   }
 
-  func setScope(_ scope: Scope) {
-    var isChanged = false
-    engine.withSettings(preparing: owner) { settings, _ in
-      guard let old = settings.state.options[id] else {
-        settings.state.options[id] = Options(scope: scope)
-        return
+  mutating func setScope(_ scope: Scope) {
+    var (isChanged, version) = (false, nil as Int64?)
+    engine.withSettings(preparing: owner) { [id, isSealed] settings, _ in
+      if let old = settings.state.options[id] {
+        isChanged = old.scope !== scope && old.isSealed == isSealed
+        if isChanged { settings.change { $0.options[id]?.scope = scope } }
+        guard old.scope === scope, old.box == nil else { return }
+      } else {
+        settings.addOptions(Options(scope: scope), for: id)
       }
-      isChanged = old.scope !== scope && old.isSealed == isSealed
-      if isChanged { settings.state.options[id]?.scope = scope }
+      if settings.state.defaults.decorator == nil, !Tracing.isOn {
+        version = Container.adapterVersion
+      }
     }
+    plain = version.map { (scope, $0) }
     if isChanged { engine.dropValues(of: id) }
   }
 
@@ -50,7 +57,7 @@ public struct FactoryRegistration<P, T> {
       var options = old ?? Options()
       guard options.isSealed == isSealed else { return }
       change(&options)
-      settings.state.options[id] = options
+      settings.change { $0.options[id] = options }
     }
     return old
   }
@@ -76,8 +83,8 @@ public struct FactoryRegistration<P, T> {
       old = settings.state.options[id]
       // The options belong to the root, and an override leaves that alone.
       guard !engine.isChild else { return }
-      if what == .all { settings.state.options[id] = nil }
-      if what == .context { settings.state.options[id]?.rare.contexts = [] }
+      if what == .all { settings.change { $0.options[id] = nil } }
+      if what == .context { settings.change { $0.options[id]?.rare.contexts = [] } }
     }
     if what == .all || what == .registration { engine.unregister(id) }
     if what == .all || what == .scope { (old?.scope?.store ?? engine).dropValues(of: id) }

@@ -30,6 +30,21 @@ private enum WrongTypeKey: InjectedKey {
     #expect(container.isRegistered((any Source)?.self) && !container.origin.isRegistered)
   }
 
+  @Test func aFactoryThatRepeatsOneReadStillRecordsTheOthers() {
+    container.register(Int.self, instance: 1)
+    container.register(String.self, instance: "a")
+    _ = (container.resolve(String.self), container.resolve(String.self))
+    container.register([String].self) { container in
+      (0..<4).map { _ in "\(container.resolve(Int.self))" }
+        + (0..<3).map { _ in container.resolve(String.self) }
+    }
+    for text in ["b", "c"] {
+      _ = container.resolve([String].self)
+      container.register(String.self, instance: text)
+      #expect(container.resolve([String].self).last == text)
+    }
+  }
+
   @Test func unregisteringShowsWhatWasThereBefore() {
     container.register((any Source).self, instance: Fixed("root"))
     container.register(Reader.self, using: Reader.init)

@@ -162,7 +162,7 @@ class Build: @unchecked Sendable {
   @inline(__always)
   private func enter() throws -> Bool {
     let thread = ThreadRecord.current
-    isOutermostOnThread = thread.build !== parent
+    isOutermostOnThread = !thread.isRunning(parent)
     if isOutermostOnThread { interrupted = thread.build }
     thread.build = self
     return hops || inner != nil ? try fetchInput() : true
@@ -170,7 +170,9 @@ class Build: @unchecked Sendable {
 
   @inline(__always)
   private func leave() {
-    ThreadRecord.current.build = isOutermostOnThread ? interrupted : parent
+    let thread = ThreadRecord.current
+    if isOutermostOnThread { thread.build = interrupted } else { thread.build = parent }
+    withExtendedLifetime(self) {}
     if !Counter.tracers.isZero { Trace.end(self, .built) }
   }
 

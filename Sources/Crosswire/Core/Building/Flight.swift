@@ -13,6 +13,9 @@ final class Flight: Build, @unchecked Sendable {
   /// The nearest layer that has supplied one of its inputs so far.
   @exclusivity(unchecked) private(set) var owner: Layer
   @exclusivity(unchecked) private(set) var inputs: [Input] = []
+  /// Zero until its factory repeats a read, and then a number that no other flight has. Only that
+  /// factory's thread sets it, and so may read it with no lock.
+  @exclusivity(unchecked) private(set) var repeatMark: UInt64 = 0
   /// The input that first tied it to a child.
   @exclusivity(unchecked) private(set) var turningPoint: Input?
   /// Something that it read has changed, so its value goes to its caller but to no cache.
@@ -99,7 +102,11 @@ final class Flight: Build, @unchecked Sendable {
   }
 
   private func add(_ input: Input, cachedIn layer: Layer?) {
-    if input.read != nil || input.source != nil, !isRecent(input) {
+    if isRecent(input) {
+      if repeatMark == 0, input.read != nil, ThreadRecord.current.isRunning(self) {
+        repeatMark = Serial.next()
+      }
+    } else if input.read != nil || input.source != nil {
       if inputs.isEmpty { inputs.reserveCapacity(4) }
       inputs.append(input)
       if waiting?.hasGuests == true { announce() }

@@ -76,6 +76,11 @@ extension MemoKey {
   init(_ id: DependencyID, defaults shape: UInt64 = 0, for property: Property? = nil) {
     self.init(subject: id.subject, tag: id.tag, variant: (property?.memoVariant ?? 0) << 8 | shape)
   }
+
+  /// The same request from a build that has recorded it. A property's variant is odd, and this even.
+  func repeated(by flight: Flight) -> MemoKey {
+    MemoKey(subject: subject, tag: tag, variant: flight.repeatMark << 9 | variant)
+  }
 }
 
 /// A request that outlives the call that made it. Nothing changes it.
@@ -95,10 +100,15 @@ struct Caller {
 
   @inline(__always)
   init(of request: borrowing Request, asking written: Container) {
+    self.init(asking: written, isExact: request.isExact)
+  }
+
+  @inline(__always)
+  init(asking written: Container, isExact: Bool = false) {
     thread = .current
     build = Build.current(on: thread)
     let asked = written.acting
-    container = if let build, !request.isExact { build.redirect(asked) } else { asked }
+    container = if let build, !isExact { build.redirect(asked) } else { asked }
   }
 
   var chain: Chain { Chain(from: container.layer, stage: thread.stage) }

@@ -33,13 +33,17 @@ extension Request {
     return stepUnderLock(caller)
   }
 
-  /// A build that records its reads needs the lock to do so.
+  /// A build that records its reads needs the lock to do so, unless it has recorded this one already.
   @inline(__always)
   private func recall(for caller: Caller) -> Answer? {
-    guard caller.build?.recorder == nil, caller.thread.stage == nil, isOutermost,
-      let handle = caller.container.memoHandle
-    else { return nil }
-    return Memo.recall(memoKey, about: handle, on: caller.thread)
+    guard caller.thread.stage == nil, isOutermost, let handle = caller.container.memoHandle else {
+      return nil
+    }
+    guard let recorder = caller.build?.recorder else {
+      return Memo.recall(memoKey, about: handle, on: caller.thread)
+    }
+    guard recorder.repeatMark != 0, property == nil else { return nil }
+    return Memo.recall(memoKey.repeated(by: recorder), about: handle, on: caller.thread)
   }
 
   /// Nil for a weak value that is gone.
@@ -91,13 +95,13 @@ extension Request {
     let ownRead = isOutermost ? read : nil
 
     func settle(_ answer: Answer, from inputs: Inputs? = nil, in layer: Layer? = nil) {
-      if let recorder {
-        recorder.record(Input(read: ownRead, source: inputs), cachedIn: layer, by: chain)
-      } else if isOutermost, chain.stage == nil, argument == nil || !answer.isValue,
-        root.preparation.isSettled, !root.failsOnLiveValues
-      {
-        Memo.remember(answer, for: memoKey, about: chain.start, on: caller.thread)
-      }
+      recorder?.record(Input(read: ownRead, source: inputs), cachedIn: layer, by: chain)
+      guard recorder == nil || recorder?.repeatMark != 0 && property == nil, isOutermost,
+        chain.stage == nil,
+        argument == nil || !answer.isValue, root.preparation.isSettled, !root.failsOnLiveValues
+      else { return }
+      let key = recorder.map(memoKey.repeated) ?? memoKey
+      Memo.remember(answer, for: key, about: chain.start, on: caller.thread)
     }
     func answer(_ answer: Answer, from held: HeldValue? = nil) -> Decision {
       settle(
@@ -224,15 +228,18 @@ extension Container {
     _ key: MemoKey, at site: @autoclosure () -> CallSite, label: @autoclosure () -> Label,
     defaults: @autoclosure () -> Defaults? = nil
   ) -> Step? {
-    switch rememberedAnswer(key) {
+    guard let answer = rememberedAnswer(key) else { return nil }
+    switch consume answer {
     case .value(let value): return .value(value)
-    case .weak(let weak): return weak.strong.map(Step.value)
-    case .call(let source) where !source.needsMainActor:
+    case .weak(let weak): return weak.held.map(Step.weak)
+    case .call(let source):
+      guard !source.needsMainActor else { return nil }
       return .build(Build(label(), at: site(), in: self, maker: source.maker, source: source))
-    case .callDefault(let context) where defaults()?.needsMainActor == false:
+    case .callDefault(let context):
+      guard defaults()?.needsMainActor == false else { return nil }
       let maker = defaults()?.maker(for: context)
       return .build(Build(label(), at: site(), in: self, maker: maker, source: nil))
-    default: return nil
+    case .absent: return nil
     }
   }
 

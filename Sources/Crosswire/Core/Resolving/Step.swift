@@ -2,6 +2,7 @@
 /// factory runs, which is what fits 200 levels into 512 KiB in a debug build.
 enum Step {
   case value(Value)
+  case weak(WeakValue.Held)
   /// A factory to run.
   case build(Build)
   /// Only for a request that `mayBeAbsent`.
@@ -36,6 +37,7 @@ enum Step {
   @inline(__always)
   private func readyValue<T>() throws -> T {
     if case .value(let value) = self { return value.read() }
+    if case .weak(let held) = self { return held.read() }
     guard case .failure(let error, _) = self else { preconditionFailure("it may be absent") }
     throw error
   }

@@ -5,7 +5,9 @@
 /// uses it directly, and leaves it as its own module wired it.
 final class SideRoot: @unchecked Sendable {
   /// Runs `autoRegister()` for the root, if the root does not itself. It is set before its first use.
-  weak var owner: AnyObject?
+  /// It holds the root. A weak reference would slow down every retain of it.
+  unowned var owner: AnyObject? { didSet { hasOwner = true } }
+  private(set) var hasOwner = false
   private let declarer: Any.Type
   /// The test that made the root, until that ends.
   fileprivate var maker: TestRoots?
@@ -84,7 +86,7 @@ final class TestRoots: @unchecked Sendable {
 }
 
 extension Container {
-  final var mayHaveStandIn: Bool { sideRoot != nil && !Counter.tests.isZero }
+  package final var mayHaveStandIn: Bool { !Counter.tests.isZero && sideRoot != nil }
 
   /// The container that a call on this one goes to.
   @inline(__always)

@@ -33,7 +33,7 @@ enum Subclasses {
       container.adopt(forerunner.layer)
       (container.sideRoot, container.original) = (forerunner.sideRoot, forerunner)
     } else {
-      container.adopt(Layer(parent: nil))
+      container.adopt(Layer())
       container.sideRoot = SideRoot(container, declaredBy: subclass)
       if declaresAutoRegister(subclass) { container.layer.preparation = .pending }
     }

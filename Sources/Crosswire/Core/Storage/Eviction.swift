@@ -36,7 +36,7 @@ struct EvictionIndex {
 extension Layer {
   /// Evicts, here and below, what was built from the ids that changed here.
   func evict(after ids: [DependencyID], _ change: inout Change) {
-    guard isActive else { return }
+    guard isActive, !isIdle else { return }
     let changed = Set(ids)
     for layer in activeFamily {
       for flight in layer.flights where !flight.isSpoiled {
@@ -54,31 +54,48 @@ extension Layer {
 
   /// The values in `layer` that a change here to these ids would evict.
   func slots(in layer: Layer, outdatedBy ids: Set<DependencyID>, _ cause: Change.Cause) -> [Slot] {
+    var (changed, outdated) = (ids, [Slot]())
+    /// True if the slot is newly outdated.
+    func examine(_ slot: Slot, watching reads: [Read]) -> Bool {
+      // Not the id of the slot as an object, which may be its registration's.
+      let mark = DependencyID(subject: ObjectIdentifier(slot), tag: 0)
+      guard !changed.contains(mark),
+        !slot.registration.isSpared(by: cause, of: ids),
+        reads.contains(where: { isChanged($0, by: changed, seenFrom: layer) })
+      else { return false }
+      changed.insert(mark)
+      if let inputs = slot.followedInputs { changed.insert(DependencyID(object: inputs)) }
+      outdated.append(slot)
+      return true
+    }
+    // Indexing a few values, such as a request's, would take longer than looking at each.
+    if layer.unindexed.count <= Self.fewValues, layer.extras?.index.isEmpty != false {
+      var count: Int
+      repeat {
+        count = outdated.count
+        for slot in layer.unindexed { _ = examine(slot, watching: layer.watchedReads(of: slot)) }
+      } while count < outdated.count && outdated.count < layer.unindexed.count
+      return outdated
+    }
     layer.updateIndex()
-    guard let extras = layer.extras else { return [] }
-    var (changed, pending) = (ids, [DependencyID](ids))
-    var (outdated, seen) = ([Slot](), Set<DependencyID>())
+    var pending = [DependencyID](ids)
     while let id = pending.popLast() {
-      for (slot, reads) in extras.index.entries(watching: id) {
-        guard !seen.contains(DependencyID(object: slot)),
-          !slot.registration.isSpared(by: cause, of: ids),
-          reads.contains(where: { isChanged($0, by: changed, seenFrom: layer) })
-        else { continue }
-        seen.insert(DependencyID(object: slot))
-        outdated.append(slot)
-        guard let inputs = slot.followedInputs else { continue }
-        changed.insert(DependencyID(object: inputs))
-        pending.append(DependencyID(object: inputs))
+      for (slot, reads) in layer.requiredExtras.index.entries(watching: id)
+      where examine(slot, watching: reads) {
+        if let inputs = slot.followedInputs { pending.append(DependencyID(object: inputs)) }
       }
     }
     return outdated
   }
 
+  static var fewValues: Int { 4 }
+
   private func isChanged(_ read: Read, by changed: Set<DependencyID>, seenFrom start: Layer) -> Bool
   {
     let viaProtocol = read.followed.map(changed.contains) == true && providers[read.id] == nil
     guard changed.contains(read.id) || viaProtocol else { return false }
-    return Chain(from: start, stage: nil).first(below: self) { $0.ends(read) } == nil
+    return start === self
+      || Chain(from: start, stage: nil).first(below: self) { $0.ends(read) } == nil
   }
 
   var watchedIDs: [DependencyID] {
@@ -86,26 +103,30 @@ extension Layer {
     return extras?.index.ids ?? []
   }
 
-  /// A value watches its neighbours in this layer as wholes, and the reads of any other one by one.
   func updateIndex() {
     guard !unindexed.isEmpty else { return }
-    for slot in unindexed {
-      // A value that may be spared can outlast its neighbours.
-      let mayOutlast = slot.registration.isSpared(by: .load)
-      let isBeyondReach = slot.registration.id.style == .kept && slot.inputs?.isScoped != true
-      let inputs = (isBeyondReach ? nil : slot.followedInputs)?.direct.reads {
-        !mayOutlast && $0.cachedIn == ObjectIdentifier(self)
-      }
-      requiredExtras.index.insert(slot, watching: (inputs ?? []) + slot.registration.ownReads)
-    }
+    for slot in unindexed { requiredExtras.index.insert(slot, watching: watchedReads(of: slot)) }
     unindexed = []
+  }
+
+  /// A value watches its neighbours in this layer as wholes, and the reads of any other one by one.
+  private func watchedReads(of slot: Slot) -> [Read] {
+    let registration = slot.registration
+    let isBeyondReach = registration.id.style == .kept && slot.inputs?.isScoped != true
+    guard !isBeyondReach, let inputs = slot.followedInputs else { return registration.ownReads }
+    // A value that may be spared can outlast its neighbours.
+    let mayOutlast = registration.isSpared(by: .load)
+    var reads = inputs.direct.reads { !mayOutlast && $0.cachedIn == ObjectIdentifier(self) }
+    reads += registration.ownReads
+    return reads
   }
 }
 
 extension Registration {
   /// What even a singleton depends on: its registration, and what that decorates.
   fileprivate var ownReads: [Read] {
-    [Read(DependencyID(object: self))] + (wrapped.map { [$0] } ?? [])
+    let own = Read(DependencyID(object: self))
+    return wrapped.map { [own, $0] } ?? [own]
   }
 
   /// Whether its value outlasts a change to what it was built from.

@@ -42,8 +42,9 @@ final class Inputs {
 }
 
 extension [Input] {
-  /// Every distinct lookup, at any depth. A source that `isLeaf` accepts stands for itself instead.
+  /// Every lookup, at any depth. A source that `isLeaf` accepts stands for itself instead.
   func reads(isLeaf: (Inputs) -> Bool = { _ in false }) -> [Read] {
+    guard contains(where: { $0.source != nil }) else { return compactMap(\.read) }
     let visit = Serial.next()
     var found: Set<Read> = []
     var pending = self

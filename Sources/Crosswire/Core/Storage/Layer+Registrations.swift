@@ -11,7 +11,7 @@ extension Layer {
       insertAddition(registration)
     }
     change.outdate(self)
-    guard replaced != nil || isActive || registration.details != nil else { return }
+    guard replaced != nil || isActive && !isIdle || registration.details != nil else { return }
     if !isStage, change.cause != .ending, let sponsor = registration.sponsor {
       sponsor.note(registration, replacing: replaced)
       change.cause = .load

@@ -35,8 +35,14 @@ extension Layer {
 
   /// Drops one value, and not those built from it.
   func empty(_ slot: Slot, _ change: inout Change) {
-    updateIndex()
-    extras?.index.remove(slot)
+    if unindexed.count <= Self.fewValues,
+      let position = unindexed.firstIndex(where: { $0 === slot })
+    {
+      unindexed.remove(at: position)
+    } else {
+      updateIndex()
+      extras?.index.remove(slot)
+    }
     clear(slot, &change)
   }
 
@@ -99,11 +105,14 @@ extension Layer {
     parent?.activate()
   }
 
+  /// Neither it nor a descendant has a value or builds one.
+  var isIdle: Bool {
+    guard unindexed.isEmpty, flights.isEmpty else { return false }
+    return extras.map { $0.activeChildren.isEmpty && $0.held.isEmpty && $0.index.isEmpty } ?? true
+  }
+
   private func deactivateIfIdle(_ change: inout Change) {
-    guard isActive, unindexed.isEmpty, flights.isEmpty else { return }
-    if let extras, !extras.activeChildren.isEmpty || !extras.held.isEmpty || !extras.index.isEmpty {
-      return
-    }
+    guard isActive, isIdle else { return }
     isActive = false
     change.discard(parent?.extras?.activeChildren.removeValue(forKey: DependencyID(object: self)))
     parent?.deactivateIfIdle(&change)

@@ -60,16 +60,19 @@ final class Layer: MemoSubject, @unchecked Sendable {
   /// The test that it was made for. It is set before the layer is shared.
   @exclusivity(unchecked) var test: TestRoots?
 
-  init(parent container: Container?, stagedOn staged: Layer? = nil) {
-    let parent = staged ?? container?.layer
-    self.parent = parent
-    parentContainer = container
-    top = parent?.root
-    isStage = staged != nil
-    depth = staged?.depth ?? parent.map { $0.depth + 1 } ?? 0
-    context = parent == nil ? .detected : .live
+  /// A root.
+  init() {
+    (parent, parentContainer, top, isStage, depth, context) = (nil, nil, nil, false, 0, .detected)
+    super.init(below: nil)
+    Trace.consultEnvironment()
+  }
+
+  @inline(__always)
+  init(parent container: Container, stagedOn staged: Layer? = nil) {
+    let parent = staged ?? container.layer
+    (self.parent, parentContainer, top, context) = (parent, container, parent.root, .live)
+    (isStage, depth) = (staged != nil, staged?.depth ?? parent.depth + 1)
     super.init(below: parent)
-    if parent == nil { Trace.consultEnvironment() }
   }
 
   var root: Layer { top ?? self }

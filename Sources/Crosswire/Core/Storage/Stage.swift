@@ -67,7 +67,7 @@ final class Stage {
 extension Container {
   /// Every registration in every style ends here.
   final func add(_ registration: Registration) {
-    if let sideRoot, !Counter.tests.isZero {
+    if !Counter.tests.isZero, let sideRoot {
       guard acting === self else { return acting.add(registration) }
       sideRoot.note(registration, in: self)
     }

@@ -47,7 +47,7 @@ enum Trace {
         event.kind = .began
         build.requiredExtras.span = Span(event: event, start: System.monotonicSeconds)
         return event
-      case .value: event.kind = .cached
+      case .value, .weak: event.kind = .cached
       case .absent, .failure: break
       }
       outer?.span?.event.children.append(event)

@@ -77,20 +77,29 @@ struct ToolBuilder {
     let store = ToolStore(fallback: workFolder)
     let contents = try files.map { try Data(contentsOf: URL(fileURLWithPath: $0)) }
     try store.provide(tool, builtFrom: contents + [info, Data(setting.utf8)]) {
-      let templates = files.filter(Self.isTemplate).map { URL(fileURLWithPath: $0) }
-      let resources = workFolder.appendingPathComponent("PackageResources.swift")
-      try Self.embedding(templates).write(to: resources, atomically: false, encoding: .utf8)
-      let threads = "\(ProcessInfo.processInfo.activeProcessorCount)"
-      let manner = [
-        "-whole-module-optimization", "-num-threads", threads, "-module-cache-path",
-        store.moduleCache.path,
-      ]
-      let sources = files.filter { !Self.isTemplate($0) } + [resources.path]
-      _ = try Self.output(
-        of: compiler, arguments + manner + sources + ["-o", tool.path], in: workFolder)
+      let cache = ["-module-cache-path", store.moduleCache.path]
+      try compile(files, arguments: arguments + cache + ["-o", tool.path])
     }
     try stamp.write(to: stampFile, atomically: false, encoding: .utf8)
     return tool
+  }
+
+  /// In batches on all cores, as SwiftPM compiles a debug build.
+  private func compile(_ files: [String], arguments: [String]) throws {
+    let folder = workFolder.appendingPathComponent("objects")
+    try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+    defer { try? FileManager.default.removeItem(at: folder) }
+    let resources = folder.appendingPathComponent("PackageResources.swift")
+    try Self.embedding(files.filter(Self.isTemplate).map { URL(fileURLWithPath: $0) })
+      .write(to: resources, atomically: false, encoding: .utf8)
+    let sources = files.filter { !Self.isTemplate($0) } + [resources.path]
+    // With no map, the driver loses track of the object files once there are many.
+    let objects = sources.enumerated().map { ($1, ["object": "\(folder.path)/\($0).o"]) }
+    let map = folder.appendingPathComponent("map.json")
+    try JSONEncoder().encode(Dictionary(uniqueKeysWithValues: objects)).write(to: map)
+    let cores = ProcessInfo.processInfo.activeProcessorCount
+    let manner = ["-enable-batch-mode", "-j", "\(cores)", "-output-file-map", map.path]
+    _ = try Self.output(of: compiler, arguments + manner + sources, in: workFolder)
   }
 
   private static func isTemplate(_ path: String) -> Bool {

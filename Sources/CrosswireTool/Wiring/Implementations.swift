@@ -2,6 +2,8 @@
 struct Implementation {
   let type: Symbols.Declaration
   let interface: String
+  /// What to ask for in order to get it.
+  let dependency: Dependency
   /// The modules that register it.
   var wirers: Set<Module>
   /// Where other code names it.
@@ -10,13 +12,17 @@ struct Implementation {
   static func all(in wiring: Wiring) -> [Implementation] {
     let symbols = wiring.symbols
     var found: [String: Implementation] = [:]
-    func add(_ made: String?, as interface: String, in module: Module) {
+    func add(_ made: String?, as interface: String, for dependency: Dependency, in module: Module) {
       guard symbols.isProtocol(interface), !module.isTest,
         let type = made.flatMap(symbols.declaration),
         type.fact.kind != .protocol, type.fact.traits.contains(.isPublic),
         !type.file.module.isExternal
       else { return }
-      found[type.id, default: Implementation(type: type, interface: interface, wirers: [])].wirers
+      found[
+        type.id,
+        default: Implementation(
+          type: type, interface: interface, dependency: dependency, wirers: [])
+      ].wirers
         .insert(module)
     }
     var registeredAsItself: Set<String> = []
@@ -25,11 +31,11 @@ struct Implementation {
       guard let type = provider.dependency.type ?? wiring.slots[provider.dependency]?.valueType
       else { continue }
       registeredAsItself.insert(type)
-      add(provider.implementation, as: type, in: provider.file.module)
+      add(provider.implementation, as: type, for: provider.dependency, in: provider.file.module)
     }
     for slot in wiring.slots.values.sorted(by: { $0.dependency < $1.dependency })
     where slot.dialect.library.isOurs {
-      add(slot.implementation, as: slot.valueType, in: slot.module)
+      add(slot.implementation, as: slot.valueType, for: slot.dependency, in: slot.module)
     }
     for type in registeredAsItself { found[type] = nil }
     guard !found.isEmpty else { return [] }

@@ -29,9 +29,33 @@ enum BoundaryBypass: Rule {
           message:
             "'\(file.module.name)' names '\(type.fact.path)' instead of its protocol '\(interface)'",
           notes: [
-            "\(implementation.wirers.sorted().map(\.name).asList) registers it; use: @Injected var value: any \(interface)"
+            "\(implementation.wirers.sorted().map(\.name).asList) registers it; \(replacement(for: implementation, analysis))"
           ])
       }
     }
+  }
+
+  private static func replacement(for implementation: Implementation, _ analysis: Analysis)
+    -> String
+  {
+    let (dependency, interface) = (
+      implementation.dependency, Symbols.display(implementation.interface)
+    )
+    if dependency.kind == .type, dependency.argumentCount == 0 {
+      let name = dependency.name.source.map { "(name: \($0))" } ?? ""
+      return "use: @Injected\(name) var value: any \(interface)"
+    }
+    // A factory of a subclass, or one that takes an argument, has no key path of this form.
+    let slot = analysis.wiring?.slots[dependency]
+    let isPlain =
+      dependency.kind == .key
+      || slot?.defaultSource?.fact.type?.contains("ParameterFactory") != true
+        && [":Container.", ":Crosswire.Container.", ":DIContainer."].contains {
+          dependency.id.contains($0)
+        }
+    guard let property = slot?.property, isPlain else {
+      return "resolve \(dependency.quoted) instead"
+    }
+    return "use: @Injected(\\.\(property)) var \(property)"
   }
 }

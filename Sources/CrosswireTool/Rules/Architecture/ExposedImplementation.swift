@@ -19,9 +19,9 @@ enum ExposedImplementation: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.implementations.compactMap { implementation in
       let (type, home) = (implementation.type, implementation.type.file.module)
-      let needsToBePublic = implementation.uses.contains { file, mention in
+      let needsToBePublic = implementation.uses.map(\.file).uniqued { $0 }.contains { file in
         file.module === home
-          ? mention.role == .publicSignature
+          ? file.exposes(type.fact.path)
           : !file.facts.imports.contains { $0.module == home.importName && $0.isTestable }
       }
       guard implementation.wirers == [home], !needsToBePublic else { return nil }

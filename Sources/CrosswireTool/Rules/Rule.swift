@@ -11,17 +11,17 @@ struct Explanation {
   let finds: String
   let reason: String
   let faulty: String
-  let mended: String
+  let fixed: String
 
   var plainText: [String] {
     func indented(_ code: String) -> [String] { code.lines.map { $0.isEmpty ? "" : "    \($0)" } }
     return [finds, "", reason, "", "Faulty:", ""] + indented(faulty) + ["", "Fixed:", ""]
-      + indented(mended)
+      + indented(fixed)
   }
 
   var markdown: [String] {
     [
-      finds, "", reason, "", "Faulty:", "", "```", faulty, "```", "", "Fixed:", "", "```", mended,
+      finds, "", reason, "", "Faulty:", "", "```", faulty, "```", "", "Fixed:", "", "```", fixed,
       "```",
     ]
   }

@@ -12,7 +12,7 @@ enum BoundaryBypass: Rule {
     faulty: """
       let ledger = SQLLedger()
       """,
-    mended: """
+    fixed: """
       @Injected var ledger: any Ledger
       """)
 

@@ -12,7 +12,7 @@ enum ExposedImplementation: Rule {
     faulty: """
       public struct SQLLedger: Ledger {}
       """,
-    mended: """
+    fixed: """
       struct SQLLedger: Ledger {}
       """)
 

@@ -13,7 +13,7 @@ enum FeatureIsolation: Rule {
       // HomeFeature/HomeView.swift
       import SettingsFeature
       """,
-    mended: """
+    fixed: """
       // HomeFeature/HomeView.swift; the protocol lies in a lower layer, and the app registers it
       @Injected var settings: any SettingsScreen
 

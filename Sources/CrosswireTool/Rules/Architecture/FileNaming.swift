@@ -14,7 +14,7 @@ enum FileNaming: Rule {
       // Home.swift
       @Reducer struct HomeReducer {}
       """,
-    mended: """
+    fixed: """
       // HomeReducer.swift
       @Reducer struct HomeReducer {}
       """)

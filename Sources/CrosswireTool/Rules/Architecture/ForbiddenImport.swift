@@ -14,7 +14,7 @@ enum ForbiddenImport: Rule {
       // Models/User.swift, with "forbid": ["SwiftUI"]
       import SwiftUI
       """,
-    mended: """
+    fixed: """
       // DesignSystem/User+Color.swift
       import Models
       import SwiftUI

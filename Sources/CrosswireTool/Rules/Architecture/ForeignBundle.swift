@@ -13,7 +13,7 @@ enum ForeignBundle: Rule {
       // Networking, while Models owns the file
       Bundle.module.url(forResource: "catalogue", withExtension: "json")
       """,
-    mended: """
+    fixed: """
       ModelsBundle.bundle.url(forResource: "catalogue", withExtension: "json")
       """)
 

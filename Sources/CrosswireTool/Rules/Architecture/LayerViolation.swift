@@ -14,7 +14,7 @@ enum LayerViolation: Rule {
       // Models/User.swift, with "mayImport": []
       import Services
       """,
-    mended: """
+    fixed: """
       // Services/UserClient.swift
       import Models
       """)

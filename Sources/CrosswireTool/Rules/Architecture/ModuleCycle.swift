@@ -16,7 +16,7 @@ enum ModuleCycle: Rule {
       // Users.swift
       import Orders
       """,
-    mended: """
+    fixed: """
       // Orders.swift
       import Users
 

@@ -11,7 +11,7 @@ enum OversizedReducer: Rule {
     faulty: """
       @Reducer struct Home { /* 800 lines */ }
       """,
-    mended: """
+    fixed: """
       @Reducer struct Home { /* scopes to Feed and Search */ }
       """)
 

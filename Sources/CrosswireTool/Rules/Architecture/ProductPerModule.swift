@@ -12,7 +12,7 @@ enum ProductPerModule: Rule {
     faulty: """
       products: [.library(name: "Everything", targets: ["Home", "Models"])]
       """,
-    mended: """
+    fixed: """
       products: [
         .library(name: "Home", targets: ["Home"]),
         .library(name: "Models", targets: ["Models"]),

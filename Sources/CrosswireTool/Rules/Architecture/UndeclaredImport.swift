@@ -15,7 +15,7 @@ enum UndeclaredImport: Rule {
     faulty: """
       .target(name: "Home", dependencies: ["Services"])  // Home.swift: import Models
       """,
-    mended: """
+    fixed: """
       .target(name: "Home", dependencies: ["Models", "Services"])
       """)
 

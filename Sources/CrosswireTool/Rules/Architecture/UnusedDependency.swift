@@ -14,7 +14,7 @@ enum UnusedDependency: Rule {
     faulty: """
       .target(name: "Home", dependencies: ["Models", "Legacy"])  // nothing imports Legacy
       """,
-    mended: """
+    fixed: """
       .target(name: "Home", dependencies: ["Models"])
       """)
 

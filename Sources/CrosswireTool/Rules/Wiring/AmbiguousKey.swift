@@ -14,7 +14,7 @@ enum AmbiguousKey: Rule {
 
       container.register(Store.self) { DiskStore() }
       """,
-    mended: """
+    fixed: """
       container.orders.register { DiskStore() }
       container.drafts.register { MemoryStore() }
       """)

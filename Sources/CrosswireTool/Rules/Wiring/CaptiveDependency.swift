@@ -15,7 +15,7 @@ enum CaptiveDependency: Rule {
       container.register(Cart.self, scope: .session) { Cart() }
       container.register(Badge.self, lifetime: .singleton) { Badge(cart: $0.resolve(Cart.self)) }
       """,
-    mended: """
+    fixed: """
       container.register(Cart.self, scope: .session) { Cart() }
       container.register(Badge.self, scope: .session) { Badge(cart: $0.resolve(Cart.self)) }
       """)

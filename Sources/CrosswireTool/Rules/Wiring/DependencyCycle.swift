@@ -14,7 +14,7 @@ enum DependencyCycle: Rule {
       container.register(Hen.self) { Hen(egg: $0.resolve()) }
       container.register(Egg.self) { Egg(hen: $0.resolve()) }
       """,
-    mended: """
+    fixed: """
       final class Egg {
         @Injected var hen: Hen
       }

@@ -14,7 +14,7 @@ enum DuplicateRegistration: Rule {
       container.register(Ledger.self) { SQLLedger() }
       container.register(Ledger.self) { FileLedger() }
       """,
-    mended: """
+    fixed: """
       container.register(Ledger.self) { SQLLedger() }
       container.register(Ledger.self, name: "archive") { FileLedger() }
       """)

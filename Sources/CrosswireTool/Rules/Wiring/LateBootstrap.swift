@@ -14,7 +14,7 @@ enum LateBootstrap: Rule {
         Task { await Container.bootstrap { Wiring.register(in: $0) } }
       }
       """,
-    mended: """
+    fixed: """
       init() {
         Container.bootstrap { Wiring.register(in: $0) }
       }

@@ -14,7 +14,7 @@ enum MainActorFactory: Rule {
 
       container.register(Router.self) { Router() }
       """,
-    mended: """
+    fixed: """
       container.register(Router.self, isolation: .mainActor) { Router() }
       """)
 

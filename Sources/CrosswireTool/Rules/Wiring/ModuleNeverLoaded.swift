@@ -19,7 +19,7 @@ enum ModuleNeverLoaded: Rule {
         }
       }
       """,
-    mended: """
+    fixed: """
       try await Container.shared.load(Accounting.self)
       """)
 

@@ -13,7 +13,7 @@ enum Unproven: Rule {
       container.register(type(of: ledger), instance: ledger)
       let ledger = container.resolve(Ledger.self)
       """,
-    mended: """
+    fixed: """
       container.register(Ledger.self, instance: ledger)
       let ledger = container.resolve(Ledger.self)
       """)

@@ -14,7 +14,7 @@ enum UnreadSource: Rule {
     faulty: """
       .package(path: "Packages/Payments")  // the folder has moved to Modules/Payments
       """,
-    mended: """
+    fixed: """
       .package(path: "Modules/Payments")
       """)
 

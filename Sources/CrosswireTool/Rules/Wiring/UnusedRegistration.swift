@@ -15,7 +15,7 @@ enum UnusedRegistration: Rule {
       container.register(SQLLedger.self) { SQLLedger() }
       let ledger = container.resolveIfRegistered(Ledger.self)
       """,
-    mended: """
+    fixed: """
       container.register(Ledger.self) { SQLLedger() }
       let ledger = container.resolveIfRegistered(Ledger.self)
       """)

@@ -17,7 +17,7 @@ enum Unwired: Rule {
         @Injected var ledger: any Ledger
       }
       """,
-    mended: """
+    fixed: """
       struct Checkout {
         @Injected var ledger: any Ledger
       }

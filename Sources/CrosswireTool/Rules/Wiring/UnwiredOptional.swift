@@ -14,7 +14,7 @@ enum UnwiredOptional: Rule {
         var analytics: Factory<(any Analytics)?> { promised() }
       }
       """,
-    mended: """
+    fixed: """
       Container.shared.analytics.register { RemoteAnalytics() }
       """)
 

@@ -9,5 +9,7 @@ let paths = try CommandLine.arguments.dropFirst().flatMap { folder in
 }
 DispatchQueue.concurrentPerform(iterations: paths.count) { [paths] index in
   let bytes = Array(FileManager.default.contents(atPath: paths[index]) ?? Data())
-  precondition(bytes.withUnsafeBufferPointer { Parser.parse(source: $0) }.totalLength.utf8Length == bytes.count)
+  precondition(
+    bytes.withUnsafeBufferPointer { Parser.parse(source: $0) }.totalLength.utf8Length == bytes.count
+  )
 }

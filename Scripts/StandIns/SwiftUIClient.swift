@@ -42,6 +42,10 @@ struct Home: View {
 
 struct Previews: View {
   var body: some View {
-    PreviewContainer { $0.title = "Preview" } content: { PreviewContainer(content: { Home() }) }
+    PreviewContainer {
+      $0.title = "Preview"
+    } content: {
+      PreviewContainer(content: { Home() })
+    }
   }
 }

@@ -43,7 +43,7 @@ final class Race: @unchecked Sendable {
 
   private func pauseReaders() {
     usleep(100)
-    for reader in lock.withLock({ readers }) { pthread_kill(reader, SIGUSR1) }
+    lock.withLock { for reader in readers { pthread_kill(reader, SIGUSR1) } }
     usleep(20)
   }
 }

@@ -5,17 +5,11 @@ struct Declarations {
   private(set) var types: [TypeFact] = []
   var members: [MemberFact] = []
   private var open: [TypeFact] = []
-  /// The offsets of the latest public member's signature.
-  private var publicSignature: Range<Int> = 0..<0
   private let lines: LineTable
 
   init(lines: LineTable) { self.lines = lines }
 
   var owner: String { open.last?.path ?? "" }
-
-  func isInPublicSignature(_ node: some SyntaxProtocol) -> Bool {
-    publicSignature.contains(node.position.utf8Offset)
-  }
 
   mutating func openType(
     _ node: some DeclGroupSyntax, _ kind: TypeFact.Kind, on platforms: Platforms, isDebugOnly: Bool
@@ -64,7 +58,6 @@ struct Declarations {
         traits: traits,
         inherited: [TypeSpelling(node.genericParameterClause)(node.initializer.value)],
         genericParameters: node.genericParameterClause?.parameters.map(\.name.text)))
-    if traits.contains(.isPublic) { markPublic(node) }
   }
 
   mutating func add(_ node: FunctionDeclSyntax) {
@@ -106,10 +99,6 @@ struct Declarations {
           : fallback.map { $0.stringLiteral.map(Value.text) ?? .unknown }
             ?? parameter.ellipsis.map { _ in .unknown })
     }
-    if member.traits.contains(.isPublic) {
-      publicSignature =
-        clause.position.utf8Offset..<(result?.endPosition ?? clause.endPosition).utf8Offset
-    }
     members.append(member)
   }
 
@@ -138,7 +127,6 @@ struct Declarations {
         (.hasDefault, value != nil || isSetByWrapper || !isLet && member.type?.wrappedType != nil),
       ]
       member.traits.formUnion(Traits(found.filter(\.1).map(\.0)))
-      if member.traits.contains(.isPublic), let annotation { markPublic(annotation) }
       if let wrapper {
         member.value = .use(wrapper.useID)
       } else if let uses, Self.hasValueThatMatters(member, value, uses.vocabulary) {
@@ -168,10 +156,6 @@ struct Declarations {
       || vocabulary.properties.contains(member.name)
       || type == "String" && member.traits.contains(.isConstant)
       || member.traits.contains(.isInferred) && value?.is(MemberAccessExprSyntax.self) == true
-  }
-
-  private mutating func markPublic(_ node: some SyntaxProtocol) {
-    publicSignature = node.position.utf8Offset..<node.endPosition.utf8Offset
   }
 
   private func path(of name: String) -> String { open.isEmpty ? name : "\(owner).\(name)" }

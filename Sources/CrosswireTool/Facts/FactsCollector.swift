@@ -145,15 +145,13 @@ final class FactsCollector: SyntaxVisitor {
   override func visit(_ node: IdentifierTypeSyntax) -> SyntaxVisitorContinueKind {
     // To extend a type is not to use it.
     let isExtended = node.parent?.is(ExtensionDeclSyntax.self) == true
-    mention(
-      node.name, role: declarations.isInPublicSignature(node) ? .publicSignature : .type,
-      isUse: !isExtended)
+    mention(node.name, isUse: !isExtended)
     return .visitChildren
   }
 
   override func visit(_ node: MemberTypeSyntax) -> SyntaxVisitorContinueKind {
     if isModule(node.baseType.as(IdentifierTypeSyntax.self)?.name.text) {
-      mention(node.name, role: .type)
+      mention(node.name)
     } else if node.parent?.is(ExtensionDeclSyntax.self) != true {
       refer(to: node.name.plainText)
     }
@@ -162,7 +160,7 @@ final class FactsCollector: SyntaxVisitor {
 
   override func visit(_ node: DeclReferenceExprSyntax) -> SyntaxVisitorContinueKind {
     if node.baseName.plainText.isCapitalized {
-      mention(node.baseName, role: .expression)
+      mention(node.baseName)
       if uses != nil, node.parent?.is(FunctionCallExprSyntax.self) == true {
         refer(to: NameUses.made(node.baseName.plainText))
       }
@@ -179,7 +177,7 @@ final class FactsCollector: SyntaxVisitor {
       ($0.as(GenericSpecializationExprSyntax.self)?.expression ?? $0).access?.name
     }
     if name.isCapitalized {
-      if isModule(base) { mention(node.declName.baseName, role: .expression) }
+      if isModule(base) { mention(node.declName.baseName) }
       refer(to: name)
     } else {
       let isOnSomeType =
@@ -195,9 +193,9 @@ final class FactsCollector: SyntaxVisitor {
 
   private func isModule(_ name: String?) -> Bool { facts.imports.contains { $0.module == name } }
 
-  private func mention(_ token: TokenSyntax, role: Mention.Role, isUse: Bool = true) {
+  private func mention(_ token: TokenSyntax, isUse: Bool = true) {
     let (name, position) = (token.plainText, lines.position(of: token))
-    facts.packedMentions += "\(name) \(position.line) \(position.column) \(role.rawValue)\n"
+    facts.packedMentions += "\(name) \(position.line) \(position.column)\n"
     if isUse { refer(to: name) }
   }
 

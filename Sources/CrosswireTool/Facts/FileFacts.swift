@@ -39,12 +39,10 @@ struct FileFacts: Codable, Sendable {
     packedMentions.utf8.split(separator: UInt8(ascii: "\n")).compactMap { record in
       guard isWanted(Substring(record.prefix { $0 != UInt8(ascii: " ") })) else { return nil }
       let fields = record.split(separator: UInt8(ascii: " ")).map { String(Substring($0)) }
-      guard fields.count >= 4, let line = Int(fields[fields.count - 3]),
-        let column = Int(fields[fields.count - 2])
+      guard fields.count >= 3, let line = Int(fields[fields.count - 2]),
+        let column = Int(fields[fields.count - 1])
       else { return nil }
-      return Mention(
-        name: fields[0], position: Position(line: line, column: column),
-        role: Mention.Role(rawValue: fields[fields.count - 1]) ?? .type)
+      return Mention(name: fields[0], position: Position(line: line, column: column))
     }
   }
 }
@@ -57,16 +55,8 @@ struct Position: Codable, Hashable, Sendable {
 }
 
 struct Mention {
-  enum Role: String {
-    case type = "t"
-    case expression = "e"
-    /// In the signature of a public declaration.
-    case publicSignature = "p"
-  }
-
   let name: String
   let position: Position
-  let role: Role
 }
 
 struct ImportFact: Codable, Sendable {

@@ -71,6 +71,7 @@ struct ProjectLoader {
     progress("Reading \(files.count.counted("file"))")
     SourceFile.read(files, depth: .imports, with: reader)
     Self.demoteImportedEntries(among: modules)
+    hideCacheFromGit()
     return Project(
       root: root, configuration: configuration, modules: modules, surroundings: surroundings,
       reader: reader)
@@ -94,6 +95,14 @@ struct ProjectLoader {
       }
     }
     return named
+  }
+
+  /// A repository with no package has no reason to ignore `.build` already.
+  private func hideCacheFromGit() {
+    let file = root / ".build/crosswire/.gitignore"
+    if file.parent == cacheFolder, Files.isFolder(cacheFolder), !Files.exists(file) {
+      try? Files.write("*\n", to: file)
+    }
   }
 
   private func locate(_ entry: String) throws -> Path {

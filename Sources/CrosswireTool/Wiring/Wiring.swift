@@ -27,10 +27,12 @@ final class Wiring {
         helpers.meanings(of: Call(fact, in: file, symbols)) { call in
           dialects.lazy.compactMap { $0.read(call) }.first?.map { meaning in
             guard case .needs(var need) = meaning, need.absence == .isThrown else { return meaning }
-            let isCaught =
-              call.chain.contains(where: \.fact.isCaught)
-              || helpers.isCaughtByCallers(call.chain[call.chain.count - 1])
-            (need.absence, need.isEager) = isCaught ? (.isHandled, false) : (.stops, need.isEager)
+            let failure = helpers.failure(of: call)
+            need.absence = failure == .caught ? .isHandled : .stops
+            need.isEager = need.isEager && failure == .escapes
+            if failure == .passedOn {
+              need.doubt = "the code that it throws to may catch the error"
+            }
             return .needs(need)
           }
         }.forEach(add)

@@ -50,6 +50,10 @@ import Testing
       "struct S { @Late() var x: Ledger! }"
     ),
     (
+      "@propertyWrapper struct Kept<T> { var v: T?; var wrappedValue: T { mutating get { if v == nil { v = container.resolve(T.self) }; return v! } } }",
+      "struct S { @Kept var x: Ledger }"
+    ),
+    (
       "class Screen<M> { let model = container.resolve(M.self)! }", "class Books: Screen<Ledger> {}"
     ),
   ])

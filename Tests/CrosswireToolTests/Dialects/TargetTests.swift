@@ -57,6 +57,7 @@ import Testing
         == "Phone -> x\n  Shared.swift:4: needs 'Ledger'\nRegistered at Phone.swift:1.\n")
     #expect(
       folder.run("why", "TV", "Ledger").output.hasSuffix("Nothing that 'TV' links registers it.\n"))
+    #expect(try folder.text(".build/crosswire/.gitignore") == "*\n")
     #expect(folder.run("graph", "--wiring", "--format", "mermaid").output.contains("Ledger"))
     #expect(folder.run("check", "--write-baseline").status == 0 && folder.run("check").status == 0)
   }

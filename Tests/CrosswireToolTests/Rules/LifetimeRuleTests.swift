@@ -102,6 +102,12 @@ import Testing
       "struct S { var n = 1 }\nclass K { convenience init(n: Int = 1) { self.init() } }\nc.register(S.self, using: S.init)\nc.register(K.self, using: K.init)",
       []
     ),
+    ("struct S { init() throws { try c.tryResolve(L.self) } }\ndo { try S() } catch {}", []),
+    ("do { try [1].forEach { _ in try c.tryResolve(L.self) } } catch {}", []),
+    ("do { Task { try await c.resolveAsync(L.self) } } catch {}", ["unwired"]),
+    ("c.register(L.self, name: .none) { L() }\nc.resolve(L.self)", []),
+    ("#if os(watchOS) || os(Windows)\nc.resolve(L.self)\n#endif", []),
+    ("#if os(macOS)\nc.resolve(L.self)\n#endif", ["unwired"]),
     ("c.register(L.self) { c in (try? c.tryResolve(L.self)) ?? L() }", []),
     ("c.register(L.self) { c in c.afterBuilding(L()) { _ = c.resolve(L.self) } }", []),
     ("if c.isRegistered(L.self) { c.resolve(L.self) }", []),

@@ -187,6 +187,19 @@ import Testing
     try expectMarked(["Contracts": Self.contracts, "App": need + code])
   }
 
+  @Test(arguments: [
+    "let f = { try Container.shared.tryResolve(Ledger.self) }",
+    "let task = Task { try await Container.shared.resolveAsync(Ledger.self) }",
+    "var x: Ledger { get throws { try Container.shared.tryResolve() } }",
+    "func f(n: String) { Container.shared.register(Ledger.self, name: n) { L() } }\nf(n: a)\nfunc g(n: String) { Container.shared.resolve(Ledger.self, name: n) }",
+  ])
+  func aNeedThatMayNotFailIsANote(code: String) throws {
+    try expectMarked([
+      "Contracts": Self.contracts,
+      "App": "import Contracts\nimport Crosswire\n" + code + " // ! note unwired Ledger",
+    ])
+  }
+
   @Test func anAppMayKeepItsOwnRoot() throws {
     try expectMarked([
       "App": """

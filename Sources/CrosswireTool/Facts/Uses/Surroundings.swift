@@ -9,10 +9,7 @@ struct Surroundings {
   private(set) var isForTestsOrPreviews = false
   /// No condition or closure lies between it and the start of its factory or member.
   private(set) var isEager = true
-  /// A `try?` or a `catch` copes with its failure.
-  private(set) var isCaught = false
-  /// A plain `try` passes its failure on, and no closure lies in the way.
-  private(set) var isThrown = false
+  private(set) var failure: UseFact.Failure = .escapes
   /// Nil if nothing around it says.
   private(set) var isOffMainActor: Bool?
   /// The call that takes the factory around it.
@@ -25,7 +22,7 @@ struct Surroundings {
   init(_ node: some SyntaxProtocol, locals: Locals, vocabulary: Vocabulary) {
     var generics: [(clause: GenericParameterClauseSyntax?, isFollowed: Bool)] = []
     var aliases: [TypeAliasDeclSyntax] = []
-    var isInClosure = false
+    var isTried = false
     for (ancestor, child) in node.ancestry {
       let isInFactory = builder != nil
       var isPutOff = false
@@ -35,11 +32,12 @@ struct Surroundings {
         let callee = call?.calledName ?? ""
         if vocabulary.doubles.contains(callee) { isForTestsOrPreviews = true }
         isOffMainActor = isOffMainActor ?? closure.leavesMainActor
-        if callee == "Result" { isCaught = true }
+        if failure == .thrown {
+          failure = closure.failure(isFactory: vocabulary.builders.contains(callee))
+        }
         if let call, vocabulary.has(call) { around.append(call.useID) }
         if !isInFactory, vocabulary.builders.contains(callee) { builder = call?.useID }
         isPutOff = builder == nil || closure.label == "teardown"
-        (isInClosure, isThrown) = (true, false)
       case .ifConfigClause(let clause):
         branches.append(clause.position.utf8Offset)
         isDebugOnly = isDebugOnly || clause.needsDebug
@@ -67,11 +65,16 @@ struct Surroundings {
         isForTestsOrPreviews = isForTestsOrPreviews || type.isPreviewProvider
       case .actorDecl: isOffMainActor = isOffMainActor ?? true
       case .tryExpr(let attempt):
-        isCaught = isCaught || attempt.questionOrExclamationMark?.text == "?"
-        isThrown = isThrown || attempt.questionOrExclamationMark == nil && !isInClosure
+        let mark = attempt.questionOrExclamationMark?.text
+        // A call around a closure may throw its error again.
+        if !isTried || failure == .passedOn {
+          failure = mark == nil ? .thrown : mark == "?" ? .caught : .escapes
+        }
+        isTried = true
       case .doStmt(let block):
-        isCaught =
-          isCaught || !block.catchClauses.isEmpty && child.id == block.body.id && !isInFactory
+        if failure == .thrown, !block.catchClauses.isEmpty, child.id == block.body.id {
+          failure = .caught
+        }
       case .macroExpansionExpr(let macro):
         isForTestsOrPreviews = isForTestsOrPreviews || macro.isPreview
       case .macroExpansionDecl(let macro):
@@ -100,6 +103,15 @@ struct Surroundings {
 }
 
 extension ClosureExprSyntax {
+  /// Where an error goes that it throws.
+  fileprivate func failure(isFactory: Bool) -> UseFact.Failure {
+    let name = enclosingCall?.calledName
+    let isDropped =
+      ["Task", "detached"].contains(name)
+      && enclosingCall?.parent?.is(CodeBlockItemSyntax.self) == true
+    return name == "Result" ? .caught : isFactory || isDropped ? .escapes : .passedOn
+  }
+
   /// Nil if it runs wherever the code around it does, as far as its call shows.
   fileprivate var leavesMainActor: Bool? {
     guard let callee = enclosingCall?.calledExpression, let (base, name) = callee.access else {

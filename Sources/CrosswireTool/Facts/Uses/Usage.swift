@@ -51,7 +51,8 @@ struct Usage {
     case .labeledExpr(let argument):
       let tuple = argument.parent?.parent?.as(TupleExprSyntax.self)
       return tuple.flatMap { $0.elements.count == 1 ? handling(of: ExprSyntax($0)) : nil } ?? .plain
-    case .optionalChainingExpr: return .plain
+    case .memberAccessExpr(let access):
+      return access.declName.baseName.text == "unsafelyUnwrapped" ? .forced : .plain
     case .returnStmt: return isResultOfMember(parent) ? .returned : .plain
     case .codeBlockItem(let item):
       let isOnly = item.parent?.as(CodeBlockItemListSyntax.self)?.count == 1
@@ -77,6 +78,16 @@ struct Usage {
       return clause.parent?.as(PatternBindingSyntax.self).map(handlingOfFirstUse) ?? .plain
     default: return .plain
     }
+  }
+
+  /// Whether the short member around it unwraps or stops somewhere, and shows no fallback.
+  static func isCheckedLater(_ expression: ExprSyntax) -> Bool {
+    let member = expression.ancestry.first { $0.node.is(DeclSyntax.self) && !$0.node.isLocal }?.node
+    guard let member, member.totalLength.utf8Length < 2000 else { return false }
+    let words = member.tokens(viewMode: .sourceAccurate).map {
+      $0.parent?.is(ForceUnwrapExprSyntax.self) == true ? "fatalError" : $0.text
+    }
+    return words.contains("fatalError") && !words.contains("??") && !words.contains("throw")
   }
 
   /// For `let x = …`, what is first done with `x`.

@@ -203,7 +203,10 @@ final class UseCollector {
     if form == .call, let expression = node.as(ExprSyntax.self) {
       use.expected = Usage(read: read).expectation(of: expression)
       use.handling = Usage(read: read).handling(of: expression)
-      (use.isCaught, use.isThrown) = (around.isCaught, around.isThrown)
+      use.failure = around.failure
+      if use.handling == .plain, use.name.hasPrefix("resolve"), Usage.isCheckedLater(expression) {
+        use.handling = .checkedLater
+      }
     }
     adjust(&use, read)
     uses.append(use)

@@ -22,6 +22,19 @@ struct UseFact: Codable, Sendable {
     case forced
     /// It is the result of the enclosing member.
     case returned
+    /// It is put aside, in a member that gives no fallback and stops the program somewhere.
+    case checkedLater
+  }
+
+  /// Where an error that it throws goes.
+  enum Failure: Int, Codable {
+    /// It stops the program, a factory or a task that nothing waits for.
+    case escapes
+    /// To the caller of the enclosing member.
+    case thrown
+    /// To whoever calls the closure or awaits the task around it.
+    case passedOn
+    case caught
   }
 
   /// Unique in its file.
@@ -32,10 +45,7 @@ struct UseFact: Codable, Sendable {
   let site: Site
   var expected: Expectation?
   var handling: Handling = .plain
-  /// A `try?` or a `catch` copes with its error.
-  var isCaught: Bool = false
-  /// Its error goes to the caller of the enclosing member.
-  var isThrown: Bool = false
+  var failure: Failure = .escapes
   /// It runs whenever the enclosing factory or member does.
   var isEager: Bool = true
   /// It lies in an actor, a detached task or the like.

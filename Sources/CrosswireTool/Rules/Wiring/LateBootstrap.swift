@@ -21,7 +21,13 @@ enum LateBootstrap: Rule {
       """)
 
   static func check(_ analysis: Analysis) -> [Violation] {
-    analysis.apps.flatMap { app in
+    let bootstrapping = analysis.apps.filter { app in
+      app.files.contains { file in
+        file.facts.members.contains { $0.traits.contains(.callsBootstrap) }
+          || file.facts.unawaitedTasks.contains(where: \.callsBootstrap)
+      }
+    }
+    return bootstrapping.flatMap { app in
       app.app.files.flatMap { file in
         file.facts.unawaitedTasks.filter { task in
           runsAtLaunch(task.member.map { file.facts.members[$0] }, in: file)

@@ -97,7 +97,11 @@ final class AppWiring {
 
   /// Without those in the default of a key or factory that the app replaces or never uses.
   private(set) lazy var needs: [Need] = {
-    let all = wiring.needs.filter { !platforms(of: $0.place).isEmpty && !isDormant($0) }
+    // A registration counts on any platform that the app may have, and a need only on the likely ones.
+    let likely = app.target.deployment.platforms.subtracting(.others)
+    let all = wiring.needs.filter {
+      !platforms(of: $0.place).isDisjoint(with: likely) && !isDormant($0)
+    }
     var inDefaults: [Dependency: [Need]] = [:]
     var counted = all.filter { need in
       guard let slot = need.place.member.flatMap({ slotsBySource[$0] }) else { return true }

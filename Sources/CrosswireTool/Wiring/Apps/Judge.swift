@@ -39,7 +39,13 @@ final class Judge {
     }
     let live = all.filter { isVisible($0) && app.isReferred($0.place) }
     let shortfall = live.isEmpty ? nil : shortfall(of: live, for: need)
-    if case .wired = shortfall { return .wired }
+    if case .wired = shortfall {
+      // Two names that are both computed from something unknown need not be the same.
+      guard case .computed(let text, _) = need.dependency.name, text.contains("...") else {
+        return .wired
+      }
+      return .undecided("its name cannot be worked out")
+    }
     let doubt =
       need.doubt ?? doubt(about: need, others: mayCover(need, among: all.filter { !isVisible($0) }))
     if case .debugOnly = shortfall, doubt != nil { return .wired }

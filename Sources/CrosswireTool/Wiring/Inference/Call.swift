@@ -138,7 +138,8 @@ struct Call {
     case .returned:
       let member = fact.site.member.map { frame.file.facts.members[$0] }
       return member?.traits.contains(.isUnwrapped) == true || frame.caller?.call.isForced == true
-    case .plain:
+    case .checkedLater where frame.caller != nil && givesGenericValue: return true
+    case .plain, .checkedLater:
       guard case .assigned(let target) = fact.expected else { return false }
       var found = frame.properties(target)
       if found.isEmpty, let base = target.base, frame.receiverType(of: base).isUncertain {
@@ -149,6 +150,14 @@ struct Call {
       }
       return !found.isEmpty && found.allSatisfy { $0.fact.traits.contains(.isUnwrapped) }
     }
+  }
+
+  /// The member around it gives a `T`, and not a `T?`.
+  private var givesGenericValue: Bool {
+    let type = fact.site.member.flatMap { frame.file.facts.members[$0].type }
+    return type.map {
+      frame.symbols.type($0, in: Symbols.Context(file: frame.file, owner: fact.site.owner))
+    } == TypeSpelling.generic
   }
 
   // MARK: Meanings
@@ -185,6 +194,6 @@ struct Call {
   var container: String {
     let outer = chain[chain.count - 1]
     return
-      "\(outer.frame.file.path) \(outer.fact.site.member ?? -1) \(outer.fact.around ?? []) \(outer.base?.text ?? "")"
+      "\(outer.frame.file.path) \(outer.fact.site.member ?? -1) \(outer.fact.around ?? []) \(outer.base.map { "\($0)" } ?? "")"
   }
 }

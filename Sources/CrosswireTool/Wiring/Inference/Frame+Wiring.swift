@@ -4,7 +4,7 @@ extension Frame {
   func name(_ value: Value?) -> Dependency.Name {
     guard let value else { return .none }
     switch value {
-    case .nothing: return .none
+    case .nothing, .implied("none"): return .none
     case .text(let text): return .literal(text)
     case .member(.member(.type(let spelled), let name), "rawValue")
     where symbols.declaration(type(spelled))?.fact.kind == .enum
@@ -127,7 +127,6 @@ extension Value {
     case .member(let base, let name): "\(base.text).\(name)"
     case .call(let callee, let arguments):
       "\(callee.text)(\(arguments.map { ($0.label == "_" ? "" : $0.label + ": ") + $0.value.text }.joined(separator: ", ")))"
-    case .parameter(let index, _, _), .given(let index, _): "$\(index)"
     default: "..."
     }
   }

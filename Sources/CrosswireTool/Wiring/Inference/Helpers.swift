@@ -7,6 +7,7 @@ final class Helpers {
   private let symbols: Symbols
   private var vocabulary: Vocabulary
   private var ways = 0
+  private var librarysCalls: [[AnyHashable]: Bool] = [:]
   private var callsByName: [String: [Call]] = [:]
 
   init(_ symbols: Symbols) {
@@ -20,14 +21,25 @@ final class Helpers {
     return meanings(along: [call], read: read)
   }
 
-  /// Whether each caller of the function around a call catches what it throws.
-  func isCaughtByCallers(_ call: Call, depth: Int = 0) -> Bool {
-    guard call.fact.isThrown, depth < Self.depthLimit, let member = Self.member(around: call),
+  /// Where a call's error ends up: caught on every way, passed on where it cannot be followed, or not caught.
+  func failure(of call: Call, depth: Int = 0) -> UseFact.Failure {
+    guard call.fact.failure == .thrown else { return call.fact.failure }
+    if let outer = call.frame.caller?.call { return failure(of: outer, depth: depth) }
+    guard let member = Self.member(around: call), !member.fact.traits.contains(.isStored) else {
+      return .escapes
+    }
+    guard member.fact.kind != .property, depth < Self.depthLimit else { return .passedOn }
+    let callers =
       member.fact.kind == .function
-    else { return false }
-    let callers = calls(named: member.fact.name).filter { match($0, to: member) != nil }
-    return !callers.isEmpty
-      && callers.allSatisfy { $0.fact.isCaught || isCaughtByCallers($0, depth: depth + 1) }
+      ? calls(named: member.fact.name).filter { match($0, to: member) != nil }
+      : calls(named: member.fact.owner.lastComponent).filter {
+        $0.frame.typeMade(by: $0.fact.callee) == symbols.owner(of: member)
+      }
+    let ends = callers.map {
+      $0.fact.form == .reference ? .passedOn : failure(of: $0, depth: depth + 1)
+    }
+    return ends.isEmpty || ends.contains(.escapes)
+      ? .escapes : ends.contains(.passedOn) ? .passedOn : .caught
   }
 
   /// `path` has the library's call first, and then the call of each helper around the one before.
@@ -71,7 +83,14 @@ final class Helpers {
   /// A call that fits both the library and a team's overload is read once, as the library's. Only a need
   /// that the overload may force is read both ways.
   private func isLibrarys(_ site: Call, read: (Call) -> [Meaning]?) -> Bool {
-    switch read(site)?.first {
+    let key: [AnyHashable] = [site.frame.file, site.fact.id]
+    let found = librarysCalls[key] ?? Self.isSettled(read(site)?.first)
+    librarysCalls[key] = found
+    return found
+  }
+
+  private static func isSettled(_ meaning: Meaning?) -> Bool {
+    switch meaning {
     case .provides(let provider): provider.holder != .uncertain
     case .needs(let need):
       need.doubt == nil && (need.absence == .stops || need.dependency.id.isOpen)

@@ -106,5 +106,5 @@ extension Container {
   }
 }
 
-/// Another name for ``Container``.
+/// Another name for ``Container``, as in `DIContainer.shared`, for a file that imports another `Container`.
 public typealias DIContainer = Container

@@ -92,13 +92,13 @@ public struct Factory<T> {
 }
 
 extension Factory {
-  /// A new value each time: ``Lifetime/transient``.
+  /// Builds a new value each time, as in `self { Parser() }.unique`. See ``Lifetime/transient``.
   public var unique: Factory { consuming get { with { $0.setLifetime(.transient) } } }
-  /// One value, rebuilt for a child that replaces what it uses: ``Lifetime/cached``.
+  /// Keeps one value, as in `self { Inbox() }.cached`. See ``Lifetime/cached``.
   public var cached: Factory { consuming get { with { $0.setLifetime(.cached) } } }
-  /// One value, which overrides of what it uses never reach: ``Lifetime/singleton``.
+  /// Keeps one value for good, as in `self { Database() }.singleton`. See ``Lifetime/singleton``.
   public var singleton: Factory { consuming get { with { $0.setLifetime(.singleton) } } }
-  /// One object while someone holds it: ``Lifetime/weak``.
+  /// Keeps one object while something holds it, as in `self { Draft() }.shared`. See ``Lifetime/weak``.
   public var shared: Factory { consuming get { with { $0.setLifetime(.weak) } } }
   /// Makes building the value anywhere but on the main actor fail by name.
   ///

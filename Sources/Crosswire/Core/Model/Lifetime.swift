@@ -5,15 +5,21 @@
 /// ```
 @frozen
 public enum Lifetime: Sendable {
-  /// A new value each time.
+  /// Builds a new value each time, which suits a view model or a formatter that keeps state.
   case transient
-  /// One value. A child container gets its own if, and only if, building it read something that
-  /// the child replaces, at any depth.
+  /// Keeps one value, and builds it again when something that it was built from is replaced.
+  ///
+  /// Suppose that an inbox is built from the user. Registering another user gives you a new inbox,
+  /// and a child container with a user of its own gets an inbox of its own.
   case cached
-  /// One value, built from the container that holds the registration. It can be replaced, but
-  /// overrides of what it uses never reach it.
+  /// Keeps one value, whatever happens to the things that it was built from.
+  ///
+  /// Use it for something that must exist only once, such as a database connection. You can replace
+  /// the singleton itself, but an override of something that it uses never reaches it.
   case singleton
-  /// As ``cached``, while someone else holds the object. A value type is built each time.
+  /// Keeps one object as ``cached`` does, but only while something else holds it.
+  ///
+  /// Two screens can then share a model that goes away with the last of them. A struct is built each time.
   case weak
 }
 

@@ -38,9 +38,6 @@ struct Platforms: OptionSet, Codable, Hashable, Sendable {
     self = names.isEmpty ? .all : Platforms(names.map(Platforms.init(name:)))
   }
 
-  /// Each platform in it.
-  var each: [Platforms] { (0..<12).map { Platforms(rawValue: 1 << $0) }.filter(contains) }
-
   /// For a message, as in `tvOS` or `the iOS simulator`.
   var names: [String] {
     Self.named.filter { !isDisjoint(with: $0.platforms) }.map {

@@ -4,7 +4,8 @@ import Foundation
 struct XcodeTargets {
   /// Listed files that a team keeps out of version control, and that hold values rather than wiring.
   private static let generatedData: [String] = [
-    "secret", "key", "credential", "constant", "config", "env", "plist", "version", "string",
+    "secret", "key", "credential", "constant", "config", "env", "plist", "+coredata", "version",
+    "string",
     "l10n",
     "localiz", "asset", "color", "font", "image", "resource", "r.generated", "mock", "license",
     "storyboard", "buildinfo", "token", ".graphql", ".pb.",

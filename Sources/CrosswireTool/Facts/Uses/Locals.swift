@@ -56,6 +56,7 @@ final class Locals {
   func block(_ list: CodeBlockItemListSyntax) -> Block {
     if let known = blocks[list.id] { return known }
     var block = Block()
+    let isTopLevel = !list.isLocal
     func add(_ items: CodeBlockItemListSyntax) {
       for item in items {
         var found: [(String, Binding)] = []
@@ -74,7 +75,6 @@ final class Locals {
         for (name, binding) in found { block.bindings[name, default: []].append((start, binding)) }
       }
     }
-    var isTopLevel: Bool { !list.isLocal }
     add(list)
     blocks[list.id] = block
     return block

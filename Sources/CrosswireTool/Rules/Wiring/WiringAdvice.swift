@@ -38,9 +38,9 @@ struct WiringAdvice {
     let cure =
       (conformer.map { "'\($0.fact.path)' in '\($0.file.module.name)' conforms to it; " } ?? "")
       + "add: " + registration(value: maker.map(value) ?? "...")
-    return [promise].compactMap { $0 }
-      + (nearMisses + relatives).uniqued { $0 }.prefix(Self.hintLimit) + [cure]
-      + [maker.flatMap(placeToRegister)].compactMap { $0 }
+    let hints: [String] = Array((nearMisses + relatives).uniqued { $0 }.prefix(Self.hintLimit))
+    let notes: [String?] = [promise] + hints + [cure, maker.flatMap(placeToRegister)]
+    return notes.compactMap { $0 }
   }
 
   /// In the dialect of the file that has the need, or for a key or a factory in its own.

@@ -9,8 +9,7 @@ struct LibrarySource {
   init(_ location: String?, for project: Path) throws {
     let place = location ?? Path(#filePath).parent.parent.parent.parent.text
     if place.contains("://") || place.hasPrefix("git@") {
-      entry =
-        ".package(url: \(place.swiftLiteral), \(Self.newestVersion(at: place).map { "from: \"\($0)\"" } ?? "branch: \"main\""))"
+      entry = ".package(url: \(place.swiftLiteral), \(Self.requirement(for: place)))"
       name = String(place.split(separator: "/").last ?? "").dropping(".git")
       return
     }
@@ -29,16 +28,21 @@ struct LibrarySource {
     name = "Crosswire"
   }
 
-  private static func newestVersion(at url: String) -> String? {
+  /// The newest version, or the default branch of a repository that has none.
+  private static func requirement(for url: String) -> String {
     let output = Subprocess.find("git").flatMap {
-      try? Subprocess.run($0) { _ in ["ls-remote", "--tags", "--refs", "--", url] }
+      try? Subprocess.run($0) { _ in ["ls-remote", "--symref", "--", url, "HEAD", "refs/tags/*"] }
     }
-    let versions = String(decoding: output?.standardOutput ?? .init(), as: UTF8.self).lines
-      .compactMap { line -> [Int]? in
-        let parts = Path(String(line)).name.drop { $0 == "v" }.split(separator: ".").map { Int($0) }
-        return parts.count == 3 && !parts.contains(nil) ? parts.compactMap { $0 } : nil
-      }
-    return versions.max { $0.lexicographicallyPrecedes($1) }?.map(String.init).joined(
-      separator: ".")
+    let lines = String(decoding: output?.standardOutput ?? .init(), as: UTF8.self).lines
+    let versions = lines.compactMap { line -> [Int]? in
+      let parts = Path(String(line)).name.drop { $0 == "v" }.split(separator: ".").map { Int($0) }
+      return parts.count == 3 && !parts.contains(nil) ? parts.compactMap { $0 } : nil
+    }
+    if let newest = versions.max(by: { $0.lexicographicallyPrecedes($1) }) {
+      return "from: \"\(newest.map(String.init).joined(separator: "."))\""
+    }
+    let mark = "ref: refs/heads/"
+    let head = lines.first { $0.hasPrefix(mark) }?.dropFirst(mark.count).prefix { $0 != "\t" }
+    return "branch: \(String(head ?? "main").swiftLiteral)"
   }
 }

@@ -96,7 +96,7 @@ struct Declarations {
         type: isLazy ? type.signature?.result ?? type : type,
         fallback: fallback?.is(NilLiteralExprSyntax.self) == true
           ? .nothing
-          : fallback.map { $0.stringLiteral.map(Value.text) ?? .unknown }
+          : fallback.map { Value($0.as(StringLiteralExprSyntax.self)) ?? .unknown }
             ?? parameter.ellipsis.map { _ in .unknown })
     }
     members.append(member)

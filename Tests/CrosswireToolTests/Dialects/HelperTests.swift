@@ -96,6 +96,17 @@ import Testing
     ])
   }
 
+  @Test func aDefaultNameIsReadAsAnyOther() throws {
+    try expectMarked([
+      "App": Self.head + #"""
+        func get<T>(_ t: T.Type, name: String = "caf\u{E9}") -> T { container.resolve(t, name: name)! }
+        container.register(Ledger.self, name: "café") { _ in L() }
+        _ = get(Ledger.self)
+        _ = get(Ledger.self, name: "tea") // ! error unwired Ledger
+        """#
+    ])
+  }
+
   @Test func overloadsThatCallEachOtherEnd() throws {
     let overloads = (1...5).map {
       "func pass<T>(_ t: T.Type, a\($0): Int = 0) -> T { pass(t); return container.resolve(t)! }"

@@ -49,7 +49,7 @@ struct ValueReader {
     case .floatLiteralExpr: return .instance("Double")
     case .booleanLiteralExpr: return .instance("Bool")
     case .stringLiteralExpr(let node):
-      return node.representedLiteralValue.map(Value.text)
+      return Value(node)
         ?? .variable(node.trimmedDescription, type: "String", .unknown)
     case .inOutExpr(let node): return self(node.expression)
     case .typeExpr:
@@ -202,6 +202,14 @@ private enum ReturnFinder {
         || !child.is(ExprSyntax.self) && !child.is(DeclSyntax.self)
       return isEntered ? expressions(in: child) : []
     }
+  }
+}
+
+extension Value {
+  /// The string with its escapes resolved. Nil if it has an interpolation.
+  init?(_ literal: StringLiteralExprSyntax?) {
+    guard let text = literal?.representedLiteralValue else { return nil }
+    self = .text(text)
   }
 }
 

@@ -46,10 +46,19 @@ static cw_thread *claim_record(void) {
   return record;
 }
 
+static _Bool is_first_thread(void) {
+#ifdef __APPLE__
+  return pthread_main_np() != 0;
+#else
+  return syscall(SYS_gettid) == getpid();
+#endif
+}
+
 __attribute__((noinline, cold)) static cw_thread *adopt_thread(void) {
   pthread_once(&exit_key_once, create_exit_key);
   current_thread = claim_record();
   current_thread->stack_floor = 0;
+  current_thread->is_first = is_first_thread();
   pthread_setspecific(exit_key, current_thread);
   return current_thread;
 }
@@ -99,11 +108,11 @@ unsigned long cw_stack_room(cw_thread *thread) {
 }
 
 _Bool cw_is_main_thread(void) {
+  if (cw_thread_current()->is_first) return 1;
 #ifdef __APPLE__
-  return pthread_main_np() != 0;
+  return 0;
 #else
   // After dispatch_main() the main actor runs on whichever thread drains the main queue.
-  return syscall(SYS_gettid) == getpid() ||
-         strcmp(dispatch_queue_get_label(NULL), "com.apple.main-thread") == 0;
+  return strcmp(dispatch_queue_get_label(NULL), "com.apple.main-thread") == 0;
 #endif
 }

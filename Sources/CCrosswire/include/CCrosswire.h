@@ -46,6 +46,8 @@ typedef struct cw_thread {
   unsigned long stack_floor;
   struct cw_thread *_Nullable next;
   _Bool in_use;
+  /// It is the thread that the process began with.
+  _Bool is_first;
 } cw_thread;
 
 cw_thread *cw_thread_current(void);

@@ -25,8 +25,6 @@ extension Container {
   ///   - type: What callers will ask for, usually a protocol.
   ///   - name: Tells several registrations of one type apart.
   ///   - lifetime: How long the value is kept.
-  ///   - caller: Leave it out. A class that main-actor code registers may be a main-actor class,
-  ///     so ``resolveAsync(_:name:fileID:line:)`` builds it there.
   ///   - fileID: The file to name in messages.
   ///   - line: The line to name in messages.
   ///   - factory: Builds the value, on the thread that resolves it. It resolves what it needs from
@@ -34,14 +32,13 @@ extension Container {
   ///   - teardown: Run by ``shutdown(timeLimit:)`` if the container then holds a value.
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
-    caller: (any Actor)? = #isolation, fileID: StaticString = #fileID, line: UInt = #line,
+    fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping (Container) throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
-    let registration = Registration(
-      Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line),
-      maker: Maker(factory))
-    if let caller { registration.noteCaller(caller) }
-    add(registration, teardown: teardown)
+    let site = CallSite(fileID: fileID, line: line)
+    add(
+      Registration(byType: T.self, name: name, lifetime: lifetime, at: site, Maker(factory)),
+      teardown: teardown)
   }
 
   /// Registers a factory that needs nothing from the container.
@@ -51,14 +48,13 @@ extension Container {
   /// ```
   public final func register<T>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
-    caller: (any Actor)? = #isolation, fileID: StaticString = #fileID, line: UInt = #line,
+    fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping () throws -> T, teardown: ((T) async throws -> Void)? = nil
   ) {
-    let registration = Registration(
-      Label(T.self, name: name), lifetime: lifetime, at: CallSite(fileID: fileID, line: line),
-      maker: Maker(factory))
-    if let caller { registration.noteCaller(caller) }
-    add(registration, teardown: teardown)
+    let site = CallSite(fileID: fileID, line: line)
+    add(
+      Registration(byType: T.self, name: name, lifetime: lifetime, at: site, Maker(factory)),
+      teardown: teardown)
   }
 
   /// Registers an initializer, or any function, whose arguments are resolved by their types.
@@ -73,12 +69,12 @@ extension Container {
   public final func register<T, each Argument>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached,
     using initializer: @escaping (repeat each Argument) throws -> T,
-    caller: (any Actor)? = #isolation, fileID: StaticString = #fileID, line: UInt = #line,
+    fileID: StaticString = #fileID, line: UInt = #line,
     teardown: ((T) async throws -> Void)? = nil
   ) {
     let site = CallSite(fileID: fileID, line: line)
     register(
-      type, name: name, lifetime: lifetime, caller: caller, fileID: fileID, line: line,
+      type, name: name, lifetime: lifetime, fileID: fileID, line: line,
       factory: { try initializer(repeat $0.resolveParameter((each Argument).self, at: site)) },
       teardown: teardown)
   }
@@ -98,8 +94,13 @@ extension Container {
 }
 
 extension Registration {
-  fileprivate func noteCaller(_ caller: any Actor) {
-    prefersMainActor = label.valueType is AnyClass && caller === MainActor.shared
+  /// A factory that says nothing about its isolation.
+  convenience init(
+    byType type: Any.Type, name: String? = nil, lifetime: Lifetime = .cached, at site: CallSite,
+    _ maker: Maker
+  ) {
+    self.init(Label(type, name: name), lifetime: lifetime, at: site, maker: maker)
+    isClassFromMainThread = System.isClass(type) && System.isMainThread
   }
 
   fileprivate func setTeardown(_ teardown: @escaping (Value) async throws -> Void) {

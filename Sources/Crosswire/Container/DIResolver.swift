@@ -25,6 +25,7 @@ extension DIResolver {
   ///
   /// If there is none, or it cannot be built, the program stops with a message that gives the
   /// path, the place and the line to write.
+  @_disfavoredOverload
   public func resolve<T>(
     _ type: T.Type = T.self, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line
   ) -> T {
@@ -34,6 +35,7 @@ extension DIResolver {
   /// The value registered for `T`, where the result goes into an optional, as in
   /// `delegate = container.resolve()`. A registration of `T?` comes first. With neither, the program
   /// stops.
+  @_disfavoredOverload
   public func resolve<T>(name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line)
     -> T?
   {

@@ -6,6 +6,12 @@ extension System {
     (words(of: type)[0] == 0x303 || words(of: type)[0] == 0x307) && type != Any.self
   }
 
+  /// The first word of a class is zero or an address. 0x305 wraps a class of Objective-C.
+  static func isClass(_ type: Any.Type) -> Bool {
+    let kind = words(of: type)[0]
+    return kind == 0 || kind == 0x305 || kind > 0x7FF
+  }
+
   package static func isOptional(_ type: Any.Type) -> Bool { words(of: type)[0] == 0x202 }
 
   /// The function as another type of function, if the two are called alike: they may differ in

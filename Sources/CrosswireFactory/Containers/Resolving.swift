@@ -36,14 +36,7 @@ extension Resolving {
   }
 
   /// The value that is registered for `type` in either spelling, as in `resolve(Feed.self)`.
-  public func resolve<T>(_ type: T.Type = T.self) -> T? { value(type) }
-
-  fileprivate func value<T>(_ type: T.Type) -> T? {
+  public func resolve<T>(_ type: T.Type = T.self) -> T? {
     factory(type).map { $0() } ?? _engine.resolveIfRegistered(type)
   }
-}
-
-extension Resolving where Self: Container {
-  /// The same on `Container`, where it would be ambiguous with Crosswire's own `resolve`.
-  public func resolve<T>(_ type: T.Type = T.self) -> T? { value(type) }
 }

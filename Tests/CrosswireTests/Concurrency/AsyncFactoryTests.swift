@@ -85,6 +85,26 @@ import Testing
     #expect(try await Task.detached { try await root.resolveAsync(Int.self) }.value == 1)
   }
 
+  @MainActor @Test(arguments: [Lifetime.cached, .transient])
+  func itHopsForAClassThatTheMainThreadRegistered(lifetime: Lifetime) async throws {
+    @MainActor final class Router { nonisolated let isFromMainThread = System.isMainThread }
+    actor Worker { nonisolated let isFromMainThread = System.isMainThread }
+    root.register(Router.self, lifetime: lifetime) { Router() }
+    root.register(Worker.self, lifetime: lifetime) { Worker() }
+    root.register(Bool.self, lifetime: lifetime) { System.isMainThread }
+    root.register([Bool].self, lifetime: lifetime) { [$0.resolve(Router.self).isFromMainThread] }
+    let task = Task.detached { [root] in
+      let nested = try await root.resolveAsync([Bool].self)
+      root.resetCaches()
+      let router = try await root.resolveAsync(Router.self)
+      let worker = try await root.resolveAsync(Worker.self)
+      return nested + [
+        router.isFromMainThread, worker.isFromMainThread, try await root.resolveAsync(),
+      ]
+    }
+    #expect(try await task.value == [true, true, false, false])
+  }
+
   @Test func aFailureThatAChildsOverrideCausedStaysThere() async throws {
     let (entered, release) = (Signal(), Signal())
     root.register(Bool.self, instance: true)

@@ -37,8 +37,7 @@ final class Registration: Slot, @unchecked Sendable {
   let needsMainActor: Bool
   /// Made by `autoRegister()`.
   @exclusivity(unchecked) var isAutomatic = false
-  /// Main-actor code wrote it, for a type that may need the main actor. A resolve that can hop does.
-  @exclusivity(unchecked) var prefersMainActor = false
+  @exclusivity(unchecked) var isClassFromMainThread = false
   @exclusivity(unchecked) var isRetired = false
   @exclusivity(unchecked) var holder: ObjectIdentifier?
   @exclusivity(unchecked) private(set) var details: Details?
@@ -63,6 +62,11 @@ final class Registration: Slot, @unchecked Sendable {
   var isLiveDefault: Bool { details?.isLiveDefault == true }
   var isKeyDefault: Bool { role == .fallback && id.style == .key }
   var sponsor: Sponsor? { details?.sponsor }
+
+  /// A class that the main thread registered may be a main-actor class: nothing at run time tells.
+  var possibleMainActorClass: Any.Type? {
+    isClassFromMainThread && !isAutomatic ? label.valueType : nil
+  }
 
   /// What a decorator wraps. That of a key or a promise may be its protocol's registration.
   var wrapped: Read? {
@@ -96,7 +100,7 @@ final class Registration: Slot, @unchecked Sendable {
       copy.requiredDetails.order = details.order
       copy.requiredDetails.argumentKey = details.argumentKey
     }
-    copy.prefersMainActor = prefersMainActor
+    copy.isClassFromMainThread = isClassFromMainThread
     return copy
   }
 

@@ -7,8 +7,13 @@ struct Match {
   // A decorator takes the rest from what it wraps.
   let lifetime: Lifetime
   let needsMainActor: Bool
-  var prefersMainActor = false
+  var possibleMainActorClass: Any.Type?
   var scope: DependencyID?
+
+  /// What only may need the main actor is built there if the resolve can hop.
+  func wantsMainActor(mayHop: Bool) -> Bool {
+    needsMainActor || mayHop && possibleMainActorClass.map { !($0 is any Actor.Type) } == true
+  }
 }
 
 // The lookup rules. The caller holds the engine lock.
@@ -104,10 +109,11 @@ extension Request {
 }
 
 extension Match {
-  fileprivate init(_ registration: Registration, in holder: Layer) {
+  init(_ registration: Registration, in holder: Layer) {
     self.init(
       registration: registration, holder: holder, lifetime: registration.lifetime,
-      needsMainActor: registration.needsMainActor, prefersMainActor: registration.prefersMainActor,
+      needsMainActor: registration.needsMainActor,
+      possibleMainActorClass: registration.possibleMainActorClass,
       scope: registration.details?.scope?.id)
   }
 }

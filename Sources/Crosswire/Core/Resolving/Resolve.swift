@@ -54,7 +54,8 @@ extension Request {
     case .call(let source):
       call(
         source.maker, of: source,
-        onMainActor: source.needsMainActor || source.prefersMainActor && mayHop(caller), caller)
+        onMainActor: Match(source, in: caller.container.layer).wantsMainActor(
+          mayHop: mayHop(caller)), caller)
     case .callDefault(let context):
       call(
         defaults?.maker(for: context), of: nil, onMainActor: defaults?.needsMainActor == true,
@@ -192,7 +193,7 @@ extension Request {
   }
 
   private func begin(_ build: Build, _ match: Match?, _ caller: Caller) -> Decision {
-    let onMainActor = match.map { $0.needsMainActor || $0.prefersMainActor && build.mayHop } == true
+    let onMainActor = match?.wantsMainActor(mayHop: build.mayHop) == true
     if let fault = build.prepare(needsMainActor: onMainActor) {
       let value = fault == .cycle ? unfinishedValue(for: caller) : nil
       return value.map { .step(.value($0)) } ?? .refuse(fault)

@@ -52,7 +52,7 @@ extension Request {
       guard chain.start.root.preparation.admits(caller.thread) else { return .prepareRoot }
       guard var match = provider(along: chain) else { return .nothing }
       guard let provider = match.registration, provider.isAsync else {
-        let wantsMainActor = match.needsMainActor || match.prefersMainActor
+        let wantsMainActor = match.wantsMainActor(mayHop: true)
         return wantsMainActor && !caller.thread.isOnMainActor ? .mainActor : .nothing
       }
       if let scope = match.scope, match.enter(scope, for: caller, chain) != nil { return .nothing }

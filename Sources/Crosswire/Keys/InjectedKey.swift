@@ -100,7 +100,7 @@ extension PromisedKey {
 }
 
 /// `key` comes from `PromisedKey.label`, so the cast holds.
-func defaults(ofKey key: Any.Type) -> Defaults {
+func declaredDefaults(ofKey key: Any.Type) -> Defaults {
   func open<Key: PromisedKey>(_: Key.Type) -> Defaults {
     var defaults = Defaults(live: Key.liveMaker, lifetime: .singleton)
     defaults.options = .init(

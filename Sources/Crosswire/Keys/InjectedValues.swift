@@ -50,7 +50,7 @@ public struct InjectedValues: Sendable {
   private func step(_ key: Any.Type, _ type: Any.Type, at site: CallSite) -> Step {
     var request = Request(Label(key: key, of: type), at: site, for: property)
     request.followedType = type
-    request.keyDefaults = defaults(ofKey:)
+    request.keyDefaults = declaredDefaults(ofKey:)
     return request.step(in: container)
   }
 }

@@ -67,7 +67,8 @@ final class Shutdown {
   /// A value that is still being built may have a teardown.
   private func awaitAsyncBuilds(of runs: [ModuleRun]?) async {
     let flights = Engine.locked {
-      container.layer.activeFamily.flatMap(\.flights).filter { flight in
+      container.layer.activeFamily.flatMap(\.pending).compactMap { $0 as? Flight }.filter {
+        flight in
         flight.owner === container.layer && flight.registration?.isAsync == true
           && runs?.contains { $0.sponsor === flight.registration?.sponsor } != false
       }

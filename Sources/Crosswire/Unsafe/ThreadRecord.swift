@@ -33,11 +33,19 @@ struct ThreadRecord: Equatable {
     }
   }
 
-  /// The object is not retained: whoever puts it there takes it out before releasing it.
-  func lend<Object>(_ object: Object?, to slot: Slot<Object>) {
-    cw_thread_object(record, slot.index).pointee = object.map {
-      Unmanaged.passUnretained($0).toOpaque()
-    }
+  /// What a slot held before an object was lent to it.
+  struct Loan {
+    fileprivate let place: UnsafeMutablePointer<UnsafeMutableRawPointer?>
+    fileprivate let earlier: UnsafeMutableRawPointer?
+
+    func end() { place.pointee = earlier }
+  }
+
+  /// The object is not retained: the lender ends the loan before releasing it.
+  func lend<Object>(_ object: Object?, to slot: Slot<Object>) -> Loan {
+    let place = cw_thread_object(record, slot.index)
+    defer { place.pointee = object.map { Unmanaged.passUnretained($0).toOpaque() } }
+    return Loan(place: place, earlier: place.pointee)
   }
 
   func holds<Object>(_ object: Object?, in slot: Slot<Object>) -> Bool {

@@ -22,7 +22,9 @@ import Testing
       _ = root.resolve(Reader.self)
       other = Threads { _ in seen.add(root.resolve(Reader.self).source.text) }
       let slot = Engine.locked { root.layer.providers[DependencyID(Reader.self)] }
-      while !Engine.locked({ slot?.offered?.waiting?.hasThreads == true }) { sched_yield() }
+      while !Engine.locked({ (slot?.offered as? Flight)?.waiting?.hasThreads == true }) {
+        sched_yield()
+      }
       if !isCommitted { throw Boom() }
     }
     other?.join()

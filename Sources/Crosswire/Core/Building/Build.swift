@@ -1,8 +1,5 @@
 /// One factory call in progress, linked to the call that made it.
 class Build: @unchecked Sendable {
-  /// Deep enough for any real graph, and shallow enough for a 512 KiB stack in a debug build.
-  static var depthLimit: Int { 200 }
-
   // Only the thread that runs the build changes it, before its factory starts.
   final let parent: Build?
   /// The nearest enclosing build that records its reads.
@@ -13,24 +10,20 @@ class Build: @unchecked Sendable {
   final let container: Container
   /// Containers born after this were made inside the factory.
   final let epoch: UInt64 = Serial.last
-  final let mayHop: Bool
   /// The task's home when the factory began. Another one means that the factory chose it.
   @exclusivity(unchecked) final var entryHome: ObjectIdentifier?
-  /// False where the build is only a part of the step before it.
-  final let startsStep: Bool
   /// Tells apart the decorators and contributions that share an id.
   private let source: ObjectIdentifier?
-  private let maker: Maker?
-  /// The resolve that a decorator, or a property that holds its value, wraps.
-  private let inner: StoredRequest?
+  private let inner: (any InnerResolve)?
   /// The run-time argument, or the value of `inner`.
   @exclusivity(unchecked) private var input: Value?
+  private let maker: Maker?
+  final let mayHop: Bool
+  /// False where the build is only a part of the step before it.
+  final let startsStep: Bool
+  @exclusivity(unchecked) private var hops = false
   private let depth: Int
   private let nesting: Int
-  @exclusivity(unchecked) private var hops = false
-  /// Set where `parent` runs on another thread or in a task. This thread was then in `interrupted`.
-  @exclusivity(unchecked) private var isOutermostOnThread = false
-  @exclusivity(unchecked) private var interrupted: Build?
 
   @exclusivity(unchecked) final var extras: Extras?
 
@@ -49,40 +42,20 @@ class Build: @unchecked Sendable {
     return extras
   }
 
-  /// A build that nothing encloses, and that takes no input.
   @inline(__always)
-  init(
-    _ label: consuming Label, at site: CallSite, in container: Container, maker: consuming Maker?,
-    source: Registration?
-  ) {
-    (self.label, self.site, self.container, self.maker) = (label, site, container, maker)
-    (parent, outerFlight, inner, mayHop) = (nil, nil, nil, false)
-    (startsStep, depth, nesting) = (true, 1, 1)
-    self.source = source.map(ObjectIdentifier.init)
+  init(_ call: consuming FactoryCall) {
+    outerFlight = call.parent?.recorder
+    depth = (call.parent?.depth ?? 0) + (call.startsStep ? 1 : 0)
+    nesting = (call.parent?.nesting ?? 0) + 1
+    source = call.source.map(ObjectIdentifier.init)
+    (site, mayHop, startsStep) = (call.site, call.mayHop, call.startsStep)
     entryHome = Home.current.map(ObjectIdentifier.init)
-  }
-
-  /// With no `maker`, the build passes on the value of the same request made by no property.
-  init(
-    _ request: borrowing Request, _ caller: Caller, in builder: Container? = nil, maker: Maker?,
-    source: Registration?
-  ) {
-    parent = caller.build
-    outerFlight = caller.build?.recorder
-    label = request.label
-    site = request.site
-    container = builder ?? caller.container
-    mayHop = request.mayHop(caller)
-    entryHome = Home.current.map(ObjectIdentifier.init)
-    let isHolding = maker == nil && source == nil
-    startsStep = request.startsStep && !isHolding
-    self.source = source.map(ObjectIdentifier.init)
-    self.maker = maker
-    let wrapsAnother = isHolding || source?.role == .decorator
-    inner = wrapsAnother ? request.inner(beneath: source) : nil
-    input = request.argument
-    depth = (parent?.depth ?? 0) + (startsStep ? 1 : 0)
-    nesting = (parent?.nesting ?? 0) + 1
+    label = call.label
+    container = call.container
+    maker = call.maker
+    parent = call.parent
+    input = call.argument
+    inner = call.inner
   }
 
   /// The build that records what this one reads.
@@ -116,7 +89,7 @@ class Build: @unchecked Sendable {
     }
     guard parent != nil else { return nil }
     // Finding the stack's bounds is slow, so a shallow graph never asks.
-    if depth > Self.depthLimit || nesting > 24 && ThreadRecord.current.isStackNearlyFull {
+    if depth > PathStep.limit || nesting > 24 && ThreadRecord.current.isStackNearlyFull {
       return .tooDeep
     }
     return mayRepeatAnOuterBuild && repeatsAnOuterBuild ? .cycle : nil
@@ -149,9 +122,14 @@ class Build: @unchecked Sendable {
   /// The one place where a synchronous factory is called. It is on the stack once for each level of
   /// a graph, so all else is in functions that have returned by then.
   final func run<T>() throws -> T {
-    defer { leave() }
+    let loan = ThreadRecord.current.lend(self, to: ThreadRecord.buildSlot)
+    defer {
+      loan.end()
+      withExtendedLifetime(self) {}
+      if !Counter.tracers.isZero { Trace.end(self, .built) }
+    }
     do {
-      guard try enter() else { return passedOn() }
+      if hops || inner != nil, try !fetchInput() { return passedOn() }
       return try maker!.call(container, input)
     } catch {
       throw failure(wrapping: error)
@@ -159,27 +137,10 @@ class Build: @unchecked Sendable {
   }
 
   /// False if `input` is the result, and there is no factory to call here.
-  @inline(__always)
-  private func enter() throws -> Bool {
-    let thread = ThreadRecord.current
-    isOutermostOnThread = !thread.isRunning(parent)
-    if isOutermostOnThread { interrupted = thread.build }
-    thread.build = self
-    return hops || inner != nil ? try fetchInput() : true
-  }
-
-  @inline(__always)
-  private func leave() {
-    let thread = ThreadRecord.current
-    if isOutermostOnThread { thread.build = interrupted } else { thread.build = parent }
-    withExtendedLifetime(self) {}
-    if !Counter.tracers.isZero { Trace.end(self, .built) }
-  }
-
   @inline(never)
   private func fetchInput() throws -> Bool {
     guard !hops else { return try runOnMainActor() }
-    input = try inner!.request.step(in: container).erasedValue(of: label.valueType)
+    input = try inner?.value(in: container)
     return maker != nil
   }
 
@@ -188,23 +149,30 @@ class Build: @unchecked Sendable {
   @inline(never)
   private func runOnMainActor() throws -> Bool {
     func open<T>(_: T.Type) throws -> Value { Value(try run() as T) }
-    let saved = (isOutermostOnThread, interrupted)
-    defer { (isOutermostOnThread, interrupted) = saved }
     hops = false
     input = try MainActorErrand.run { try _openExistential(self.label.valueType, do: open) }
     return false
   }
 }
 
-extension Request {
-  @inline(never)
-  fileprivate func inner(beneath decorator: Registration?) -> StoredRequest {
-    var inner = copy(detour: detour)
-    (inner.property, inner.isExact, inner.mayBeAbsent) = (nil, true, false)
-    if let decorator {
-      inner.detour = Detour(
-        beneath: decorator, awaited: detour?.awaited, takesOutcome: detour?.takesOutcome == true)
-    }
-    return StoredRequest(inner)
+extension ThreadRecord {
+  static var buildSlot: Slot<Build> { Slot(index: 0) }
+
+  /// The innermost factory call on this thread. The frame that runs it keeps it alive.
+  var build: Build? { self[Self.buildSlot] }
+
+  /// Runs `body` as a part of `build`, or of none.
+  func working<Result>(for build: Build?, _ body: () -> Result) -> Result {
+    let loan = lend(build, to: Self.buildSlot)
+    defer { withExtendedLifetime(build, loan.end) }
+    return body()
+  }
+
+  func isRunning(_ build: Build) -> Bool { holds(build, in: Self.buildSlot) }
+
+  /// No build or bootstrap encloses the caller.
+  @inline(__always)
+  var isIdle: Bool {
+    isEmpty(0) && isEmpty(1) && (Counter.asyncBuilds.isZero || Flight.ofCurrentTask == nil)
   }
 }

@@ -21,9 +21,11 @@ extension Flight {
       leave(&change)
       let inputs = Inputs(inputs)
       if let value, let property {
-        first = property.hold(HeldValue(value, inputs, builtBy: self), builtBy: self, &change)
+        first = property.hold(
+          HeldValue(value, as: label.id, inputs, builtBy: self), builtBy: self, &change)
       } else if let value, let registration, !isForCache {
-        parent?[graphValueOf: registration, in: container] = HeldValue(value, inputs, builtBy: self)
+        parent?[graphValueOf: registration, in: container] = HeldValue(
+          value, as: label.id, inputs, builtBy: self)
       } else if let value, let registration {
         let strong = lifetime == .weak ? nil : value
         teardown = Teardown(

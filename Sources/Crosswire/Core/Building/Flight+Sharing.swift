@@ -10,14 +10,6 @@ extension Flight {
     var newsCount = 0
     /// Someone from another container waits, and must hear of each read.
     var hasGuests = false
-    /// The bootstrap that has the value, and that others must wait for.
-    var withheldBy: Stage?
-  }
-
-  enum Participation {
-    case make(Flight)
-    case join(Wait)
-    case cycle([PathStep], Flight)
   }
 
   var requiredWaiting: Waiting {
@@ -25,41 +17,6 @@ extension Flight {
     let made = Waiting()
     waiting = made
     return made
-  }
-
-  /// Waits for a build that may give the value, or else makes one.
-  static func joinOrMake(
-    _ registration: Registration, _ match: Match, floor: Layer, _ request: borrowing Request,
-    _ caller: Caller, _ asked: Chain
-  ) -> Participation {
-    var (builder, chain, floor) = (caller.container, asked, floor)
-    if match.lifetime == .singleton {
-      builder = builder.ancestor(owning: floor)
-      chain = Chain(from: builder.layer, stage: asked.stage)
-    } else if let awaited = request.detour?.awaited, awaited.registration === registration {
-      // This build will come to the read that made the awaited one a child's own.
-      let inputs = awaited.turningPoint.flatMap { Inputs([$0]) }
-      floor = chain.replacer(of: inputs, below: floor) ?? floor
-    }
-    var (isRival, next) = (false, Optional(chain.start))
-    while let layer = next {
-      var candidate = layer.slot(of: registration)?.offered
-      while let other = candidate {
-        if !other.isSpoiled, other.mayServe(chain, floor: floor) {
-          let wait = Wait(for: other, request, caller, chain, floor: floor)
-          guard let deadlock = wait.deadlock() else { return .join(wait) }
-          wait.end()
-          if let path = Wait.cycle(in: deadlock) { return .cycle(path, other) }
-        }
-        (isRival, candidate) = (true, other.nextOffered)
-      }
-      next = layer === floor ? nil : chain.above(layer)
-    }
-    let flight = Flight(
-      registration, match.lifetime, floor: floor, request, caller, in: builder, chain)
-    if let scope = match.scope { flight.record(Input(read: Read(scope), source: nil), by: chain) }
-    flight.isRival = isRival
-    return .make(flight)
   }
 
   /// Whether a resolve along `other` may get its value from this build, as far as is known yet.
@@ -72,19 +29,18 @@ extension Flight {
   /// Makes it known to the changes that may spoil it, and to those who may share it.
   func enlist() {
     chain.start.activate()
-    position = chain.start.flights.count
-    chain.start.flights.append(self)
+    position = chain.start.pending.count
+    chain.start.pending.append(self)
     offer()
   }
 
   func leave(_ change: inout Change) {
     guard isForCache else { return }
     let layer = chain.start
-    assert(layer.flights[position] === self)
-    let last = layer.flights.removeLast()
-    if last !== self { (layer.flights[position], last.position) = (last, position) }
+    assert(layer.pending[position] === self)
+    let last = layer.pending.removeLast()
+    if last !== self { (layer.pending[position], last.position) = (last, position) }
     guard offeredIn !== owner, let stage = chain.stage?.outermost else { return withdraw(&change) }
-    requiredWaiting.withheldBy = stage
     stage.withheld.append(self)
   }
 
@@ -114,7 +70,6 @@ extension Flight {
     }
     nextOffered = nil
     layer.removeIfUnused(slot, &change)
-    waiting?.withheldBy = nil
     announce()
   }
 

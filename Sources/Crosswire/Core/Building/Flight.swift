@@ -2,7 +2,7 @@
 /// the container that will own the value, and it is what other threads wait for.
 ///
 /// The engine lock guards its variables.
-final class Flight: Build, @unchecked Sendable {
+final class Flight: Build, PendingValue, @unchecked Sendable {
   /// Nil when the value is for `property` to hold.
   let registration: Registration?
   let property: Property?
@@ -19,7 +19,7 @@ final class Flight: Build, @unchecked Sendable {
   /// The input that first tied it to a child.
   @exclusivity(unchecked) private(set) var turningPoint: Input?
   /// Something that it read has changed, so its value goes to its caller but to no cache.
-  @exclusivity(unchecked) private(set) var isSpoiled = false
+  @exclusivity(unchecked) var isSpoiled = false
   /// What it was meant for has ended, so its value is torn down as soon as it exists.
   @exclusivity(unchecked) private(set) var isOrphaned = false
   @exclusivity(unchecked) var isFinished = false
@@ -31,7 +31,7 @@ final class Flight: Build, @unchecked Sendable {
 
   /// Where others find it.
   @exclusivity(unchecked) var offeredIn: Layer?
-  @exclusivity(unchecked) var nextOffered: Flight?
+  @exclusivity(unchecked) var nextOffered: (any PendingValue)?
   @exclusivity(unchecked) var position = 0
   @exclusivity(unchecked) var waiting: Waiting?
   /// Its factory has asked that this value go to no cache.
@@ -39,28 +39,15 @@ final class Flight: Build, @unchecked Sendable {
   /// It began although another build of its value might have served.
   @exclusivity(unchecked) var isRival = false
 
+  /// `floor` is the farthest layer that may come to own the value.
+  @inline(__always)
   init(
-    _ registration: Registration, _ lifetime: Lifetime, floor: Layer, _ request: borrowing Request,
-    _ caller: Caller, in builder: Container, _ chain: Chain
+    _ call: consuming FactoryCall, _ lifetime: Lifetime, floor: Layer, _ chain: Chain,
+    requester: Container? = nil, holdingFor property: Property? = nil
   ) {
-    (self.registration, self.lifetime, self.chain, owner) = (registration, lifetime, chain, floor)
-    property = nil
-    requester = registration.isKeyDefault ? caller.container : nil
-    var maker = registration.maker
-    if registration.role == .fallback {
-      maker = request.defaults(in: floor.root)?.maker(for: floor.root.context)
-    }
-    super.init(request, caller, in: builder, maker: maker, source: registration)
-    isSpoiled = request.detour?.takesOutcome == true && request.detour?.awaited?.isSpoiled == true
-  }
-
-  init(
-    holdingFor property: Property, _ request: borrowing Request, _ caller: Caller, _ chain: Chain
-  ) {
-    (registration, lifetime, self.chain, self.property) = (nil, .cached, chain, property)
-    requester = nil
-    owner = chain.first { ObjectIdentifier($0) == property.homeLayer } ?? chain.start.root
-    super.init(request, caller, maker: nil, source: nil)
+    (registration, self.lifetime, self.chain, owner) = (call.source, lifetime, chain, floor)
+    (self.requester, self.property) = (requester, property)
+    super.init(call)
   }
 
   override var recorder: Flight? { self }
@@ -86,6 +73,7 @@ final class Flight: Build, @unchecked Sendable {
   }
 
   var followsOverrides: Bool { lifetime != .singleton }
+  var followedReads: [Read] { followsOverrides ? inputs.reads() : [] }
   var isKeyDefault: Bool { requester != nil }
 
   /// Counts an input as use by this build. `layer` is where the value that it got is cached.

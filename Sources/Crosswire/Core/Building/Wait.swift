@@ -11,27 +11,25 @@ final class Wait: @unchecked Sendable {
   private let path: [PathStep]
 
   init(
-    for target: Flight, _ request: borrowing Request, _ caller: Caller, _ chain: Chain, floor: Layer
+    for target: Flight, blocking blocked: Flight?, _ chain: Chain, floor: Layer,
+    path: @autoclosure () -> [PathStep]
   ) {
-    (self.target, self.chain, self.floor) = (target, chain, floor)
-    blocked = caller.build?.recorder
-    path = blocked == nil ? [] : request.path(caller)
+    (self.target, self.blocked, self.chain, self.floor) = (target, blocked, chain, floor)
+    self.path = blocked == nil ? [] : path()
     if chain.start !== target.chain.start { target.requiredWaiting.hasGuests = true }
-    chain.stage?.outermost.wait = self
     forEachBlocked { $0.requiredWaiting.holdUps.append(self) }
   }
 
-  func end() {
-    chain.stage?.outermost.wait = nil
-    forEachBlocked { $0.waiting?.holdUps.removeAll { $0 === self } }
-  }
+  func end() { forEachBlocked { $0.waiting?.holdUps.removeAll { $0 === self } } }
 
+  /// The values that the waiter's bootstrap withholds are held up too.
   private func forEachBlocked(_ body: (Flight) -> Void) {
     var next = blocked
     while let flight = next {
       body(flight)
       next = flight.outerFlight
     }
+    for case let flight as Flight in chain.stage?.outermost.withheld ?? [] { body(flight) }
   }
 
   /// Gives up the lock until the target has news.
@@ -64,9 +62,8 @@ final class Wait: @unchecked Sendable {
       guard let waiting = step.target.waiting, step.target.offeredIn != nil,
         visited.insert(DependencyID(object: step.target)).inserted
       else { return nil }
-      let holdUps = waiting.holdUps + (waiting.withheldBy?.wait.map { [$0] } ?? [])
-      if holdUps.contains(where: { $0 === self }) { return [step] }
-      for next in holdUps {
+      if waiting.holdUps.contains(where: { $0 === self }) { return [step] }
+      for next in waiting.holdUps {
         if let rest = search(next) { return [step] + rest }
       }
       return nil

@@ -38,7 +38,7 @@ package func stop(_ message: String, error: ResolutionError? = nil, at site: Cal
     callHook()
   }
   if let observer = thread.observer {
-    observer.abandonUnfinishedWork(on: thread, because: error)
+    for abandon in observer.abandonments { abandon(error) }
     observer.park(message, error)
   }
   fatalError(message, file: site.fileID, line: site.line)

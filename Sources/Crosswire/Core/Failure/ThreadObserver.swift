@@ -19,7 +19,8 @@ package final class ThreadObserver {
   let holdsMainActor: Bool
   /// What led to the object whose property the thread reads.
   let path: [PathStep]
-  var preparedRoots: [Layer] = []
+  /// Each frees those who wait for something that the thread has begun, should it never return.
+  var abandonments: [(ResolutionError?) -> Void] = []
 
   package init(
     reading property: Property?, noteProperty: ((Property) -> Void)?, holdsMainActor: Bool,
@@ -29,35 +30,13 @@ package final class ThreadObserver {
     (self.noteProperty, self.holdsMainActor) = (noteProperty, holdsMainActor)
     (self.guardErrand, self.park) = (guardErrand, park)
   }
+}
 
-  package func observe(_ body: () -> Void) {
-    let thread = ThreadRecord.current
-    thread.observer = self
-    body()
-    thread.observer = nil
+extension ThreadRecord {
+  var observer: ThreadObserver? {
+    get { self[Slot(index: 2)] }
+    nonmutating set { self[Slot(index: 2)] = newValue }
   }
 
-  /// Lets `verifyWiring` read a new property later.
-  @inline(never)
-  func note(_ type: Any.Type, at site: CallSite, read: @escaping () -> Void) {
-    let path = Build.path(to: Build.current(on: .current))
-    let identity = String(describing: (site.text, ObjectIdentifier(type), path.last?.label.id))
-    noteProperty?(Property(identity: identity, path: path, read: read))
-  }
-
-  /// Frees everyone who waits for this thread, which will never return from its factories.
-  func abandonUnfinishedWork(on thread: ThreadRecord, because error: ResolutionError?) {
-    var next = Build.current(on: thread)?.recorder
-    while let flight = next {
-      flight.finish(failing: error ?? CancellationError())
-      next = flight.registration?.isAsync == true ? nil : flight.outerFlight
-    }
-    while let open = thread.stage {
-      thread.stage = open.outer
-      open.discard()
-    }
-    Engine.locked {
-      for root in preparedRoots { root.preparation.end(on: thread, succeeded: false) }
-    }
-  }
+  var isOnMainActor: Bool { System.isMainThread || observer?.holdsMainActor == true }
 }

@@ -119,7 +119,7 @@ extension Request {
     if let given = match.registration?.given { return answer(.value(given)) }
     if let property, property.holdsValues, match.lifetime == .transient || match.lifetime == .weak {
       recordRead()
-      return begin(Flight(holdingFor: property, self, caller, chain), nil, caller)
+      return begin(flight(holdingFor: property, caller, chain), nil, caller)
     }
     guard var registration = match.registration else { return answer(.callDefault(root.context)) }
     if match.lifetime == .transient {
@@ -153,7 +153,7 @@ extension Request {
     _ registration: Registration, _ match: Match, _ caller: Caller, _ chain: Chain
   ) -> Decision {
     guard match.scope != nil else {
-      let build = Build(self, caller, maker: registration.maker, source: registration)
+      let build = Build(factoryCall(registration.maker, of: registration, caller))
       return begin(build, match, caller)
     }
     if let held = caller.build?[graphValueOf: registration, in: caller.container] {
@@ -161,8 +161,8 @@ extension Request {
       caller.build?.recorder?.record(input, cachedIn: chain.first(where: held.isOwned), by: chain)
       return .step(.value(held.value))
     }
-    let flight = Flight(
-      registration, .transient, floor: match.holder, self, caller, in: caller.container, chain)
+    let flight = flight(
+      of: registration, .transient, floor: match.holder, caller, in: caller.container, chain)
     return begin(flight, match, caller)
   }
 
@@ -181,7 +181,7 @@ extension Request {
     if match.needsMainActor, !caller.thread.isOnMainActor, !mayHop(caller) {
       return .refuse(.wrongIsolation)
     }
-    switch Flight.joinOrMake(registration, match, floor: floor, self, caller, chain) {
+    switch joinOrMake(registration, match, floor: floor, caller, chain) {
     case .cycle(let path, let other):
       return unfinishedValue(for: caller, orOf: other).map { .step(.value($0)) }
         ?? .refuse(.cycle, path: path)
@@ -205,7 +205,7 @@ extension Request {
   private func call(
     _ maker: Maker?, of registration: Registration?, onMainActor: Bool, _ caller: Caller
   ) -> Step {
-    let build = Build(self, caller, maker: maker, source: registration)
+    let build = Build(factoryCall(maker, of: registration, caller))
     guard let fault = build.prepare(needsMainActor: onMainActor) else { return .build(build) }
     let value = fault == .cycle ? Engine.locked { unfinishedValue(for: caller) } : nil
     return value.map(Step.value) ?? failure(fault, caller)
@@ -230,16 +230,18 @@ extension Container {
     defaults: @autoclosure () -> Defaults? = nil
   ) -> Step? {
     guard let answer = rememberedAnswer(key) else { return nil }
+    @inline(__always) func build(_ maker: Maker?, of source: Registration?) -> Step {
+      .build(
+        Build(
+          FactoryCall(label: label(), site: site(), container: self, maker: maker, source: source)))
+    }
     switch consume answer {
     case .value(let value): return .value(value)
     case .weak(let weak): return weak.held.map(Step.weak)
-    case .call(let source):
-      guard !source.needsMainActor else { return nil }
-      return .build(Build(label(), at: site(), in: self, maker: source.maker, source: source))
+    case .call(let source): return source.needsMainActor ? nil : build(source.maker, of: source)
     case .callDefault(let context):
-      guard defaults()?.needsMainActor == false else { return nil }
-      let maker = defaults()?.maker(for: context)
-      return .build(Build(label(), at: site(), in: self, maker: maker, source: nil))
+      return defaults()?.needsMainActor == false
+        ? build(defaults()?.maker(for: context), of: nil) : nil
     case .absent: return nil
     }
   }

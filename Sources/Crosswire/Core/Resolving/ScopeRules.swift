@@ -29,17 +29,3 @@ extension Caller {
     return next
   }
 }
-
-extension Build {
-  /// The value of a `.graph` registration that has been built since the outermost resolve began.
-  final subscript(graphValueOf registration: Registration, in container: Container) -> HeldValue? {
-    get { outermost.extras?.graph[key(registration, container)] }
-    set { outermost.requiredExtras.graph[key(registration, container)] = newValue }
-  }
-
-  private var outermost: Build { parent?.outermost ?? self }
-
-  private func key(_ registration: Registration, _ container: Container) -> DependencyID {
-    DependencyID(subject: ObjectIdentifier(registration), tag: container.layer.birth)
-  }
-}

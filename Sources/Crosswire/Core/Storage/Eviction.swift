@@ -39,13 +39,12 @@ extension Layer {
     guard isActive, !isIdle else { return }
     let changed = Set(ids)
     for layer in activeFamily {
-      for flight in layer.flights where !flight.isSpoiled {
-        let inputs = flight.followsOverrides ? flight.inputs.reads() : []
-        let reads = inputs + (flight.registration?.ownReads ?? [])
-        if flight.registration?.isSpared(by: change.cause, of: changed) != true,
+      for value in layer.pending where !value.isSpoiled {
+        let reads = value.followedReads + (value.registration?.ownReads ?? [])
+        if value.registration?.isSpared(by: change.cause, of: changed) != true,
           reads.contains(where: { isChanged($0, by: changed, seenFrom: layer) })
         {
-          flight.spoil(change.cause)
+          value.spoil(change.cause)
         }
       }
       for slot in slots(in: layer, outdatedBy: changed, change.cause) { layer.empty(slot, &change) }

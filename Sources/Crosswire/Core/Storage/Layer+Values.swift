@@ -51,7 +51,7 @@ extension Layer {
     change.outdate(self)
     guard isActive else { return }
     for layer in activeFamily {
-      for flight in layer.flights where flight.owner === self { flight.spoil(change.cause) }
+      for value in layer.pending where value.owner === self { value.spoil(change.cause) }
     }
     for slot in filledSlots { clear(slot, &change) }
     unindexed = []
@@ -107,7 +107,7 @@ extension Layer {
 
   /// Neither it nor a descendant has a value or builds one.
   var isIdle: Bool {
-    guard unindexed.isEmpty, flights.isEmpty else { return false }
+    guard unindexed.isEmpty, pending.isEmpty else { return false }
     return extras.map { $0.activeChildren.isEmpty && $0.held.isEmpty && $0.index.isEmpty } ?? true
   }
 

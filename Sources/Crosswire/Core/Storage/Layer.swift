@@ -44,7 +44,7 @@ final class Layer: MemoSubject, @unchecked Sendable {
   /// The filled slots that are not in the eviction index yet.
   @exclusivity(unchecked) var unindexed: [Slot] = []
   /// The builds in progress that resolve from here.
-  @exclusivity(unchecked) var flights: [Flight] = []
+  @exclusivity(unchecked) var pending: [any PendingValue] = []
   @exclusivity(unchecked) private(set) var extras: Extras?
   /// Whether it or a descendant may cache or build values.
   @exclusivity(unchecked) var isActive = false

@@ -66,7 +66,9 @@ extension Container {
       return true
     }
     guard isDue else { return }
-    thread.observer?.preparedRoots.append(root.layer)
+    thread.observer?.abandonments.append { [layer = root.layer] _ in
+      Engine.locked { layer.preparation.end(on: .current, succeeded: false) }
+    }
     let original = root.sideRoot == nil ? root.original ?? root : root
     if let app = (original.sideRoot?.owner ?? original) as? any AutoRegistering {
       // A bootstrap that fails later must not take these registrations with it.

@@ -8,7 +8,7 @@ class Slot {
   /// False for singletons and key defaults, which neither overrides nor evictions reach.
   @exclusivity(unchecked) final var followsOverrides = true
   /// The builds that may fill it, linked through `nextOffered`.
-  @exclusivity(unchecked) final var offered: Flight?
+  @exclusivity(unchecked) final var offered: (any PendingValue)?
 
   var registration: Registration { preconditionFailure("a subclass provides it") }
 

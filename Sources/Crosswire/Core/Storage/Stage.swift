@@ -5,9 +5,7 @@ final class Stage {
   let outer: Stage?
   private let container: Container
   /// The builds of singletons that only this bootstrap has. Other threads wait for it to end.
-  var withheld: [Flight] = []
-  /// What its thread is waiting for.
-  var wait: Wait?
+  var withheld: [any PendingValue] = []
 
   init(on container: Container, inside outer: Stage?) {
     self.container = container
@@ -56,11 +54,19 @@ final class Stage {
   }
 
   private func end(_ change: inout Change) {
-    for flight in withheld {
-      flight.withdraw(&change)
-      change.discard(flight)
+    for pending in withheld {
+      pending.withdraw(&change)
+      change.discard(pending)
     }
     withheld = []
+  }
+}
+
+extension ThreadRecord {
+  /// The innermost open bootstrap.
+  var stage: Stage? {
+    get { self[Slot(index: 1)] }
+    nonmutating set { self[Slot(index: 1)] = newValue }
   }
 }
 

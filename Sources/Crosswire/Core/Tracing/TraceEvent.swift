@@ -46,24 +46,3 @@ public struct TraceEvent: Sendable, CustomStringConvertible {
     return children.reduce(line) { $0 + "\n" + $1.description }
   }
 }
-
-extension Container {
-  /// Gets every resolve of every container, on the thread that makes it.
-  ///
-  /// ```swift
-  /// Container.trace = { logger.debug("\($0.dependency) \($0.kind)") }
-  /// ```
-  ///
-  /// With the environment variable `CROSSWIRE_TRACE=1`, it starts as a hook that prints each
-  /// outermost resolve as a tree. What the hook itself resolves is not reported.
-  public static var trace: (@Sendable (TraceEvent) -> Void)? {
-    get {
-      Trace.consultEnvironment()
-      return Trace.hook
-    }
-    set {
-      Trace.consultEnvironment()
-      Trace.hook = newValue
-    }
-  }
-}

@@ -1,21 +1,3 @@
-/// A value that a property, or an outermost resolve, keeps in place of a container.
-final class HeldValue {
-  let id: DependencyID
-  let value: Value
-  let inputs: Inputs?
-  /// The birth of the nearest layer that supplied one of its inputs.
-  private let owner: UInt64
-  /// Keeps the identity that a graph's value is filed under from being used again.
-  private let registration: Registration?
-
-  init(_ value: Value, _ inputs: Inputs?, builtBy flight: Flight) {
-    (id, self.value, self.inputs) = (flight.label.id, value, inputs)
-    (owner, registration) = (flight.owner.birth, flight.registration)
-  }
-
-  func isOwned(by layer: Layer) -> Bool { layer.birth == owner }
-}
-
 /// Where one `@Injected` property belongs, and the values that it holds.
 ///
 /// Its word is zero until it holds one, and from then on a number that no other property has.

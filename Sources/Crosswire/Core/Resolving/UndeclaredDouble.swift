@@ -21,10 +21,7 @@ extension Flight {
 
   /// Repeats the request that led to this build, as its caller.
   func resolveAgain<T>() -> T {
-    let thread = ThreadRecord.current
-    thread.build = parent
-    defer { thread.build = self }
-    return repeatedStep().valueOrStop()
+    ThreadRecord.current.working(for: parent) { repeatedStep().valueOrStop() }
   }
 
   private func repeatedStep() -> Step {

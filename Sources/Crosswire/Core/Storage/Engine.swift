@@ -52,32 +52,3 @@ struct Change: ~Copyable {
     withExtendedLifetime(discarded) {}
   }
 }
-
-extension ThreadRecord {
-  /// The innermost factory call on this thread. The frame that runs it keeps it alive.
-  var build: Build? {
-    get { self[Slot(index: 0)] }
-    nonmutating set { lend(newValue, to: Slot(index: 0)) }
-  }
-
-  func isRunning(_ build: Build?) -> Bool { holds(build, in: Slot(index: 0)) }
-
-  /// The innermost open bootstrap.
-  var stage: Stage? {
-    get { self[Slot(index: 1)] }
-    nonmutating set { self[Slot(index: 1)] = newValue }
-  }
-
-  var observer: ThreadObserver? {
-    get { self[Slot(index: 2)] }
-    nonmutating set { self[Slot(index: 2)] = newValue }
-  }
-
-  /// No build or bootstrap encloses the caller.
-  @inline(__always)
-  var isIdle: Bool {
-    isEmpty(0) && isEmpty(1) && (Counter.asyncBuilds.isZero || Flight.ofCurrentTask == nil)
-  }
-
-  var isOnMainActor: Bool { System.isMainThread || observer?.holdsMainActor == true }
-}

@@ -1,0 +1,20 @@
+extension Container {
+  /// Gets every resolve of every container, on the thread that makes it.
+  ///
+  /// ```swift
+  /// Container.trace = { logger.debug("\($0.dependency) \($0.kind)") }
+  /// ```
+  ///
+  /// With the environment variable `CROSSWIRE_TRACE=1`, it starts as a hook that prints each
+  /// outermost resolve as a tree. What the hook itself resolves is not reported.
+  public static var trace: (@Sendable (TraceEvent) -> Void)? {
+    get {
+      Trace.consultEnvironment()
+      return Trace.hook
+    }
+    set {
+      Trace.consultEnvironment()
+      Trace.hook = newValue
+    }
+  }
+}

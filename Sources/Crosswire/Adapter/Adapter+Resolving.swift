@@ -73,19 +73,18 @@ extension Container {
     }
     let mayDecline = keeping == .strongly && System.isOptional(T.self)
     let maker = mayDecline ? Maker(makeOrDecline) : Maker(make)
-    let isPlain = keeping == .never && holder == nil
-    return
-      ((isPlain ? rememberedStep(id, site, maker) : nil)
-      ?? step(id, keeping, key, site, holder, maker)).valueOrStop()
+    let isPlain = keeping == .never && holder == nil && key == nil && !id.takesArgument
+    return (isPlain ? plainStep(id, site, maker) : step(id, keeping, key, site, holder, maker))
+      .valueOrStop()
   }
 
   @inline(never)
-  private func rememberedStep(_ id: AdaptedID, _ site: CallSite, _ maker: Maker) -> Step? {
-    guard !id.takesArgument else { return nil }
+  private func plainStep(_ id: AdaptedID, _ site: CallSite, _ maker: Maker) -> Step {
     let (valueID, defaults) = (id.valueID(.never, isKeyed: false), Self.defaults(.never, maker))
-    return rememberedStep(
-      MemoKey(valueID, defaults: defaults.shape), at: site, label: id.label(valueID),
-      defaults: defaults)
+    let key = MemoKey(valueID, defaults: defaults.shape)
+    return rememberedStep(key, at: site, label: id.label(valueID), defaults: defaults) {
+      step(id, .never, nil, site, nil, maker)
+    }
   }
 
   @inline(never)

@@ -52,8 +52,9 @@ extension Container: DIResolver {
   ) -> Step {
     let id = DependencyID(type, name: name)
     let key = MemoKey(id, for: property)
-    return rememberedStep(key, at: site, label: Label(id: id, valueType: type, name: name))
-      ?? step(id, type, name, site, property, mayBeAbsent)
+    return rememberedStep(key, at: site, label: Label(id: id, valueType: type, name: name)) {
+      step(id, type, name, site, property, mayBeAbsent)
+    }
   }
 
   @inline(never)

@@ -41,6 +41,7 @@ public struct Factory<T> {
     (declaration.container, declaration.property)
   }
 
+  @inline(__always)
   func step(at site: CallSite, for property: Property?) -> Step {
     declaration.step(of: T.self, at: site, for: property)
   }

@@ -19,11 +19,13 @@ struct FactoryDeclaration {
     Label(id: id, valueType: type, property: property)
   }
 
+  @inline(__always)
   func step(of type: Any.Type, at site: CallSite, for property: Property?) -> Step {
     let id = id(type, .factory)
     let key = MemoKey(id, defaults: defaults.shape, for: property)
-    return container.rememberedStep(key, at: site, label: label(id, of: type), defaults: defaults)
-      ?? step(id, of: type, at: site, for: property)
+    return container.rememberedStep(key, at: site, label: label(id, of: type), defaults: defaults) {
+      step(id, of: type, at: site, for: property)
+    }
   }
 
   @inline(never)

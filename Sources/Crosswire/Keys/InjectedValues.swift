@@ -42,8 +42,9 @@ public struct InjectedValues: Sendable {
   {
     let memoKey = MemoKey(DependencyID(key, .key), for: property)
     let site = property?.site ?? CallSite(fileID: fileID, line: line)
-    return container.rememberedStep(memoKey, at: site, label: Label(key: key, of: type))
-      ?? step(key, type, at: site)
+    return container.rememberedStep(memoKey, at: site, label: Label(key: key, of: type)) {
+      step(key, type, at: site)
+    }
   }
 
   @inline(never)

@@ -4,7 +4,7 @@ extension Build {
   static func path(to innermost: Build?) -> [PathStep] {
     var (steps, next) = ([PathStep](), innermost)
     while let build = next {
-      if build.startsStep { steps.append(PathStep(label: build.label, site: build.site)) }
+      if build.call.startsStep { steps.append(PathStep(label: build.label, site: build.site)) }
       next = build.parent
     }
     return (ThreadRecord.current.observer?.path ?? []) + steps.reversed()

@@ -1,29 +1,16 @@
 /// One factory call in progress, linked to the call that made it.
 class Build: @unchecked Sendable {
   // Only the thread that runs the build changes it, before its factory starts.
-  final let parent: Build?
+  final let call: FactoryCall
   /// The nearest enclosing build that records its reads.
   final let outerFlight: Flight?
-  final let label: Label
-  final let site: CallSite
-  /// Where its factory resolves.
-  final let container: Container
   /// Containers born after this were made inside the factory.
   final let epoch: UInt64 = Serial.last
   /// The task's home when the factory began. Another one means that the factory chose it.
   @exclusivity(unchecked) final var entryHome: ObjectIdentifier?
-  /// Tells apart the decorators and contributions that share an id.
-  private let source: ObjectIdentifier?
-  private let inner: (any InnerResolve)?
-  /// The run-time argument, or the value of `inner`.
-  @exclusivity(unchecked) private var input: Value?
-  private let maker: Maker?
-  final let mayHop: Bool
-  /// False where the build is only a part of the step before it.
-  final let startsStep: Bool
-  @exclusivity(unchecked) private var hops = false
   private let depth: Int
   private let nesting: Int
+  @exclusivity(unchecked) private var hops = false
 
   @exclusivity(unchecked) final var extras: Extras?
 
@@ -47,16 +34,14 @@ class Build: @unchecked Sendable {
     outerFlight = call.parent?.recorder
     depth = (call.parent?.depth ?? 0) + (call.startsStep ? 1 : 0)
     nesting = (call.parent?.nesting ?? 0) + 1
-    source = call.source.map(ObjectIdentifier.init)
-    (site, mayHop, startsStep) = (call.site, call.mayHop, call.startsStep)
     entryHome = Home.current.map(ObjectIdentifier.init)
-    label = call.label
-    container = call.container
-    maker = call.maker
-    parent = call.parent
-    input = call.argument
-    inner = call.inner
+    self.call = call
   }
+
+  final var parent: Build? { call.parent }
+  final var label: Label { call.label }
+  final var site: CallSite { call.site }
+  final var container: Container { call.container }
 
   /// The build that records what this one reads.
   var recorder: Flight? { outerFlight }
@@ -84,7 +69,7 @@ class Build: @unchecked Sendable {
   /// Why the factory must not run, if there is a reason.
   final func prepare(needsMainActor: Bool) -> ResolutionError.Code? {
     if needsMainActor, !ThreadRecord.current.isOnMainActor {
-      guard mayHop else { return .wrongIsolation }
+      guard call.mayHop else { return .wrongIsolation }
       hops = true
     }
     guard parent != nil else { return nil }
@@ -99,13 +84,14 @@ class Build: @unchecked Sendable {
   func takeOff() {}
 
   /// A factory that takes an argument may recurse.
-  var mayRepeatAnOuterBuild: Bool { startsStep && input == nil }
+  var mayRepeatAnOuterBuild: Bool { call.startsStep && call.argument == nil }
 
   private var repeatsAnOuterBuild: Bool {
     var next = parent
     while let outer = next {
-      if outer.source == source, outer.label.id == label.id, outer.container === container,
-        outer.startsStep
+      if outer.call.source === call.source, outer.label.id == label.id,
+        outer.container === container,
+        outer.call.startsStep
       {
         return true
       }
@@ -129,29 +115,20 @@ class Build: @unchecked Sendable {
       if !Counter.tracers.isZero { Trace.end(self, .built) }
     }
     do {
-      if hops || inner != nil, try !fetchInput() { return passedOn() }
-      return try maker!.call(container, input)
+      guard hops || call.inner != nil else { return try call.maker!.call(container, call.argument) }
+      let (input, isResult) = try fetchInput()
+      return isResult ? input.read() : try call.maker!.call(container, input)
     } catch {
       throw failure(wrapping: error)
     }
   }
 
-  /// False if `input` is the result, and there is no factory to call here.
   @inline(never)
-  private func fetchInput() throws -> Bool {
-    guard !hops else { return try runOnMainActor() }
-    input = try inner?.value(in: container)
-    return maker != nil
-  }
-
-  private func passedOn<T>() -> T { input!.read() }
-
-  @inline(never)
-  private func runOnMainActor() throws -> Bool {
+  private func fetchInput() throws -> (Value, isResult: Bool) {
+    guard hops else { return (try call.inner!.value(in: container), call.maker == nil) }
     func open<T>(_: T.Type) throws -> Value { Value(try run() as T) }
     hops = false
-    input = try MainActorErrand.run { try _openExistential(self.label.valueType, do: open) }
-    return false
+    return (try MainActorErrand.run { try _openExistential(self.label.valueType, do: open) }, true)
   }
 }
 

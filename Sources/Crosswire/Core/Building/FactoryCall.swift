@@ -1,15 +1,18 @@
 /// What a build is to run, and for whom.
-struct FactoryCall: ~Copyable {
+struct FactoryCall {
   let label: Label
   let site: CallSite
+  /// Where the factory resolves.
   let container: Container
-  /// With none, the build passes on the value of `inner`.
-  let maker: Maker?
+  /// Tells apart the decorators and contributions that share an id.
   let source: Registration?
   var parent: Build?
   var argument: Value?
   var inner: (any InnerResolve)?
+  /// With none, the build passes on the value of `inner`.
+  let maker: Maker?
   var mayHop = false
+  /// False where the build is only a part of the step before it.
   var startsStep = true
 }
 

@@ -18,7 +18,6 @@ extension Flight {
       guard !isFinished else { return }
       (isFinished, isFirstTime) = (true, true)
       if registration?.isAsync == true { outcome = result }
-      leave(&change)
       let inputs = Inputs(inputs)
       if let value, let property {
         first = property.hold(
@@ -33,6 +32,8 @@ extension Flight {
           cleanups: inputs?.isScoped == true ? cleanups : [])
         first = cache(strong, weak, inputs, teardown, of: registration, &change)
       }
+      // After the caching, so that a guest's slot is not dropped and made again.
+      leave(&change)
       // What a failed factory read counts too: its caller may catch the error and go on.
       let source = followsOverrides ? inputs : nil
       outerFlight?.record(Input(read: nil, source: source), cachedIn: owner, by: chain)

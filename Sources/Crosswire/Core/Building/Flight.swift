@@ -3,8 +3,6 @@
 ///
 /// The engine lock guards its variables.
 final class Flight: Build, PendingValue, @unchecked Sendable {
-  /// Nil when the value is for `property` to hold.
-  let registration: Registration?
   let property: Property?
   let lifetime: Lifetime
   let chain: Chain
@@ -45,12 +43,15 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
     _ call: consuming FactoryCall, _ lifetime: Lifetime, floor: Layer, _ chain: Chain,
     requester: Container? = nil, holdingFor property: Property? = nil
   ) {
-    (registration, self.lifetime, self.chain, owner) = (call.source, lifetime, chain, floor)
+    (self.lifetime, self.chain, owner) = (lifetime, chain, floor)
     (self.requester, self.property) = (requester, property)
     super.init(call)
   }
 
   override var recorder: Flight? { self }
+
+  /// Nil when the value is for `property` to hold.
+  var registration: Registration? { call.source }
 
   /// False if a property, or the outermost resolve, is to hold the value.
   var isForCache: Bool { property == nil && lifetime != .transient }

@@ -13,9 +13,9 @@ extension Request {
   ) -> FactoryCall {
     let isHolding = maker == nil && source == nil
     return FactoryCall(
-      label: label, site: site, container: builder ?? caller.container, maker: maker,
-      source: source, parent: caller.build, argument: argument,
-      inner: isHolding || source?.role == .decorator ? inner(beneath: source) : nil,
+      label: label, site: site, container: builder ?? caller.container, source: source,
+      parent: caller.build, argument: argument,
+      inner: isHolding || source?.role == .decorator ? inner(beneath: source) : nil, maker: maker,
       mayHop: mayHop(caller), startsStep: startsStep && !isHolding)
   }
 

@@ -70,19 +70,6 @@ struct Request: ~Copyable {
   var memoKey: MemoKey { MemoKey(label.id, defaults: defaults?.shape ?? 0, for: property) }
 }
 
-extension MemoKey {
-  /// Everything about an outermost request that its answer depends on.
-  @inline(__always)
-  init(_ id: DependencyID, defaults shape: UInt64 = 0, for property: Property? = nil) {
-    self.init(subject: id.subject, tag: id.tag, variant: (property?.memoVariant ?? 0) << 8 | shape)
-  }
-
-  /// The same request from a build that has recorded it. A property's variant is odd, and this even.
-  func repeated(by flight: Flight) -> MemoKey {
-    MemoKey(subject: subject, tag: tag, variant: flight.repeatMark << 9 | variant)
-  }
-}
-
 /// A request that outlives the call that made it. Nothing changes it.
 final class StoredRequest: @unchecked Sendable {
   let request: Request

@@ -1,21 +1,3 @@
-/// What the memo may remember about a request: the rules' verdict, until the next change.
-enum Answer {
-  case value(Value)
-  case weak(WeakValue)
-  /// Run this transient registration's factory.
-  case call(Registration)
-  /// Run the factory's transient default for this context.
-  case callDefault(InjectionContext)
-  case absent
-
-  var isValue: Bool {
-    switch self {
-    case .value, .weak: true
-    case .call, .callDefault, .absent: false
-    }
-  }
-}
-
 // Every synchronous resolve goes through `step`.
 extension Request {
   private enum Decision {
@@ -193,7 +175,7 @@ extension Request {
   }
 
   private func begin(_ build: Build, _ match: Match?, _ caller: Caller) -> Decision {
-    let onMainActor = match?.wantsMainActor(mayHop: build.mayHop) == true
+    let onMainActor = match?.wantsMainActor(mayHop: build.call.mayHop) == true
     if let fault = build.prepare(needsMainActor: onMainActor) {
       let value = fault == .cycle ? unfinishedValue(for: caller) : nil
       return value.map { .step(.value($0)) } ?? .refuse(fault)
@@ -211,7 +193,9 @@ extension Request {
     return value.map(Step.value) ?? failure(fault, caller)
   }
 
-  func mayHop(_ caller: Caller) -> Bool { detour?.mayHop == true || caller.build?.mayHop == true }
+  func mayHop(_ caller: Caller) -> Bool {
+    detour?.mayHop == true || caller.build?.call.mayHop == true
+  }
 
   private func isLiveValue(_ match: Match, in root: Layer) -> Bool {
     if let registration = match.registration, registration.role != .fallback {
@@ -222,37 +206,6 @@ extension Request {
 }
 
 extension Container {
-  /// The memo's answer, for a caller outside any build. It spares the commonest resolves the making
-  /// of a `Request`, whose `step` would give the same.
-  @inline(__always)
-  final func rememberedStep(
-    _ key: MemoKey, at site: @autoclosure () -> CallSite, label: @autoclosure () -> Label,
-    defaults: @autoclosure () -> Defaults? = nil
-  ) -> Step? {
-    guard let answer = rememberedAnswer(key) else { return nil }
-    @inline(__always) func build(_ maker: Maker?, of source: Registration?) -> Step {
-      .build(
-        Build(
-          FactoryCall(label: label(), site: site(), container: self, maker: maker, source: source)))
-    }
-    switch consume answer {
-    case .value(let value): return .value(value)
-    case .weak(let weak): return weak.held.map(Step.weak)
-    case .call(let source): return source.needsMainActor ? nil : build(source.maker, of: source)
-    case .callDefault(let context):
-      return defaults()?.needsMainActor == false
-        ? build(defaults()?.maker(for: context), of: nil) : nil
-    case .absent: return nil
-    }
-  }
-
-  @inline(__always)
-  final func rememberedAnswer(_ key: MemoKey) -> Answer? {
-    let thread = ThreadRecord.current
-    guard thread.isIdle, Counter.tracers.isZero, !mayHaveStandIn, let memoHandle else { return nil }
-    return Memo.recall(key, about: memoHandle, on: thread)
-  }
-
   /// One request for each contribution to a collection: the root's first, each layer's in order.
   final func contributions(to request: borrowing Request) -> [StoredRequest] {
     let caller = Caller(of: request, asking: self)

@@ -28,7 +28,7 @@ extension Flight {
     var request = Request(label, at: site)
     (request.followedType, request.isExact) = (label.valueType, true)
     // Beneath the key's decorators, which have been entered already.
-    if !startsStep { request.detour = Request.Detour(isUndecorated: true) }
+    if !call.startsStep { request.detour = Request.Detour(isUndecorated: true) }
     return request.step(in: requester ?? container)
   }
 }

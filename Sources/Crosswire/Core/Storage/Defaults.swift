@@ -53,6 +53,7 @@ struct Defaults {
   func maker(for context: InjectionContext) -> Maker? { double(for: context) ?? live }
 
   /// Equal for two declarations of one factory that the rules treat alike.
+  @inline(__always)
   var shape: UInt64 {
     var bits: UInt64 =
       (live == nil ? 0 : 1) | (lifetime == nil ? 0 : lifetime == .transient ? 2 : 4)

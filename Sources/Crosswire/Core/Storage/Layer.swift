@@ -6,20 +6,20 @@ final class Layer: MemoSubject, @unchecked Sendable {
   /// What a plain override never needs, kept apart so that entering one stays cheap.
   final class Extras {
     /// Decorators and contributions, oldest first.
-    var additions: [DependencyID: [Registration]] = [:]
+    @exclusivity(unchecked) var additions: [DependencyID: [Registration]] = [:]
     /// On a root: the stand-ins that cache the defaults of keys and factories.
-    var fallbacks: [DependencyID: Registration] = [:]
+    @exclusivity(unchecked) var fallbacks: [DependencyID: Registration] = [:]
     /// By the identity of their registrations.
-    var guests: [DependencyID: GuestSlot] = [:]
+    @exclusivity(unchecked) var guests: [DependencyID: GuestSlot] = [:]
     /// The values that properties hold only while this container's overrides last.
-    var held: [DependencyID: HeldValue] = [:]
-    var index = EvictionIndex()
+    @exclusivity(unchecked) var held: [DependencyID: HeldValue] = [:]
+    @exclusivity(unchecked) var index = EvictionIndex()
     /// The descendants that cache or build values, which a change here may concern.
-    var activeChildren: [DependencyID: Layer] = [:]
+    @exclusivity(unchecked) var activeChildren: [DependencyID: Layer] = [:]
     /// The teardowns that are still owed to evicted values: see `clear`.
-    var orphans: [Teardown] = []
+    @exclusivity(unchecked) var orphans: [Teardown] = []
     /// Grows whenever a value with a teardown is cached.
-    var teardownCount = 0
+    @exclusivity(unchecked) var teardownCount = 0
     var modules: (any ResetObserver)?
     /// On a root: what `CrosswireFactory` knows about it.
     var adapter: (any ResetObserver)?

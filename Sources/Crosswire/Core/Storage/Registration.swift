@@ -10,15 +10,16 @@ final class Registration: Slot, @unchecked Sendable {
 
   /// What few registrations have, kept apart so that the common one is quick to make.
   final class Details {
-    var teardown: ((Value) async throws -> Void)?
-    var asyncMaker: ((Container) async throws -> Value)?
+    @exclusivity(unchecked) var teardown: ((Value) async throws -> Void)?
+    @exclusivity(unchecked) var asyncMaker: ((Container) async throws -> Value)?
     var keyDefaults: Defaults?
-    var scope: ContainerScope?
+    @exclusivity(unchecked) var scope: ContainerScope?
     var argumentKey: ArgumentKey?
-    var variants: [AnyHashable: Registration] = [:]
-    var origin: Origin?
+    @exclusivity(unchecked) var variants: [AnyHashable: Registration] = [:]
+    @exclusivity(unchecked) var origin: Origin?
+    var isVariant: Bool { if case .some = origin { true } else { false } }
     /// For a key's fallback: the key turned out to declare no double for this context.
-    var isLiveDefault = false
+    @exclusivity(unchecked) var isLiveDefault = false
     /// The module that made it.
     weak var sponsor: Sponsor?
     /// Sorts decorators and contributions, so that modules which start together do not race.

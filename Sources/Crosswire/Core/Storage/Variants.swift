@@ -31,7 +31,7 @@ extension Registration {
 
   /// A variant, and its argument with it, is remembered only while some container has a slot for it.
   func countSlots(_ difference: Int) {
-    guard let details, var origin = details.origin else { return }
+    guard let details, details.isVariant, var origin = details.origin else { return }
     origin.slotCount += difference
     details.origin = origin
     origin.registration.details?.variants[origin.key] = origin.slotCount > 0 ? self : nil

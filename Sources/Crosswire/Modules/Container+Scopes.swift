@@ -68,7 +68,9 @@ extension Container {
       change.cause = .ending
       var values: [SavedValue] = []
       if let extras = layer.extras, extras.teardownCount > 0 {
-        values = layer.slots(in: layer, outdatedBy: [scope.id], .ending).map { SavedValue($0) }
+        values = layer.slots(in: layer, outdatedBy: IDSet([scope.id]), .ending).map {
+          SavedValue($0)
+        }
         change.teardowns = extras.orphans.filter { $0.inputs?.ids.contains(scope.id) == true }
         extras.orphans.removeAll { $0.inputs?.ids.contains(scope.id) == true }
       }

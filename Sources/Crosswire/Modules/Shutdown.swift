@@ -66,11 +66,15 @@ final class Shutdown {
 
   /// A value that is still being built may have a teardown.
   private func awaitAsyncBuilds(of runs: [ModuleRun]?) async {
-    let flights = Engine.locked {
-      container.layer.activeFamily.flatMap(\.pending).compactMap { $0 as? Flight }.filter {
-        flight in
-        flight.owner === container.layer && flight.registration?.isAsync == true
-          && runs?.contains { $0.sponsor === flight.registration?.sponsor } != false
+    var flights: [Flight] = []
+    Engine.locked {
+      container.layer.forEachActive { layer in
+        for case let flight as Flight in layer.pending
+        where flight.owner === container.layer && flight.registration?.isAsync == true
+          && runs?.contains(where: { $0.sponsor === flight.registration?.sponsor }) != false
+        {
+          flights.append(flight)
+        }
       }
     }
     for flight in flights {

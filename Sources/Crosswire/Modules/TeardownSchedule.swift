@@ -34,7 +34,8 @@ final class TeardownSchedule {
       seenCount = extras.teardownCount
       let slots =
         isRollback
-        ? layer.slots(in: layer, outdatedBy: Set(indices.keys), .ending) : layer.filledSlots
+        ? layer.slots(in: layer, outdatedBy: IDSet([DependencyID](indices.keys)), .ending)
+        : layer.filledSlots
       for teardown in slots.compactMap(\.teardown) + (isRollback ? [] : extras.orphans)
       where teardown.isDue && scheduled.insert(DependencyID(object: teardown)).inserted {
         turns[max(turn, self.turn(of: teardown))].append(teardown)

@@ -44,7 +44,12 @@ final class Inputs {
 extension [Input] {
   /// Every lookup, at any depth. A source that `isLeaf` accepts stands for itself instead.
   func reads(isLeaf: (Inputs) -> Bool = { _ in false }) -> [Read] {
-    guard contains(where: { $0.source != nil }) else { return compactMap(\.read) }
+    guard contains(where: { $0.source != nil }) else {
+      var reads: [Read] = []
+      reads.reserveCapacity(count + 1)
+      for input in self { if let read = input.read { reads.append(read) } }
+      return reads
+    }
     let visit = Serial.next()
     var found: Set<Read> = []
     var pending = self

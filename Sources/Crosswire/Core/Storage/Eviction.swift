@@ -37,10 +37,11 @@ extension Layer {
   /// Evicts, here and below, what was built from the ids that changed here.
   func evict(after ids: [DependencyID], _ change: inout Change) {
     guard isActive, !isIdle else { return }
-    let changed = Set(ids)
-    for layer in activeFamily {
+    let changed = IDSet(ids)
+    forEachActive { layer in
       for value in layer.pending where !value.isSpoiled {
-        let reads = value.followedReads + (value.registration?.ownReads ?? [])
+        var reads = value.followedReads
+        value.registration?.addOwnReads(to: &reads)
         if value.registration?.isSpared(by: change.cause, of: changed) != true,
           reads.contains(where: { isChanged($0, by: changed, seenFrom: layer) })
         {
@@ -52,7 +53,7 @@ extension Layer {
   }
 
   /// The values in `layer` that a change here to these ids would evict.
-  func slots(in layer: Layer, outdatedBy ids: Set<DependencyID>, _ cause: Change.Cause) -> [Slot] {
+  func slots(in layer: Layer, outdatedBy ids: IDSet, _ cause: Change.Cause) -> [Slot] {
     var (changed, outdated) = (ids, [Slot]())
     /// True if the slot is newly outdated.
     func examine(_ slot: Slot, watching reads: [Read]) -> Bool {
@@ -77,7 +78,7 @@ extension Layer {
       return outdated
     }
     layer.updateIndex()
-    var pending = [DependencyID](ids)
+    var pending = ids.all
     while let id = pending.popLast() {
       for (slot, reads) in layer.requiredExtras.index.entries(watching: id)
       where examine(slot, watching: reads) {
@@ -89,8 +90,7 @@ extension Layer {
 
   static var fewValues: Int { 4 }
 
-  private func isChanged(_ read: Read, by changed: Set<DependencyID>, seenFrom start: Layer) -> Bool
-  {
+  private func isChanged(_ read: Read, by changed: IDSet, seenFrom start: Layer) -> Bool {
     let viaProtocol = read.followed.map(changed.contains) == true && providers[read.id] == nil
     guard changed.contains(read.id) || viaProtocol else { return false }
     return start === self
@@ -112,24 +112,24 @@ extension Layer {
   private func watchedReads(of slot: Slot) -> [Read] {
     let registration = slot.registration
     let isBeyondReach = registration.id.style == .kept && slot.inputs?.isScoped != true
-    guard !isBeyondReach, let inputs = slot.followedInputs else { return registration.ownReads }
+    let inputs = isBeyondReach ? nil : slot.followedInputs
     // A value that may be spared can outlast its neighbours.
     let mayOutlast = registration.isSpared(by: .load)
-    var reads = inputs.direct.reads { !mayOutlast && $0.cachedIn == ObjectIdentifier(self) }
-    reads += registration.ownReads
+    var reads = inputs?.direct.reads { !mayOutlast && $0.cachedIn == ObjectIdentifier(self) } ?? []
+    registration.addOwnReads(to: &reads)
     return reads
   }
 }
 
 extension Registration {
   /// What even a singleton depends on: its registration, and what that decorates.
-  fileprivate var ownReads: [Read] {
-    let own = Read(DependencyID(object: self))
-    return wrapped.map { [own, $0] } ?? [own]
+  fileprivate func addOwnReads(to reads: inout [Read]) {
+    reads.append(Read(DependencyID(object: self)))
+    if let wrapped { reads.append(wrapped) }
   }
 
   /// Whether its value outlasts a change to what it was built from.
-  func isSpared(by cause: Change.Cause, of ids: Set<DependencyID> = []) -> Bool {
+  func isSpared(by cause: Change.Cause, of ids: IDSet = IDSet()) -> Bool {
     (cause == .load && isAsync || cause != .ending && id.style == .kept) && !isRetired
       && !ids.contains(DependencyID(object: self))
   }

@@ -16,7 +16,11 @@ extension Layer {
       sponsor.note(registration, replacing: replaced)
       change.cause = .load
     }
-    retire(replaced.map { [$0] } ?? [], changing: [registration.id], &change)
+    if let replaced {
+      retire([replaced], &change)
+    } else {
+      evict(after: [registration.id], &change)
+    }
     if change.cause == .load { change.cause = .call }
   }
 
@@ -62,7 +66,7 @@ extension Layer {
       setAdditions(additions(id).filter { !$0.isRetired }, for: id, renumberingFrom: 0)
     }
     change.outdate(self)
-    retire(removed, changing: removed.map(\.id), &change)
+    retire(removed, &change)
   }
 
   /// Takes out every registration and value, and whatever descendants built from them.
@@ -77,7 +81,7 @@ extension Layer {
     change.outdate(self)
     remove(fallbacks, &change)
     var chosen: [DependencyID] = []
-    for layer in activeFamily { chosen += layer.watchedIDs }
+    forEachActive { chosen += $0.watchedIDs }
     evict(after: chosen.filter { $0.style == .key || $0.style == .factory }, &change)
   }
 
@@ -96,21 +100,23 @@ extension Layer {
 
   var fallbacks: [Registration] { extras.map { [Registration]($0.fallbacks.values) } ?? [] }
 
-  private func retire(
-    _ registrations: [Registration], changing ids: [DependencyID], _ change: inout Change
-  ) {
-    var retired = registrations
-    for registration in registrations where registration.details != nil {
-      retired += registration.variants
+  private func retire(_ registrations: [Registration], _ change: inout Change) {
+    var (retired, ids) = (registrations, [DependencyID]())
+    ids.reserveCapacity(2 * retired.count)
+    for registration in registrations {
+      ids.append(registration.id)
+      if registration.details != nil { retired += registration.variants }
     }
     for registration in retired {
       registration.isRetired = true
       change.discard(registration)
+      ids.append(DependencyID(object: registration))
     }
-    let identities = retired.map { DependencyID(object: $0) }
-    evict(after: ids + identities, &change)
+    evict(after: ids, &change)
     // A child may have cached the value of a staged registration.
-    if isStage, !retired.isEmpty { parentContainer?.layer.evict(after: identities, &change) }
+    if isStage {
+      parentContainer?.layer.evict(after: ids.filter { $0.style == .object }, &change)
+    }
     assert(!retired.contains { $0.isFilled })
   }
 }

@@ -50,7 +50,7 @@ extension Layer {
   func dropValues(_ change: inout Change) {
     change.outdate(self)
     guard isActive else { return }
-    for layer in activeFamily {
+    forEachActive { layer in
       for value in layer.pending where value.owner === self { value.spoil(change.cause) }
     }
     for slot in filledSlots { clear(slot, &change) }
@@ -118,13 +118,15 @@ extension Layer {
     parent?.deactivateIfIdle(&change)
   }
 
-  /// This layer and its active descendants.
-  var activeFamily: [Layer] {
-    var (family, next) = ([self], 0)
-    while next < family.count {
-      for (_, child) in family[next].extras?.activeChildren ?? [:] { family.append(child) }
-      next += 1
+  /// Visits this layer and its active descendants, each before those below it.
+  func forEachActive(_ visit: (Layer) -> Void) {
+    var (later, next) = ([Layer](), Optional(self))
+    while let layer = next {
+      if let extras = layer.extras, !extras.activeChildren.isEmpty {
+        later += extras.activeChildren.values
+      }
+      visit(layer)
+      next = later.popLast()
     }
-    return family
   }
 }

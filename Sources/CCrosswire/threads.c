@@ -107,6 +107,27 @@ unsigned long cw_stack_room(cw_thread *thread) {
   return (unsigned long)__builtin_frame_address(0) - thread->stack_floor;
 }
 
+typedef struct {
+  void (*run)(void *);
+  void *context;
+} job;
+
+static void *run_job(void *given) {
+  ((job *)given)->run(((job *)given)->context);
+  return NULL;
+}
+
+void cw_run_on_new_stack(void (*run)(void *), void *context) {
+  pthread_attr_t attributes;
+  pthread_t thread;
+  job job = {run, context};
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 4 << 20);
+  if (pthread_create(&thread, &attributes, run_job, &job) == 0) pthread_join(thread, NULL);
+  else run(context);
+  pthread_attr_destroy(&attributes);
+}
+
 _Bool cw_is_main_thread(void) {
   if (cw_thread_current()->is_first) return 1;
 #ifdef __APPLE__

@@ -69,6 +69,9 @@ void cw_await_readers(void);
 /// The bytes left on the calling thread's stack.
 unsigned long cw_stack_room(cw_thread *thread);
 
+/// Calls `run(context)` on a new thread with a large stack, and returns when it has.
+void cw_run_on_new_stack(void (*run)(void *context), void *context);
+
 _Bool cw_is_main_thread(void);
 
 // MARK: Locks

@@ -21,6 +21,18 @@ struct ThreadRecord: Equatable {
   /// What is left would only just do for reporting a failure.
   var isStackNearlyFull: Bool { cw_stack_room(record) < 48 << 10 }
 
+  /// Runs `body` here, or on a thread of its own if less than 384 KiB of this stack is left, which
+  /// is about what it takes to name a type that is nested 200 deep.
+  func withRoomyStack(_ body: @escaping () -> String) -> String {
+    guard cw_stack_room(record) < 384 << 10 else { return body() }
+    var result = ""
+    var job = { result = body() }
+    withUnsafeMutablePointer(to: &job) { job in
+      cw_run_on_new_stack({ $0.assumingMemoryBound(to: (() -> Void).self).pointee() }, job)
+    }
+    return result
+  }
+
   func isEmpty(_ index: Int) -> Bool { cw_thread_object(record, index).pointee == nil }
 
   subscript<Object>(slot: Slot<Object>) -> Object? {

@@ -75,9 +75,19 @@ private struct Deep<Level>: InjectedKey {
   }
 }
 
+/// It asks for the next level for ever.
+private struct Endless<Level> {
+  static func resolve(in container: Container) throws -> Self {
+    container.register(Self.self) {
+      _ = try Endless<Self>.resolve(in: $0)
+      return Self()
+    }
+    return try container.tryResolve(Self.self)
+  }
+}
+
 @Suite struct DepthTests {
   let container = Container()
-  let smallStack = 512 << 10
 
   @Test(arguments: [Lifetime.transient, .cached], [true, false])
   func aChainOf200FitsASmallStackAndALongerOneIsRefused(lifetime: Lifetime, inOverride: Bool) throws
@@ -90,7 +100,7 @@ private struct Deep<Level>: InjectedKey {
     }
     let asked = inOverride ? Container(parent: container) : container
     func resolve(_ name: String) throws -> Int {
-      try onAnotherThread(stackSize: smallStack) {
+      try onSmallStack {
         Result { try asked.withCurrent { try asked.tryResolve(Int.self, name: name) } }
       }.get()
     }
@@ -103,7 +113,7 @@ private struct Deep<Level>: InjectedKey {
   func aChainOf200InAnyStyleFitsASmallStack(style: String) {
     let levels = Log<Int>()
     container.register(Log<Int>.self, instance: levels)
-    onAnotherThread(stackSize: smallStack) {
+    onSmallStack {
       Container(parent: container).withCurrent { _ = Deep<Void>.style(style)() }
     }
     #expect(levels.entries.count == 201)
@@ -113,14 +123,21 @@ private struct Deep<Level>: InjectedKey {
   func aChainOf200InitializersFitsASmallStack(lifetime: Lifetime) {
     let levels = Log<Int>()
     Deep<Void>.registerInitializers(200, lifetime, in: container) { levels.add(1) }
-    onAnotherThread(stackSize: smallStack) {
+    onSmallStack {
       Container(parent: container).withCurrent { _ = Container.shared.resolve(Deep<Void>.self) }
     }
     #expect(levels.entries.count == 200)
   }
 
+  @Test func anEndlessChainOfGenericTypesIsRefusedByName() {
+    let result = onSmallStack { Result { try Endless<Void>.resolve(in: container) } }
+    let refusal = #expect(throws: ResolutionError.self) { try result.get() }
+    #expect(refusal?.code == .tooDeep)
+    #expect(refusal?.path.prefix(2) == ["Endless<()>", "Endless<Endless<()>>"])
+  }
+
   @Test func aLongChainBuiltFromTheBottomIsEvictedAndFreedWithoutRecursion() {
-    let results = onAnotherThread(stackSize: smallStack) {
+    let results = onSmallStack {
       let container = Container()
       container.register(Int.self, name: "0", instance: 0)
       for level in 1...3000 {
@@ -143,7 +160,7 @@ private struct Deep<Level>: InjectedKey {
       }
       for _ in 0..<40 { container.decorate(Int.self, name: "\(level)") { $0 } }
     }
-    let code = onAnotherThread(stackSize: smallStack) { () -> ResolutionError.Code? in
+    let code = onSmallStack { () -> ResolutionError.Code? in
       do { _ = try container.tryResolve(Int.self, name: "0") } catch {
         return (error as? ResolutionError)?.code
       }

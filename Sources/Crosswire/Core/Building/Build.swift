@@ -115,13 +115,18 @@ class Build: @unchecked Sendable {
       if !Counter.tracers.isZero { Trace.end(self, .built) }
     }
     do {
-      guard hops || call.inner != nil else { return try call.maker!.call(container, call.argument) }
+      guard needsInput else { return try maker.call(container, argument) }
       let (input, isResult) = try fetchInput()
-      return isResult ? input.read() : try call.maker!.call(container, input)
+      return isResult ? input.read() : try maker.call(container, input)
     } catch {
       throw failure(wrapping: error)
     }
   }
+
+  // In a debug build, each use of `call` would put a copy of it in the frame of `run`.
+  private var needsInput: Bool { hops || call.inner != nil }
+  private var maker: Maker { call.maker! }
+  private var argument: Value? { call.argument }
 
   @inline(never)
   private func fetchInput() throws -> (Value, isResult: Bool) {

@@ -57,4 +57,10 @@ extension Label {
   }
 }
 
-func typeName(_ type: Any.Type) -> String { _typeName(type, qualified: false) }
+func typeName(_ type: Any.Type) -> String { typeName(type, qualified: false) }
+
+/// Swift recurses into a type's generic arguments to name it, and an endless generic chain is
+/// refused just when they are nested deepest and the stack is fullest.
+func typeName(_ type: Any.Type, qualified: Bool) -> String {
+  ThreadRecord.current.withRoomyStack { _typeName(type, qualified: qualified) }
+}

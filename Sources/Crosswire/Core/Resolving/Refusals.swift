@@ -51,8 +51,8 @@ extension Request {
       }
     }
     if name == wanted {
-      return
-        "'\(_typeName(type))' is registered at \(place), but '\(_typeName(label.valueType))' was asked for"
+      let full = [type, label.valueType].map { typeName($0, qualified: true) }
+      return "'\(full[0])' is registered at \(place), but '\(full[1])' was asked for"
     }
     return name == "Optional<\(wanted)>" || wanted == "Optional<\(name)>" ? plain : nil
   }

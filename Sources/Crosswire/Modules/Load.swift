@@ -7,6 +7,7 @@ final class Load: @unchecked Sendable {
   private let key: [DependencyID]
   private let registry: ModuleRegistry
   private var runs: [ModuleRun] = []
+  private var settledCount = 0
   private var failure: LifecycleError?
   private let finished: Signal = Signal()
 
@@ -103,25 +104,28 @@ final class Load: @unchecked Sendable {
     if !abandoned.isEmpty { await Shutdown(container).takeBack(abandoned) }
     Engine.locked {
       for run in abandoned where registry.leaving[run.id] === run { registry.leaving[run.id] = nil }
-      (registry.loads[key], self.failure) = (nil, failure)
+      registry.loads[key] = nil
     }
     finished.fire()
   }
 
+  /// Returns once a run has failed or all have started. A task group would take quadratic time,
+  /// since the runs settle in any order.
   private func firstFailure() async -> LifecycleError? {
-    await withTaskGroup(of: LifecycleError?.self) { group in
-      for run in Engine.locked({ runs }) {
-        group.addTask {
-          try? await run.settled.waitUnlessCancelled()
-          return Engine.locked { run.failure }
+    let decided = Signal()
+    let waits = Engine.locked { runs }.map { run in
+      Task {
+        try await run.settled.waitUnlessCancelled()
+        let isDecided = Engine.locked {
+          (settledCount, failure) = (settledCount + 1, failure ?? run.failure)
+          return failure != nil || settledCount == runs.count
         }
+        if isDecided { decided.fire() }
       }
-      defer { group.cancelAll() }
-      while let outcome = await group.next() {
-        if let outcome { return outcome }
-      }
-      return nil
     }
+    await decided.wait()
+    for wait in waits { wait.cancel() }
+    return Engine.locked { failure }
   }
 
   /// The runs through which one of `needed` waits for `goal`, both ends included.

@@ -66,6 +66,19 @@ import Testing
     #expect(token === heldToken)
   }
 
+  @Test func aReadUnderOverridesNeverReplacesWhatThePropertyHolds() {
+    root.register(Token.self, lifetime: .transient) {
+      _ = $0.resolve((any Source).self)
+      return Token()
+    }
+    @Injected var token: Token
+    let first = token
+    // What is built from now on does not use the override, but what is held did.
+    root.register(Token.self, lifetime: .transient) { Token() }
+    withMock { #expect(token !== first && token === token) }
+    #expect(token === first)
+  }
+
   @Test func aHeldWeakValueStaysAliveWithItsOwner() {
     root.register(Token.self, lifetime: .weak) { Token() }
     weak var token: Token?

@@ -1,7 +1,9 @@
 import Testing
 
 @Suite struct ModelTests {
-  @Test(arguments: 0..<200 as Range<UInt64>) func randomPlayAgreesWithTheModel(seed: UInt64) async {
+  /// The last seeds reset a freed weak default, and rebuild a held value in a child.
+  @Test(arguments: Array(0..<200 as Range<UInt64>) + [2838, 13072, 1470, 1745, 8134])
+  func randomPlayAgreesWithTheModel(seed: UInt64) async {
     let (real, model) = (RealWorld(), ModelWorld())
     let moves = Move.sequence(seed: seed)
     for (step, move) in moves.enumerated() {

@@ -18,7 +18,11 @@ final class ModelWorld {
     var reads: Set<Name> = []
   }
 
-  private struct Entry { let provider: Provider, outcome: Outcome, isWeak: Bool }
+  private struct Entry {
+    let provider: Provider, outcome: Outcome, isWeak: Bool
+    /// A weak value that was freed. Resetting its factory still evicts what was built from it.
+    var isGone = false
+  }
 
   private final class Place {
     let parent: Place?
@@ -83,7 +87,10 @@ final class ModelWorld {
     case .release:
       properties = []
       for place in places {
-        (place.entries, place.held) = (place.entries.filter { !$0.isWeak }, [:])
+        place.held = [:]
+        for (index, entry) in place.entries.enumerated() {
+          place.entries[index].isGone = entry.isWeak
+        }
       }
     }
     return ""
@@ -121,7 +128,8 @@ final class ModelWorld {
     var floor =
       start.chain.first { $0 === holder || $0.replaces(scope.map { [$0] } ?? []) } ?? holder
     for owner in start.chain(upTo: floor) {
-      guard let entry = owner.entries.first(where: { $0.provider === provider }) else { continue }
+      let entries = owner.entries.filter { $0.provider === provider && !$0.isGone }
+      guard let entry = entries.first else { continue }
       let replacer = start.chain(upTo: owner).dropLast().last { $0.replaces(entry.outcome.reads) }
       let isCaptive = singletonsInProgress > 0 && !entry.outcome.reads.isDisjoint(with: Name.scopes)
       guard let replacer else { return isCaptive ? Outcome(text: "nil") : entry.outcome }
@@ -144,6 +152,7 @@ final class ModelWorld {
     if lifetime == .singleton { outcome.reads = [] }
     if lifetime != .transient {
       let owner = start.chain.first { $0 === floor || $0.replaces(outcome.reads) }
+      owner?.entries.removeAll { $0.provider === provider }
       owner?.entries.append(Entry(provider: provider, outcome: outcome, isWeak: lifetime == .weak))
     }
     return outcome
@@ -152,20 +161,22 @@ final class ModelWorld {
   private func read(_ property: Int, by reader: Place) -> Outcome {
     let (name, home, own) = properties[property]
     let start = reader.chain.contains { $0 === home } ? reader : home
+    var floor = home
     for place in start.chain(upTo: home) {
       guard let held = place === home ? own : place.held[property] else { continue }
-      if !start.chain(upTo: place).dropLast().contains(where: { $0.replaces(held.reads) }) {
-        return held
-      }
+      let replacer = start.chain(upTo: place).dropLast().last { $0.replaces(held.reads) }
+      guard let replacer else { return held }
+      floor = replacer
       break
     }
     let lifetime = lookUp(name, from: start).first?.provider.recipe?.lifetime
     let outcome = resolve(name, from: start)
     guard lifetime == .transient || lifetime == .weak else { return outcome }
-    if let owner = start.chain(upTo: home).dropLast().first(where: { $0.replaces(outcome.reads) }) {
-      owner.held[property] = outcome
-    } else {
+    let owner = start.chain.first { $0 === floor || $0.replaces(outcome.reads) } ?? home
+    if owner === home {
       properties[property].held = outcome
+    } else {
+      owner.held[property] = outcome
     }
     return outcome
   }

@@ -74,19 +74,36 @@ final class Property: AtomicWord, @unchecked Sendable {
     home?.layerUnderLock ?? ObjectIdentifier(Container.processRoot.layer)
   }
 
-  /// The caller holds the engine lock.
+  // The caller of the rest holds the engine lock.
+
   func heldValue(of id: DependencyID, along chain: Chain) -> HeldValue? {
-    guard let holdings else { return nil }
+    guard let (held, replacer) = nearestValue(of: id, along: chain) else { return nil }
+    return replacer == nil ? held : nil
+  }
+
+  /// The farthest layer that may hold a new value. What is held farther up stays as it is.
+  func floor(for id: DependencyID, along chain: Chain) -> Layer {
+    nearestValue(of: id, along: chain)?.replacer
+      ?? chain.first { ObjectIdentifier($0) == homeLayer } ?? chain.start.root
+  }
+
+  private func nearestValue(of id: DependencyID, along chain: Chain) -> (
+    HeldValue, replacer: Layer?
+  )? {
+    guard holdings != nil else { return nil }
     let homeLayer = homeLayer
     for layer in chain.layers {
-      let isHome = ObjectIdentifier(layer) == homeLayer
-      if let held = isHome ? holdings.own.last(where: { $0.id == id }) : layer.extras?.held[key(id)]
-      {
-        return chain.replacer(of: held.inputs, below: layer) == nil ? held : nil
+      if let held = value(of: id, in: layer) {
+        return (held, chain.replacer(of: held.inputs, below: layer))
       }
-      if isHome { break }
+      if ObjectIdentifier(layer) == homeLayer { break }
     }
     return nil
+  }
+
+  private func value(of id: DependencyID, in layer: Layer) -> HeldValue? {
+    guard ObjectIdentifier(layer) == homeLayer else { return layer.extras?.held[key(id)] }
+    return holdings?.own.first { $0.id == id }
   }
 
   /// A value built from the reader's overrides is filed in the container that has them, so that it
@@ -96,15 +113,13 @@ final class Property: AtomicWord, @unchecked Sendable {
     let holdings = holdings ?? Holdings()
     if self.holdings == nil { (self.holdings, word) = (holdings, Serial.next()) }
     let (layer, key) = (flight.owningContainer.layer, key(held.id))
+    guard value(of: held.id, in: layer) == nil else { return nil }
     guard ObjectIdentifier(layer) != homeLayer else {
       holdings.own.append(held)
       return nil
     }
     layer.activate()
-    if let old = layer.requiredExtras.held.updateValue(held, forKey: key) {
-      change.outdate(layer)
-      change.discard(old)
-    }
+    layer.requiredExtras.held[key] = held
     holdings.loans.removeAll { loan in
       let other = loan.layer
       change.discard(other)

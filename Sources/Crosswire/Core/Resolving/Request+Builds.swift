@@ -49,10 +49,9 @@ extension Request {
 
   @inline(never)
   func flight(holdingFor property: Property, _ caller: Caller, _ chain: Chain) -> Flight {
-    let home = chain.first { ObjectIdentifier($0) == property.homeLayer }
+    let floor = property.floor(for: label.id, along: chain)
     return Flight(
-      factoryCall(nil, of: nil, caller), .cached, floor: home ?? chain.start.root, chain,
-      holdingFor: property)
+      factoryCall(nil, of: nil, caller), .cached, floor: floor, chain, holdingFor: property)
   }
 
   func wait(for target: Flight, _ caller: Caller, _ chain: Chain, floor: Layer) -> Wait {

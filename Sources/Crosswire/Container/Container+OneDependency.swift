@@ -44,7 +44,7 @@ extension Container {
     return Engine.locked {
       let chain = caller.chain
       caller.build?.recorder?.record(Input(read: read, source: nil), by: chain)
-      return chain.first { $0.ends(read) } != nil
+      return chain.contains { $0.ends(read) }
     }
   }
 

@@ -44,7 +44,7 @@ class Build: @unchecked Sendable {
   final var container: Container { call.container }
 
   /// The build that records what this one reads.
-  var recorder: Flight? { outerFlight }
+  final var recorder: Flight? { self as? Flight ?? outerFlight }
 
   /// The build that encloses the caller. That of an async factory is found through its task.
   static func current(on thread: ThreadRecord) -> Build? {

@@ -27,9 +27,12 @@ extension Flight {
           value, as: label.id, inputs, builtBy: self)
       } else if let value, let registration {
         let strong = lifetime == .weak ? nil : value
-        teardown = Teardown(
-          of: registration, inputs: inputs, strong: strong, weak: weak,
-          cleanups: inputs?.isScoped == true ? cleanups : [])
+        let endsWithScope = !cleanups.isEmpty && inputs?.isScoped == true
+        if endsWithScope || registration.details?.teardown != nil {
+          teardown = Teardown(
+            of: registration, inputs: inputs, strong: strong, weak: weak,
+            cleanups: endsWithScope ? cleanups : [])
+        }
         first = cache(strong, weak, inputs, teardown, of: registration, &change)
       }
       // After the caching, so that a guest's slot is not dropped and made again.

@@ -47,7 +47,9 @@ extension Flight {
   private func offer() {
     guard let registration else { return }
     let slot = owner.requiredSlot(of: registration)
-    (nextOffered, slot.offered, offeredIn) = (slot.offered, self, owner)
+    nextOffered = slot.offered.take()
+    slot.offered = self
+    offeredIn = owner
   }
 
   func offerAgain() {

@@ -48,8 +48,6 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
     super.init(call)
   }
 
-  override var recorder: Flight? { self }
-
   /// Nil when the value is for `property` to hold.
   var registration: Registration? { call.source }
 

@@ -23,7 +23,7 @@ extension Request {
   func match(along chain: Chain) -> Match? {
     guard let provider = provider(along: chain) else { return nil }
     let mayBeDecorated =
-      chain.first { $0.hasAdditions } != nil && detour?.contribution == nil
+      chain.contains { $0.hasAdditions } && detour?.contribution == nil
       && detour?.isUndecorated != true
     return mayBeDecorated ? decorated(provider, along: chain) : provider
   }

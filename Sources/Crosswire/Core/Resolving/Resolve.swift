@@ -77,14 +77,16 @@ extension Request {
     let recorder = caller.build?.recorder
     let ownRead = isOutermost ? read : nil
 
-    func settle(_ answer: Answer, from inputs: Inputs? = nil, in layer: Layer? = nil) {
+    func settle(
+      _ answer: @autoclosure () -> Answer, from inputs: Inputs? = nil, in layer: Layer? = nil
+    ) {
       recorder?.record(Input(read: ownRead, source: inputs), cachedIn: layer, by: chain)
       guard recorder == nil || recorder?.repeatMark != 0 && property == nil, isOutermost,
         chain.stage == nil,
-        argument == nil || !answer.isValue, root.preparation.isSettled, !root.failsOnLiveValues
+        argument == nil || !answer().isValue, root.preparation.isSettled, !root.failsOnLiveValues
       else { return }
       let key = recorder.map(memoKey.repeated) ?? memoKey
-      Memo.remember(answer, for: key, about: chain.start, on: caller.thread)
+      Memo.remember(answer(), for: key, about: chain.start, on: caller.thread)
     }
     func answer(_ answer: Answer, from held: HeldValue? = nil) -> Decision {
       settle(

@@ -9,7 +9,7 @@ extension Flight {
     let read = Read(key.id, following: key.valueType)
     let givesWay = Engine.locked {
       flight.registration?.requiredDetails.isLiveDefault = true
-      return isPromise || flight.chain.first { $0.ends(read) } != nil
+      return isPromise || flight.chain.contains { $0.ends(read) }
     }
     guard givesWay else {
       LiveValues.report(key, at: flight.site, in: flight.container)

@@ -35,7 +35,13 @@ struct Chain {
     return nil
   }
 
-  func includes(_ layer: Layer) -> Bool { first { $0 === layer } != nil }
+  /// Most chains are one layer long, and walking costs reference counting.
+  @inline(__always)
+  func contains(where passes: (Layer) -> Bool) -> Bool {
+    start.parent == nil ? passes(start) : first(where: passes) != nil
+  }
+
+  func includes(_ layer: Layer) -> Bool { contains { $0 === layer } }
 
   /// The layer nearest to `owner`, on the way up to it, that replaces one of the inputs.
   func replacer(of inputs: Inputs?, below owner: Layer) -> Layer? {

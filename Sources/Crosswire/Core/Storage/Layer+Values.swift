@@ -15,7 +15,7 @@ extension Layer {
 
   /// Forgets a guest's slot once it has no value and no build.
   func removeIfUnused(_ slot: Slot, _ change: inout Change) {
-    guard slot !== slot.registration, !slot.isFilled, slot.offered == nil else { return }
+    guard !slot.isFilled, slot.offered == nil, slot !== slot.registration else { return }
     let guest = extras?.guests.removeValue(forKey: DependencyID(object: slot.registration))
     if guest != nil { slot.registration.countSlots(-1) }
     change.discard(guest)

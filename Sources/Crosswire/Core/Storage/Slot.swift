@@ -52,11 +52,10 @@ final class Teardown: @unchecked Sendable {
   private let cleanups: [@Sendable () -> Void]
   private(set) var isDue = true
 
-  init?(
+  init(
     of registration: Registration, inputs: Inputs?, strong: Value?, weak: WeakValue?,
     cleanups: [@Sendable () -> Void]
   ) {
-    guard registration.details?.teardown != nil || !cleanups.isEmpty else { return nil }
     self.cleanups = cleanups
     self.registration = registration
     self.inputs = inputs

@@ -114,7 +114,7 @@ extension EventBus {
   }
 }
 
-/// Comparing the types takes a fraction of the time of a dynamic cast, and makes the bit cast safe.
+/// Comparing the types takes a fraction of the time of a cast that fails.
 private func deliver<Given: Event, Wanted>(_ event: Given, to handler: (Wanted) -> Void) {
-  if Given.self == Wanted.self { handler(unsafeBitCast(event, to: Wanted.self)) }
+  if Given.self == Wanted.self { handler(event as! Wanted) }
 }

@@ -62,7 +62,7 @@ enum GuardedThread {
       Thread.detach { [self] in
         // A trap reaches those who wait for the build as its error.
         observer(reading: nil, noteProperty, holdsMainActor: false) { _ in }.observe {
-          job.runSynchronously(on: asUnownedTaskExecutor())
+          runOnThisThread(job)
         }
       }
     }

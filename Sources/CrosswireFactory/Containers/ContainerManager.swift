@@ -47,8 +47,8 @@ public final class ContainerManager: Sendable {
 
   /// Whether every container's resolves go to ``logger``, as in `manager.trace = true`.
   public var trace: Bool {
-    get { Settings.withLock { Tracing.isOn } }
-    set { engine.changeSettings { _ in Tracing.isOn = newValue } }
+    get { Settings.withLock { Tracing.output.isOn } }
+    set { engine.changeSettings { _ in Tracing.output.isOn = newValue } }
   }
 
   /// Gets each line of the trace, as in `manager.logger = { log.debug("\($0)") }`.

@@ -54,7 +54,7 @@ final class Settings: ResetObserver {
     let key: AnyHashable?
   }
 
-  @exclusivity(unchecked) private(set) var state = State()
+  private(set) var state = State()
   /// It outlasts a reset.
   var stack: [(state: State, snapshot: Snapshot)] = []
   /// When each value that has a time to live was last resolved.

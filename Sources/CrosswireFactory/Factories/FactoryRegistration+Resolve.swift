@@ -14,7 +14,7 @@ struct Plan {
         (plan.scope, plan.box) = (options.scope, options.box)
       }
       if plan.scope == nil { plan.scope = settings.state.defaults.scope }
-      (plan.decorator, plan.isTraced) = (settings.state.defaults.decorator, Tracing.isOn)
+      (plan.decorator, plan.isTraced) = (settings.state.defaults.decorator, Tracing.output.isOn)
     }
     self = plan
   }

@@ -40,7 +40,7 @@ public struct FactoryRegistration<P, T> {
       } else {
         settings.addOptions(Options(scope: scope), for: id)
       }
-      if settings.state.defaults.decorator == nil, !Tracing.isOn {
+      if settings.state.defaults.decorator == nil, !Tracing.output.isOn {
         version = Container.adapterVersion
       }
     }

@@ -7,9 +7,13 @@ enum Tracing {
     var testsForCycles = true
   }
 
-  static let state: Locked<State> = Locked(State())
   /// The engine's lock guards it, since a resolve holds that anyway.
-  nonisolated(unsafe) static var isOn = false
+  final class Switch: @unchecked Sendable {
+    var isOn = false
+  }
+
+  static let state: Locked<State> = Locked(State())
+  static let output: Switch = Switch()
 
   @TaskLocal private static var outer: (lines: Locked<[String]>, depth: Int)?
 

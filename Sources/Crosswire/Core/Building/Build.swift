@@ -7,12 +7,12 @@ class Build: @unchecked Sendable {
   /// Containers born after this were made inside the factory.
   final let epoch: UInt64 = Serial.last
   /// The task's home when the factory began. Another one means that the factory chose it.
-  @exclusivity(unchecked) final var entryHome: ObjectIdentifier?
+  final var entryHome: ObjectIdentifier?
   private let depth: Int
   private let nesting: Int
-  @exclusivity(unchecked) private var hops = false
+  private var hops = false
 
-  @exclusivity(unchecked) final var extras: Extras?
+  final var extras: Extras?
 
   /// What few builds need. The engine lock guards it.
   final class Extras {
@@ -115,9 +115,7 @@ class Build: @unchecked Sendable {
       if !Counter.tracers.isZero { Trace.end(self, .built) }
     }
     do {
-      guard needsInput else { return try maker.call(container, argument) }
-      let (input, isResult) = try fetchInput()
-      return isResult ? input.read() : try maker.call(container, input)
+      return try needsInput ? finish(fetchInput()) : maker.call(container, argument)
     } catch {
       throw failure(wrapping: error)
     }
@@ -127,6 +125,10 @@ class Build: @unchecked Sendable {
   private var needsInput: Bool { hops || call.inner != nil }
   private var maker: Maker { call.maker! }
   private var argument: Value? { call.argument }
+
+  private func finish<T>(_ input: (value: Value, isResult: Bool)) throws -> T {
+    input.isResult ? input.value.read() : try maker.call(container, input.value)
+  }
 
   @inline(never)
   private func fetchInput() throws -> (Value, isResult: Bool) {

@@ -9,33 +9,33 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
   /// The container that was asked, which for a key's default may lie below `container`.
   let requester: Container?
   /// The nearest layer that has supplied one of its inputs so far.
-  @exclusivity(unchecked) private(set) var owner: Layer
-  @exclusivity(unchecked) private(set) var inputs: [Input] = []
+  private(set) var owner: Layer
+  private(set) var inputs: [Input] = []
   /// Zero until its factory repeats a read, and then a number that no other flight has. Only that
   /// factory's thread sets it, and so may read it with no lock.
-  @exclusivity(unchecked) private(set) var repeatMark: UInt64 = 0
+  private(set) var repeatMark: UInt64 = 0
   /// The input that first tied it to a child.
-  @exclusivity(unchecked) private(set) var turningPoint: Input?
+  private(set) var turningPoint: Input?
   /// Something that it read has changed, so its value goes to its caller but to no cache.
-  @exclusivity(unchecked) var isSpoiled = false
+  var isSpoiled = false
   /// What it was meant for has ended, so its value is torn down as soon as it exists.
-  @exclusivity(unchecked) private(set) var isOrphaned = false
-  @exclusivity(unchecked) var isFinished = false
-  @exclusivity(unchecked) var outcome: Result<Value, any Error>?
-  @exclusivity(unchecked) var home: Home?
-  @exclusivity(unchecked) var homeForTasks: Home?
+  private(set) var isOrphaned = false
+  var isFinished = false
+  var outcome: Result<Value, any Error>?
+  var home: Home?
+  var homeForTasks: Home?
   /// What ends with the value's module or child container, such as its subscriptions.
-  @exclusivity(unchecked) var cleanups: [@Sendable () -> Void] = []
+  var cleanups: [@Sendable () -> Void] = []
 
   /// Where others find it.
-  @exclusivity(unchecked) var offeredIn: Layer?
-  @exclusivity(unchecked) var nextOffered: (any PendingValue)?
-  @exclusivity(unchecked) var position = 0
-  @exclusivity(unchecked) var waiting: Waiting?
+  var offeredIn: Layer?
+  var nextOffered: (any PendingValue)?
+  var position = 0
+  var waiting: Waiting?
   /// Its factory has asked that this value go to no cache.
-  @exclusivity(unchecked) var isDeclined = false
+  var isDeclined = false
   /// It began although another build of its value might have served.
-  @exclusivity(unchecked) var isRival = false
+  var isRival = false
 
   /// `floor` is the farthest layer that may come to own the value.
   @inline(__always)

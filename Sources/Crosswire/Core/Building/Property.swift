@@ -21,7 +21,7 @@ final class Property: AtomicWord, @unchecked Sendable {
   /// False for an eager property, which is read once.
   let holdsValues: Bool
   private let isPinned: Bool
-  @exclusivity(unchecked) private var holdings: Holdings?
+  private var holdings: Holdings?
 
   init(pinnedTo container: Container?, holdsValues: Bool, at site: CallSite) {
     let (build, container) = (Build.current(on: .current), container?.acting)

@@ -12,7 +12,7 @@ final class Inputs {
 
   let direct: [Input]
   /// The layer where evicting its value also evicts the values built from that.
-  @exclusivity(unchecked) var cachedIn: ObjectIdentifier?
+  var cachedIn: ObjectIdentifier?
   /// It was built, at some depth, from a value of a scope.
   let isScoped: Bool
   private let height: Int

@@ -2,7 +2,7 @@
 package final class Signal: Sendable {
   private struct State {
     var isFired = false
-    var waiters: [UInt64: UnsafeContinuation<Void, Never>] = [:]
+    var waiters: [UInt64: CheckedContinuation<Void, Never>] = [:]
   }
 
   private let state: Locked<State> = Locked(State())
@@ -34,7 +34,7 @@ package final class Signal: Sendable {
   }
 
   private func wait(as id: UInt64, orUntil isOver: () -> Bool) async {
-    await withUnsafeContinuation { continuation in
+    await withCheckedContinuation { continuation in
       let mustWait = state.withLock { state in
         guard !state.isFired, !isOver() else { return false }
         state.waiters[id] = continuation

@@ -9,12 +9,12 @@
 /// no lock held. The container does not make the values that it hands out thread-safe.
 open class Container: @unchecked Sendable {
   // Both are set once, before the container is shared. The engine lock guards the layer.
-  @exclusivity(unchecked) private var storedLayer: Layer?
-  @exclusivity(unchecked) private(set) final var memoHandle: MemoSubject.Handle?
+  private var storedLayer: Layer?
+  private(set) final var memoHandle: MemoSubject.Handle?
   /// Set on a root that lies beside the app's, such as a module's own.
-  @exclusivity(unchecked) final var sideRoot: SideRoot?
+  final var sideRoot: SideRoot?
   /// The container that this one takes the place of.
-  @exclusivity(unchecked) final var original: Container?
+  final var original: Container?
 
   /// Creates a root, as in `let container = Container()`: a container that inherits nothing.
   public init() {

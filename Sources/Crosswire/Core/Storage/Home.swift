@@ -24,9 +24,9 @@ final class Home: AtomicWord, @unchecked Sendable {
   /// Bind only a home that is `bindable`.
   static let ofTask: TaskLocal<Home?> = TaskLocal(wrappedValue: nil)
 
-  @exclusivity(unchecked) private var state: State
+  private var state: State
   /// Set before any other thread can see it, or else under the engine lock.
-  @exclusivity(unchecked) private var isCounted = false
+  private var isCounted = false
   private let isSingletons: Bool
   /// The build began with no task-local container.
   let wasUnbound: Bool

@@ -6,20 +6,20 @@ final class Layer: MemoSubject, @unchecked Sendable {
   /// What a plain override never needs, kept apart so that entering one stays cheap.
   final class Extras {
     /// Decorators and contributions, oldest first.
-    @exclusivity(unchecked) var additions: [DependencyID: [Registration]] = [:]
+    var additions: [DependencyID: [Registration]] = [:]
     /// On a root: the stand-ins that cache the defaults of keys and factories.
-    @exclusivity(unchecked) var fallbacks: [DependencyID: Registration] = [:]
+    var fallbacks: [DependencyID: Registration] = [:]
     /// By the identity of their registrations.
-    @exclusivity(unchecked) var guests: [DependencyID: GuestSlot] = [:]
+    var guests: [DependencyID: GuestSlot] = [:]
     /// The values that properties hold only while this container's overrides last.
-    @exclusivity(unchecked) var held: [DependencyID: HeldValue] = [:]
-    @exclusivity(unchecked) var index = EvictionIndex()
+    var held: [DependencyID: HeldValue] = [:]
+    var index = EvictionIndex()
     /// The descendants that cache or build values, which a change here may concern.
-    @exclusivity(unchecked) var activeChildren: [DependencyID: Layer] = [:]
+    var activeChildren: [DependencyID: Layer] = [:]
     /// The teardowns that are still owed to evicted values: see `clear`.
-    @exclusivity(unchecked) var orphans: [Teardown] = []
+    var orphans: [Teardown] = []
     /// Grows whenever a value with a teardown is cached.
-    @exclusivity(unchecked) var teardownCount = 0
+    var teardownCount = 0
     var modules: (any ResetObserver)?
     /// On a root: what `CrosswireFactory` knows about it.
     var adapter: (any ResetObserver)?
@@ -40,25 +40,25 @@ final class Layer: MemoSubject, @unchecked Sendable {
   /// Holds a bootstrap's registrations until they are committed to its parent.
   let isStage: Bool
 
-  @exclusivity(unchecked) var providers: [DependencyID: Registration] = [:]
+  var providers: [DependencyID: Registration] = [:]
   /// The filled slots that are not in the eviction index yet.
-  @exclusivity(unchecked) var unindexed: [Slot] = []
+  var unindexed: [Slot] = []
   /// The builds in progress that resolve from here.
-  @exclusivity(unchecked) var pending: [any PendingValue] = []
-  @exclusivity(unchecked) private(set) var extras: Extras?
+  var pending: [any PendingValue] = []
+  private(set) var extras: Extras?
   /// Whether it or a descendant may cache or build values.
-  @exclusivity(unchecked) var isActive = false
-  @exclusivity(unchecked) var hasAdditions = false
+  var isActive = false
+  var hasAdditions = false
   /// Builds every value anew and keeps it, singletons too, leaving its ancestors untouched.
-  @exclusivity(unchecked) var isSandbox = false
+  var isSandbox = false
 
   // These are meaningful on a root only.
-  @exclusivity(unchecked) var context: InjectionContext
-  @exclusivity(unchecked) var preparation = Preparation.unneeded
-  @exclusivity(unchecked) var failsOnLiveValues = false
-  @exclusivity(unchecked) var defaultLifetime = Lifetime.transient
+  var context: InjectionContext
+  var preparation = Preparation.unneeded
+  var failsOnLiveValues = false
+  var defaultLifetime = Lifetime.transient
   /// The test that it was made for. It is set before the layer is shared.
-  @exclusivity(unchecked) var test: TestRoots?
+  var test: TestRoots?
 
   /// A root.
   init() {

@@ -10,16 +10,16 @@ final class Registration: Slot, @unchecked Sendable {
 
   /// What few registrations have, kept apart so that the common one is quick to make.
   final class Details {
-    @exclusivity(unchecked) var teardown: ((Value) async throws -> Void)?
-    @exclusivity(unchecked) var asyncMaker: ((Container) async throws -> Value)?
+    var teardown: ((Value) async throws -> Void)?
+    var asyncMaker: ((Container) async throws -> Value)?
     var keyDefaults: Defaults?
-    @exclusivity(unchecked) var scope: ContainerScope?
+    var scope: ContainerScope?
     var argumentKey: ArgumentKey?
-    @exclusivity(unchecked) var variants: [AnyHashable: Registration] = [:]
-    @exclusivity(unchecked) var origin: Origin?
+    var variants: [AnyHashable: Registration] = [:]
+    var origin: Origin?
     var isVariant: Bool { if case .some = origin { true } else { false } }
     /// For a key's fallback: the key turned out to declare no double for this context.
-    @exclusivity(unchecked) var isLiveDefault = false
+    var isLiveDefault = false
     /// The module that made it.
     weak var sponsor: Sponsor?
     /// Sorts decorators and contributions, so that modules which start together do not race.
@@ -37,11 +37,11 @@ final class Registration: Slot, @unchecked Sendable {
   let lifetime: Lifetime
   let needsMainActor: Bool
   /// Made by `autoRegister()`.
-  @exclusivity(unchecked) var isAutomatic = false
-  @exclusivity(unchecked) var isClassFromMainThread = false
-  @exclusivity(unchecked) var isRetired = false
-  @exclusivity(unchecked) var holder: ObjectIdentifier?
-  @exclusivity(unchecked) private(set) var details: Details?
+  var isAutomatic = false
+  var isClassFromMainThread = false
+  var isRetired = false
+  var holder: ObjectIdentifier?
+  private(set) var details: Details?
 
   init(
     _ label: Label, _ role: Role = .provider, lifetime: Lifetime = .cached,

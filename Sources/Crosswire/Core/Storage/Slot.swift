@@ -1,14 +1,14 @@
 /// Where one container keeps the value of one registration. The engine lock guards its variables.
 class Slot {
   /// At most one of these two is set.
-  @exclusivity(unchecked) final var strong: Value?
-  @exclusivity(unchecked) final var weak: WeakValue?
-  @exclusivity(unchecked) final var inputs: Inputs?
-  @exclusivity(unchecked) final var teardown: Teardown?
+  final var strong: Value?
+  final var weak: WeakValue?
+  final var inputs: Inputs?
+  final var teardown: Teardown?
   /// False for singletons and key defaults, which neither overrides nor evictions reach.
-  @exclusivity(unchecked) final var followsOverrides = true
+  final var followsOverrides = true
   /// The builds that may fill it, linked through `nextOffered`.
-  @exclusivity(unchecked) final var offered: (any PendingValue)?
+  final var offered: (any PendingValue)?
 
   var registration: Registration { preconditionFailure("a subclass provides it") }
 

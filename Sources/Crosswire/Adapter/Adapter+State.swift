@@ -94,7 +94,7 @@ extension Container {
     changeLayers { layer, change in
       Self.advanceAdapterVersion()
       layer.remove(layer.wiring, &change)
-      layer.preparation.reset(on: .current)
+      layer.resetPreparation()
       change.outdate(layer)
     }
   }
@@ -127,7 +127,7 @@ extension Container {
         layer.restore(saved, of: layer.root.fallback(like: saved.registration), &change)
       }
       if !snapshot.isPrepared {
-        layer.preparation.reset(on: .current)
+        layer.resetPreparation()
       } else if layer.preparation == .pending {
         layer.preparation = .done
       }

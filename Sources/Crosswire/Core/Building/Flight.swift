@@ -89,14 +89,12 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
   }
 
   private func add(_ input: Input, cachedIn layer: Layer?) {
-    if isRecent(input) {
-      if repeatMark == 0, input.read != nil, ThreadRecord.current.isRunning(self) {
+    if input.read != nil || input.source != nil {
+      if inputs.appendUnlessRecent(input) {
+        if waiting?.hasGuests == true { announce() }
+      } else if repeatMark == 0, input.read != nil, ThreadRecord.current.isRunning(self) {
         repeatMark = Serial.next()
       }
-    } else if input.read != nil || input.source != nil {
-      if inputs.isEmpty { inputs.reserveCapacity(4) }
-      inputs.append(input)
-      if waiting?.hasGuests == true { announce() }
     }
     guard owner !== chain.start,
       let supplier = chain.first(
@@ -105,16 +103,6 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
     turningPoint = turningPoint ?? input
     move(to: supplier)
     if followsOverrides { outerFlight?.record(input, cachedIn: layer, by: chain) }
-  }
-
-  /// Keeps a loop in a factory from piling up the same inputs.
-  private func isRecent(_ input: Input) -> Bool {
-    var index = inputs.count
-    while index > max(0, inputs.count - 8) {
-      index -= 1
-      if inputs[index].read == input.read, inputs[index].source === input.source { return true }
-    }
-    return false
   }
 
   /// Keeps the value, and those being built from it, out of the caches above `layer`.

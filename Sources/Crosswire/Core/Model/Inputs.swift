@@ -42,6 +42,16 @@ final class Inputs {
 }
 
 extension [Input] {
+  /// Keeps a loop in a factory from piling up the same inputs. Returns whether it appended.
+  mutating func appendUnlessRecent(_ input: Input) -> Bool {
+    for index in Swift.max(0, count - 8)..<count {
+      if self[index].read == input.read, self[index].source === input.source { return false }
+    }
+    if isEmpty { reserveCapacity(4) }
+    append(input)
+    return true
+  }
+
   /// Every lookup, at any depth. A source that `isLeaf` accepts stands for itself instead.
   func reads(isLeaf: (Inputs) -> Bool = { _ in false }) -> [Read] {
     guard contains(where: { $0.source != nil }) else {

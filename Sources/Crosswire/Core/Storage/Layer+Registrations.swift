@@ -73,7 +73,7 @@ extension Layer {
   func removeAll(_ change: inout Change) {
     dropValues(&change)
     remove(registrations + fallbacks, &change)
-    preparation.reset(on: .current)
+    resetPreparation()
   }
 
   /// Forgets which defaults were chosen, and evicts what was built from any key or factory.

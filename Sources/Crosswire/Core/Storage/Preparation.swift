@@ -35,18 +35,24 @@ enum Preparation: Equatable {
   /// Whether `thread` may use the root.
   func admits(_ thread: ThreadRecord) -> Bool { isSettled || isRunning(on: thread) }
 
-  mutating func reset(on thread: ThreadRecord) {
-    switch self {
-    case .done: self = .pending
-    case .running(let runner, _) where runner != thread.identity:
-      self = .running(thread: runner, spoiled: true)
+}
+
+// A mutating method of `Preparation` would make every resolve pay for an exclusivity check.
+extension Layer {
+  func resetPreparation() {
+    switch preparation {
+    case .done: preparation = .pending
+    case .running(let runner, _) where runner != ThreadRecord.current.identity:
+      preparation = .running(thread: runner, spoiled: true)
     default: break
     }
   }
 
-  mutating func end(on thread: ThreadRecord, succeeded: Bool) {
-    guard isRunning(on: thread), case .running(_, let spoiled) = self else { return }
-    self = succeeded && !spoiled ? .done : .pending
+  fileprivate func endPreparation(succeeded: Bool) {
+    guard preparation.isRunning(on: .current), case .running(_, let spoiled) = preparation else {
+      return
+    }
+    preparation = succeeded && !spoiled ? .done : .pending
     EngineMutex.wakeAll()
   }
 }
@@ -67,7 +73,7 @@ extension Container {
     }
     guard isDue else { return }
     thread.observer?.abandonments.append { [layer = root.layer] _ in
-      Engine.locked { layer.preparation.end(on: .current, succeeded: false) }
+      Engine.locked { layer.endPreparation(succeeded: false) }
     }
     let original = root.sideRoot == nil ? root.original ?? root : root
     if let app = (original.sideRoot?.owner ?? original) as? any AutoRegistering {
@@ -81,6 +87,6 @@ extension Container {
         Home.bind(Home(root), app.autoRegister)
       }
     }
-    Engine.locked { root.layer.preparation.end(on: thread, succeeded: true) }
+    Engine.locked { root.layer.endPreparation(succeeded: true) }
   }
 }

@@ -55,13 +55,16 @@ extension Flight {
     guard strong != nil || weak != nil, !isSpoiled, !isDeclined, !registration.isRetired,
       !chain.isStaged(inputs, above: owner)
     else { return nil }
-    if let slot = owner.slot(of: registration), slot.isFilled {
+    let owner = owner
+    var slot = owner.requiredSlot(of: registration)
+    if slot.isFilled {
       if let first = slot.strong ?? slot.weak?.strong { return first }
       owner.empty(slot, &change)
+      slot = owner.requiredSlot(of: registration)
     }
-    let slot = owner.requiredSlot(of: registration)
-    (slot.strong, slot.weak, slot.inputs) = (strong, weak, inputs)
-    (slot.teardown, slot.followsOverrides) = (teardown, followsOverrides)
+    if let strong { slot.strong = strong } else { slot.weak = weak }
+    if let teardown { slot.teardown = teardown }
+    (slot.inputs, slot.followsOverrides) = (inputs, followsOverrides)
     owner.noteFilled(slot)
     return nil
   }

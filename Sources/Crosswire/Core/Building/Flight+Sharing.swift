@@ -46,6 +46,7 @@ extension Flight {
 
   private func offer() {
     guard let registration else { return }
+    let owner = owner
     let slot = owner.requiredSlot(of: registration)
     nextOffered = slot.offered.take()
     slot.offered = self

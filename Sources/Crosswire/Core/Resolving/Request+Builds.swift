@@ -36,10 +36,9 @@ extension Request {
     of registration: Registration, _ lifetime: Lifetime, floor: Layer, _ caller: Caller,
     in builder: Container, _ chain: Chain
   ) -> Flight {
-    var maker = registration.maker
-    if registration.role == .fallback {
-      maker = defaults(in: floor.root)?.maker(for: floor.root.context)
-    }
+    let maker =
+      registration.role == .fallback
+      ? defaults(in: floor.root)?.maker(for: floor.root.context) : registration.maker
     let flight = Flight(
       factoryCall(maker, of: registration, caller, in: builder), lifetime, floor: floor, chain,
       requester: registration.isKeyDefault ? caller.container : nil)
@@ -62,15 +61,25 @@ extension Request {
   func joinOrMake(
     _ registration: Registration, _ match: Match, floor: Layer, _ caller: Caller, _ asked: Chain
   ) -> Participation {
-    var (builder, chain, floor) = (caller.container, asked, floor)
     if match.lifetime == .singleton {
-      builder = builder.ancestor(owning: floor)
-      chain = Chain(from: builder.layer, stage: asked.stage)
-    } else if let awaited = detour?.awaited, awaited.registration === registration {
-      // This build will come to the read that made the awaited one a child's own.
-      let inputs = awaited.turningPoint.flatMap { Inputs([$0]) }
-      floor = chain.replacer(of: inputs, below: floor) ?? floor
+      let builder = caller.container.ancestor(owning: floor)
+      let chain = Chain(from: builder.layer, stage: asked.stage)
+      return joinOrMake(registration, match, floor: floor, caller, in: builder, chain)
     }
+    guard let awaited = detour?.awaited, awaited.registration === registration else {
+      return joinOrMake(registration, match, floor: floor, caller, in: caller.container, asked)
+    }
+    // This build will come to the read that made the awaited one a child's own.
+    let inputs = awaited.turningPoint.flatMap { Inputs([$0]) }
+    let floor = asked.replacer(of: inputs, below: floor) ?? floor
+    return joinOrMake(registration, match, floor: floor, caller, in: caller.container, asked)
+  }
+
+  @inline(never)
+  private func joinOrMake(
+    _ registration: Registration, _ match: Match, floor: Layer, _ caller: Caller,
+    in builder: Container, _ chain: Chain
+  ) -> Participation {
     var (isRival, next) = (false, Optional(chain.start))
     while let layer = next {
       var candidate = layer.slot(of: registration)?.offered

@@ -94,8 +94,12 @@ struct Caller {
   init(asking written: Container, isExact: Bool = false) {
     thread = .current
     build = Build.current(on: thread)
-    let asked = written.acting
-    container = if let build, !isExact { build.redirect(asked) } else { asked }
+    container =
+      if let build, !isExact, build.container !== written || written.mayHaveStandIn {
+        build.redirect(written.acting)
+      } else {
+        written.acting
+      }
   }
 
   var chain: Chain { Chain(from: container.layer, stage: thread.stage) }

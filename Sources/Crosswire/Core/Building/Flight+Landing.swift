@@ -3,15 +3,15 @@ extension Flight {
   /// Caches what the factory built, and returns the value to hand out.
   func land<T>(_ built: consuming T) -> T {
     let value = Value(built)
-    return (finish(with: .success(value)) ?? value).read()
+    guard let first = finish(with: .success(value)) else { return value.read() }
+    return first.read()
   }
 
   func finish(failing error: any Error) { _ = finish(with: .failure(error)) }
 
   /// Ends the build and keeps its value. Returns another value if that one was kept first.
   func finish(with result: Result<Value, any Error>) -> Value? {
-    var value: Value?
-    if case .success(let built) = result { value = built }
+    let value: Value? = if case .success(let built) = result { built } else { nil }
     let weak = lifetime == .weak ? value.flatMap(WeakValue.init) : nil
     var (isFirstTime, teardown, first) = (false, nil as Teardown?, nil as Value?)
     Engine.change { change in
@@ -38,8 +38,8 @@ extension Flight {
       // After the caching, so that a guest's slot is not dropped and made again.
       leave(&change)
       // What a failed factory read counts too: its caller may catch the error and go on.
-      let source = followsOverrides ? inputs : nil
-      outerFlight?.record(Input(read: nil, source: source), cachedIn: owner, by: chain)
+      outerFlight?.record(
+        Input(read: nil, source: followsOverrides ? inputs : nil), cachedIn: owner, by: chain)
     }
     guard isFirstTime else { return nil }
     if home != nil { settleHome() }

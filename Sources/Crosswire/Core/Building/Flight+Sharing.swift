@@ -65,13 +65,12 @@ extension Flight {
     // A bootstrap may have moved the registration, and its slot with it, to another layer.
     let slot = layer.slot(of: registration) ?? registration
     if slot.offered === self {
-      slot.offered = nextOffered
+      slot.offered = nextOffered.take()
     } else {
       var before = slot.offered
       while let other = before, other.nextOffered !== self { before = other.nextOffered }
-      before?.nextOffered = nextOffered
+      before?.nextOffered = nextOffered.take()
     }
-    nextOffered = nil
     layer.removeIfUnused(slot, &change)
     announce()
   }

@@ -1,8 +1,11 @@
 /// Something that happens once, for which any number of tasks can wait.
+///
+/// Invariant: a continuation is resumed by whoever takes it out of `waiters`, and so once. A checked
+/// one would make Thread Sanitizer report races that are not there.
 package final class Signal: Sendable {
   private struct State {
     var isFired = false
-    var waiters: [UInt64: CheckedContinuation<Void, Never>] = [:]
+    var waiters: [UInt64: UnsafeContinuation<Void, Never>] = [:]
   }
 
   private let state: Locked<State> = Locked(State())
@@ -34,7 +37,7 @@ package final class Signal: Sendable {
   }
 
   private func wait(as id: UInt64, orUntil isOver: () -> Bool) async {
-    await withCheckedContinuation { continuation in
+    await withUnsafeContinuation { continuation in
       let mustWait = state.withLock { state in
         guard !state.isFired, !isOver() else { return false }
         state.waiters[id] = continuation

@@ -21,7 +21,7 @@ package final class Signal: Sendable {
       return state.waiters
     }
     // Oldest first: a task group takes quadratic time to lose its children in any other order.
-    for id in [UInt64](waiters.keys).inOrder(by: <) { waiters[id]?.resume() }
+    for id in waiters.keys.sorted() { waiters[id]?.resume() }
   }
 
   package func wait() async { await wait(as: Serial.next(), orUntil: { false }) }

@@ -1,17 +1,3 @@
-/// Finds a key's `testValue` and `previewValue` whatever their types. Without it, one that has the
-/// double's own type would go unnoticed, and a test would get the live value.
-public protocol _KeyDoubles: SendableMetatype {
-  associatedtype _TestValue = Never
-  associatedtype _PreviewValue = Never
-  static var testValue: _TestValue { get }
-  static var previewValue: _PreviewValue { get }
-}
-
-extension _KeyDoubles {
-  fileprivate static var declaredTestValue: _TestValue { testValue }
-  fileprivate static var declaredPreviewValue: _PreviewValue { previewValue }
-}
-
 /// A key whose live value another module supplies.
 ///
 /// ```swift
@@ -21,11 +7,10 @@ extension _KeyDoubles {
 /// The app keeps the promise by registering the key or, if its value is a protocol, that protocol.
 /// A live process never falls back on `testValue` or `previewValue`.
 @preconcurrency
-public protocol PromisedKey: _KeyDoubles, SendableMetatype {
+public protocol PromisedKey: SendableMetatype {
   /// What the key stands for.
   associatedtype Value: Sendable
-  /// The default in tests. Unless declared, it is ``previewValue``. One of a type that does not
-  /// convert to `Value` stops the test by name.
+  /// The default in tests. Unless declared, it is ``previewValue``.
   static var testValue: Value { get }
   /// The default in Xcode previews. Unless declared, it is the live value.
   static var previewValue: Value { get }
@@ -39,24 +24,49 @@ public protocol PromisedKey: _KeyDoubles, SendableMetatype {
 ///   static var testValue: any Store { MemoryStore() }
 /// }
 /// ```
+///
+/// A double of another type is converted to `Value`, or else stops the test by name.
 @preconcurrency
 public protocol InjectedKey: PromisedKey {
   /// What the key stands for; it is inferred from `liveValue`.
   associatedtype Value
   /// The default in the real app.
   static var liveValue: Value { get }
+
+  // These find the doubles whatever their types. One that has the double's own type would otherwise go
+  // unnoticed, and a test would get the live value. `PromisedKey` cannot declare a name twice, and
+  // inheriting them from a further protocol would break its conditional conformances.
+  associatedtype _TestValue = Never
+  associatedtype _PreviewValue = Never
+  @_documentation(visibility: internal) @_disfavoredOverload
+  static var testValue: _TestValue { get }
+  @_documentation(visibility: internal) @_disfavoredOverload
+  static var previewValue: _PreviewValue { get }
 }
 
 extension PromisedKey {
   /// The preview value.
   public static var testValue: Value {
-    _TestValue.self == Value.self ? previewValue : converted(declaredTestValue, "testValue")
+    if let double = doubleOfAnotherType(forTests: true) { double } else { previewValue }
   }
 
   /// The live value.
   public static var previewValue: Value {
-    _PreviewValue.self == Value.self
-      ? undeclaredDouble() : converted(declaredPreviewValue, "previewValue")
+    if let double = doubleOfAnotherType(forTests: false) { double } else { undeclaredDouble() }
+  }
+
+  /// Returns before the next default is asked, so that a chain of keys takes less stack.
+  private static func doubleOfAnotherType(forTests: Bool) -> Value? {
+    func open<Key: InjectedKey>(_: Key.Type) -> Value? {
+      if (forTests ? Key._TestValue.self as Any.Type : Key._PreviewValue.self) == Value.self {
+        return nil
+      }
+      return forTests
+        ? converted(Key.testValue as Key._TestValue, "testValue")
+        : converted(Key.previewValue as Key._PreviewValue, "previewValue")
+    }
+    guard let key = self as? any InjectedKey.Type else { return nil }
+    return open(key)
   }
 
   @inline(never)

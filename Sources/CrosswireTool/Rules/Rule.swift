@@ -57,7 +57,7 @@ enum Rules {
     Unwired.self, ModuleNeverLoaded.self, DependencyCycle.self, CaptiveDependency.self,
     UnreadSource.self, Unproven.self,
     UnusedRegistration.self, UnwiredOptional.self, MainActorFactory.self,
-    DuplicateRegistration.self,
+    IgnoredDouble.self, DuplicateRegistration.self,
     LateBootstrap.self, AmbiguousKey.self, UndeclaredImport.self, UnusedDependency.self,
     ModuleCycle.self,
     LayerViolation.self, ForbiddenImport.self, FeatureIsolation.self, ExposedImplementation.self,

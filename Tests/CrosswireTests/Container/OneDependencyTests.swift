@@ -17,6 +17,10 @@ private enum WrongTypeKey: InjectedKey {
   static let testValue = 0
 }
 
+private enum GenericKey<T> {}
+extension GenericKey: PromisedKey where T: Hashable { static var testValue: Int { 2 } }
+extension GenericKey: InjectedKey where T == Int { static var liveValue: Int { 1 } }
+
 @Suite(.freshContainer) struct OneDependencyTests {
   let container = Container.shared
 
@@ -116,6 +120,16 @@ private enum WrongTypeKey: InjectedKey {
     #expect(container.values[OwnTypeKey.self].text == "double")
     let message = expectFatalError { _ = container.values[WrongTypeKey.self] }
     #expect(message?.contains("'WrongTypeKey.testValue' is a 'Int', which is no 'Double'") == true)
+  }
+
+  @Test func aKeyMayConformConditionallyAndBeUsedGenerically() {
+    func doubles<Key: InjectedKey>(of _: Key.Type) -> [Key.Value] {
+      let (test, preview) = (Key.testValue, Key.previewValue)
+      return [test, preview]
+    }
+    #expect(container.values[GenericKey<Int>.self] == 2)
+    #expect(doubles(of: GenericKey<Int>.self) == [2, 1])
+    #expect(doubles(of: OwnTypeKey.self).map(\.text) == ["double", "double"])
   }
 
   @MainActor @Test func anUnmarkedMainActorClassIsAwaitedOnTheMainActor() async throws {

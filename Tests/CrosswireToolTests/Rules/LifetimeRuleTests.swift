@@ -48,6 +48,37 @@ import Testing
     ])
   }
 
+  @Test func ignoredDouble() throws {
+    try expectMarked([
+      "App": """
+      import Crosswire
+      protocol Ledger {}; struct Fake: Ledger { static let shared: any Ledger = Fake() }; struct Box<T> {}
+      typealias Books = any Ledger
+      enum A: PromisedKey {
+        typealias Value = any Ledger
+        static let testValue = Fake() // ! warning ignored-double A
+      }
+      enum B: PromisedKey { typealias Value = (any Ledger)? }
+      extension B { static var previewValue: Fake { Fake() } } // ! warning ignored-double B
+      enum C: PromisedKey {
+        typealias Value = any Ledger
+        static let testValue: Value = Fake()
+        static var previewValue: Books { Fake() }
+      }
+      enum D: PromisedKey { static let testValue = Fake() }
+      enum E: PromisedKey { typealias Value = Box<Int>; static let testValue = Box(1) }
+      enum F: PromisedKey { typealias Value = any Ledger; static let testValue = Fake() }
+      extension F: InjectedKey { static var liveValue: any Ledger { Fake() } }
+      enum G: PromisedKey { typealias Value = any Ledger; static let testValue = Fake.shared }
+      enum H: PromisedKey { typealias Value = any Ledger; static let testValue = Fake() as any Ledger }
+      enum I: PromisedKey { typealias Value = any Ledger; static let testValue = makeLedger() }
+      func makeLedger() -> any Ledger { Fake() }
+      struct Port { init?(_: Int) { nil } }
+      enum J: PromisedKey { typealias Value = Port?; static let testValue = Port(1) }
+      """
+    ])
+  }
+
   @Test func unusedRegistration() throws {
     let types =
       "public protocol A {}; public protocol B {}; public protocol C {}; public protocol D {}; public struct E {}; public struct F {}"

@@ -163,5 +163,5 @@ func expectMarked(
   )
   #expect(
     missing == [] && unexpected == [] && actual.count == expected.count,
-    sourceLocation: sourceLocation)
+    "missing: \(missing); unexpected: \(unexpected)", sourceLocation: sourceLocation)
 }

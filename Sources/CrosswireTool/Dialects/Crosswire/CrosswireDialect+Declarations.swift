@@ -40,7 +40,7 @@ extension CrosswireDialect {
         $0.fact.type.map(frame.frame(of: $0).type)
       }.first { !$0.isUncertain }
     let live = defaults.first { $0.fact.name == "liveValue" }
-    return Slot(
+    var slot = Slot(
       dependency: Self.keys.key(id), property: accessor?.fact.name,
       valueType: valueType ?? TypeSpelling.unknown, location: declaration.location,
       module: declaration.file.module, dialect: self,
@@ -48,6 +48,26 @@ extension CrosswireDialect {
       defaultSource: live,
       implementation: live.flatMap { $0.fact.value.flatMap(frame.frame(of: $0).implementation) },
       followed: valueType.flatMap { followed($0, symbols) }, keeping: .singleton)
+    if live == nil, slot.fallback == .failure, let written, !written.isUncertain {
+      slot.ignoredDoubles = defaults.compactMap { double in
+        otherType(of: double, than: written, in: frame).map { (double, $0) }
+      }
+    }
+    return slot
+  }
+
+  /// Only a type that the project declares is known not to be an alias of `wanted`.
+  private func otherType(of member: Symbols.Member, than wanted: String, in frame: Frame) -> String?
+  {
+    // The type of `Fake.shared` is only guessed.
+    if member.fact.traits.contains(.isInferred), case .member = member.fact.value { return nil }
+    guard member.fact.kind == .property,
+      let type = member.fact.type.map(frame.frame(of: member).type),
+      frame.symbols.declaration(type) != nil,
+      // An initializer may be failable, and so give the optional that is wanted.
+      type.withoutGenericArguments != wanted.unwrapped.withoutGenericArguments
+    else { return nil }
+    return type
   }
 
   /// A type from outside the project may be a protocol, so it counts as one unless it is well known.

@@ -67,6 +67,8 @@ struct Slot {
   var keeping: Keeping = .unspecified
   /// Its factory runs on whichever thread resolves it, and could be tied to the main actor instead.
   var lacksIsolation: Bool = false
+  /// Its defaults for tests and previews that the library cannot see, because of their types.
+  var ignoredDoubles: [(member: Symbols.Member, type: String)] = []
 }
 
 struct Provider {

@@ -19,8 +19,8 @@ extension Container {
   /// let faults = await container.close(.session)
   /// ```
   ///
-  /// The scope is closed at once. The teardowns alone still reach its values, through the current
-  /// container and so through `@Injected`.
+  /// The scope is closed at once. The teardowns alone still reach its values, through `@Injected`
+  /// and the current container. That is a child which ends with them, as do changes made to it.
   ///
   /// - Parameters:
   ///   - scope: The scope to close.
@@ -66,38 +66,40 @@ extension Container {
     return Engine.change { change in
       guard let opening = layer.providers[scope.id] else { return nil }
       change.cause = .ending
-      var values: [SavedValue] = []
-      if let extras = layer.extras, extras.teardownCount > 0 {
-        values = layer.slots(in: layer, outdatedBy: IDSet([scope.id]), .ending).map {
-          SavedValue($0)
-        }
+      var mayOweTeardowns = false
+      layer.forEachActive { if $0.extras?.teardownCount ?? 0 > 0 { mayOweTeardowns = true } }
+      let closed = mayOweTeardowns ? ClosedScope(opening, in: layer, &change) : nil
+      if let extras = layer.extras, !extras.orphans.isEmpty {
         change.teardowns = extras.orphans.filter { $0.inputs?.ids.contains(scope.id) == true }
         extras.orphans.removeAll { $0.inputs?.ids.contains(scope.id) == true }
       }
-      for saved in values { change.discard(saved) }
       layer.remove([opening], &change)
-      guard !change.teardowns.isEmpty else { return nil }
-      let remains = Container(withoutLayer: ())
-      remains.adopt(Layer(parent: self))
-      remains.layer.add(opening.copy(), &change)
-      for saved in values { remains.layer.restore(saved, of: saved.registration, &change) }
-      return ScopeEnding(scope: scope, remains: remains, teardowns: change.teardowns)
+      guard let closed, !change.teardowns.isEmpty,
+        let remains = closed.remains(below: self, &change)
+      else { return nil }
+      return ScopeEnding(
+        scope: scope, closed: closed, remains: remains, teardowns: change.teardowns)
     }
   }
 }
 
-/// The teardowns of a scope that has closed.
+/// The teardowns of a scope that has closed. It must be finished.
 package struct ScopeEnding: Sendable {
   let scope: ContainerScope
-  /// A child that still has the scope's values, for the teardowns to use.
+  let closed: ClosedScope
+  /// The current container of the teardowns.
   let remains: Container
   let teardowns: [Teardown]
 
   package func finish() async { _ = await finish(within: TimeLimit(seconds: 10)) }
 
   func finish(within limit: TimeLimit) async -> [LifecycleError] {
-    let faults = await Shutdown(remains, within: limit).run(teardowns)
+    var faults = await Shutdown(remains, within: limit).run(teardowns)
     // A teardown may have built further values of the scope.
-    return await faults + (remains.closeAtOnce(scope)?.finish(within: limit) ?? [])
+    for child in Engine.locked(closed.end) {
+      faults += await child.closeAtOnce(scope)?.finish(within: limit) ?? []
+    }
+    withExtendedLifetime(closed) {}
+    return faults
   }
 }

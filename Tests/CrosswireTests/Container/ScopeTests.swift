@@ -119,6 +119,75 @@ extension Container {
     #expect(log.entries == ["flush to source 0", "close source 0", "close reader"])
   }
 
+  @Test(arguments: [true, false])
+  func aTeardownReadsItsOwnSessionWhileTheNextUserArrives(isRemoved: Bool) async {
+    app.register(String.self, instance: "ada")
+    app.register((any Source).self, scope: .session) { Fixed($0.resolve()) }
+    app.register(LazyReader.self, scope: .session) {
+      LazyReader()
+    } teardown: { [log, app] in
+      if isRemoved {
+        app.unregister(String.self)
+      } else {
+        app.register(String.self, instance: "bob")
+      }
+      log.add($0.source.text)
+    }
+    app.open(.session)
+    _ = (app.resolve((any Source).self), app.resolve(LazyReader.self))
+    await app.close(.session)
+    #expect(log.entries == ["ada"])
+  }
+
+  @Test(arguments: [true, false], [true, false])
+  func aChildsTeardownReadsWhatTheChildSaw(overrides: Bool, isBuilt: Bool) async {
+    app.register(String.self, instance: "ada")
+    app.register((any Source).self, scope: .session) { [log] in
+      log.add("build")
+      return Fixed($0.resolve())
+    } teardown: { [log] in
+      log.add("close \($0.text)")
+    }
+    weak var freed: Container?
+    do {
+      let child = Container(parent: app)
+      freed = child
+      if overrides { child.register(String.self, instance: "guest") }
+      child.register(Int.self, instance: 7)
+      child.register(LazyReader.self, scope: .session) {
+        LazyReader()
+      } teardown: { [log] in
+        log.add("read \($0.source.text) \($0.container.resolve(Int.self))")
+      }
+      app.open(.session)
+      if isBuilt { _ = child.resolve((any Source).self) }
+      _ = child.resolve(LazyReader.self)
+      await app.close(.session)
+      #expect(failure((any Source).self, in: child)?.code == .scopeNotOpen)
+    }
+    let user = overrides ? "guest" : "ada"
+    #expect(log.entries == ["build", "read \(user) 7", "close \(user)"])
+    while freed != nil { await Task.yield() }
+  }
+
+  @Test func aValueBuiltUnderAnOverrideIsTornDownAtTheClose() async {
+    app.register((any Source).self, scope: .session) {
+      Fixed($0.values.city)
+    } teardown: { [log] in
+      log.add("close \($0.text)")
+    }
+    app.open(.session)
+    withInjectedValues {
+      $0.city = "Rome"
+    } operation: {
+      _ = Container.shared.resolve((any Source).self)
+    }
+    #expect(app.resolve((any Source).self).text == "Oslo" && log.entries.isEmpty)
+    await app.close(.session)
+    await app.shutdown()
+    #expect(log.entries == ["close Oslo", "close Rome"])
+  }
+
   @Test func aValueEvictedWhileItsScopeIsOpenIsTornDownAtTheClose() async {
     registerSession()
     app.open(.session)

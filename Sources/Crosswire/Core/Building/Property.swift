@@ -54,10 +54,8 @@ final class Property: AtomicWord, @unchecked Sendable {
   var source: Container {
     let reader = Container.reading
     guard let home, let own = home.container else { return reader }
-    guard reader !== own, !isPinned, !home.isPinned, reader.layer.descends(from: own.layer) else {
-      return own
-    }
-    return reader
+    guard reader !== own, !isPinned, !home.isPinned else { return own }
+    return reader.layer.descends(from: own.layer) ? reader : reader.remains(below: own) ?? own
   }
 
   /// The container that the object belongs to, whoever reads it.

@@ -48,6 +48,7 @@ extension Layer {
           value.spoil(change.cause)
         }
       }
+      guard layer === self || !layer.isRemains else { return }
       for slot in slots(in: layer, outdatedBy: changed, change.cause) { layer.empty(slot, &change) }
     }
   }

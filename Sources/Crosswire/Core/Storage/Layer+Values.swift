@@ -66,10 +66,14 @@ extension Layer {
   private func clear(_ slot: Slot, _ change: inout Change) {
     change.outdate(self)
     if let teardown = slot.teardown {
-      switch change.cause {
-      case .call where !teardown.belongs(toAnyScopeOf: self): teardown.waive()
-      case .call, .load: requiredExtras.orphans.append(teardown)
-      case .ending: change.teardowns.append(teardown)
+      if change.cause == .ending {
+        change.teardowns.append(teardown)
+      } else if let heir = teardown.scopeHolder(from: self) ?? (change.cause == .load ? self : nil)
+      {
+        heir.requiredExtras.orphans.append(teardown)
+        heir.requiredExtras.teardownCount += 1
+      } else {
+        teardown.waive()
       }
     }
     slot.inputs?.cachedIn = nil

@@ -18,7 +18,9 @@ final class Layer: MemoSubject, @unchecked Sendable {
     var activeChildren: [DependencyID: Layer] = [:]
     /// The teardowns that are still owed to evicted values: see `clear`.
     var orphans: [Teardown] = []
-    /// Grows whenever a value with a teardown is cached.
+    /// Set on a scope's remains while its teardowns run.
+    var closedScope: ClosedScope?
+    /// Grows whenever it comes to owe a teardown.
     var teardownCount = 0
     var modules: (any ResetObserver)?
     /// On a root: what `CrosswireFactory` knows about it.
@@ -51,6 +53,8 @@ final class Layer: MemoSubject, @unchecked Sendable {
   var hasAdditions = false
   /// Builds every value anew and keeps it, singletons too, leaving its ancestors untouched.
   var isSandbox = false
+  /// Keeps a closed scope's values, whatever changes above. It is set before the layer is shared.
+  var isRemains = false
 
   // These are meaningful on a root only.
   var context: InjectionContext

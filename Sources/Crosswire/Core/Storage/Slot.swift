@@ -65,10 +65,13 @@ final class Teardown: @unchecked Sendable {
   /// The caller holds the engine lock.
   func waive() { isDue = false }
 
-  /// The caller holds the engine lock.
-  func belongs(toAnyScopeOf layer: Layer) -> Bool {
-    guard let inputs, inputs.isScoped else { return false }
-    return inputs.ids.contains { $0.style == .scope && layer.providers[$0] != nil }
+  /// The nearest layer where one of the value's scopes is open. The caller holds the engine lock.
+  func scopeHolder(from start: Layer) -> Layer? {
+    guard let inputs, inputs.isScoped else { return nil }
+    let scopes = inputs.ids.filter { $0.style == .scope }
+    return Chain(from: start, stage: nil).first { layer in
+      layer.isSandbox || scopes.contains { layer.providers[$0] != nil }
+    }
   }
 
   /// Does nothing the second time.

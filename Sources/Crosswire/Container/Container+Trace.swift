@@ -6,7 +6,8 @@ extension Container {
   /// ```
   ///
   /// With the environment variable `CROSSWIRE_TRACE=1`, it starts as a hook that prints each
-  /// outermost resolve as a tree. What the hook itself resolves is not reported.
+  /// outermost resolve as a tree. What the hook itself resolves is not reported. If that is being
+  /// built just then, its factory runs again for the hook, and all get the value that is ready first.
   public static var trace: (@Sendable (TraceEvent) -> Void)? {
     get {
       Trace.consultEnvironment()

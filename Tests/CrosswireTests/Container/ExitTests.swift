@@ -18,6 +18,16 @@ import Testing
       #expect(output.contains("\(#fileID):7: Fatal error: Crosswire: nothing registers 'Token'."))
     }
 
+    @Test func aHookThatFailsItselfLeavesBothMessages() async throws {
+      let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
+        fatalErrorClosure = { _, _, _ in _ = Container().resolve(Reader.self) }
+        _ = Container().resolve(Token.self)
+      }
+      let output = String(decoding: try #require(result).standardErrorContent, as: UTF8.self)
+      #expect(output.contains("Fatal error: Crosswire: nothing registers 'Token'."))
+      #expect(output.contains("failed too. Crosswire: nothing registers 'Reader'."))
+    }
+
     @Test func anUnstubbedClosureTrapsWithoutTheTestKit() async throws {
       let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
         let send: @Sendable (Int) -> Void = unstubbed("Client.send")

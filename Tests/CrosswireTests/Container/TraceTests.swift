@@ -31,6 +31,22 @@ import Testing
         """)
   }
 
+  @Test func theHookMayResolveWhatIsBeingBuilt() async {
+    await #expect(processExitsWith: .success) {
+      alarm(60)
+      for lifetime in [Lifetime.cached, .singleton] {
+        let (app, seen) = (Container(), Log<Reader>())
+        app.register((any Source).self, lifetime: lifetime) { Fixed("log") }
+        app.register(Reader.self, lifetime: lifetime, using: Reader.init)
+        Container.trace = { if $0.dependency == "Source" { seen.add(app.resolve(Reader.self)) } }
+        let reader = app.resolve(Reader.self)
+        Container.trace = nil
+        #expect(seen.entries.map { $0 === reader } == [true, true])
+        #expect(reader.source as AnyObject === app.resolve((any Source).self) as AnyObject)
+      }
+    }
+  }
+
   @Test func theHookGetsBothEndsOfABuildAndMayItselfResolve() async {
     await #expect(processExitsWith: .success) {
       let app = Container()

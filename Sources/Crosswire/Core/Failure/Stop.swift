@@ -2,6 +2,9 @@ private struct FailureHook {
   let call: ((String, StaticString, UInt) throws -> Void)?
   /// Then it may be a main-actor closure, which traps if it finds itself anywhere else.
   let isFromMainThread: Bool = System.isMainThread
+
+  /// The failure that it is being told of.
+  @TaskLocal static var message: String?
 }
 
 private let failureHook: Locked<FailureHook> = Locked(FailureHook(call: nil))
@@ -31,8 +34,13 @@ func stop(_ error: any Error, at site: CallSite) -> Never {
 
 package func stop(_ message: String, error: ResolutionError? = nil, at site: CallSite) -> Never {
   let (hook, thread) = (failureHook.withLock { $0 }, ThreadRecord.current)
-  func callHook() { try? hook.call?(message, site.fileID, site.line) }
-  if hook.call != nil, hook.isFromMainThread, !thread.isOnMainActor {
+  var message = message
+  func callHook() {
+    FailureHook.$message.withValue(message) { try? hook.call?(message, site.fileID, site.line) }
+  }
+  if let first = FailureHook.message {
+    message = "\(first)\nThen 'fatalErrorClosure' failed too. \(message)"
+  } else if hook.call != nil, hook.isFromMainThread, !thread.isOnMainActor {
     MainActorStandIn.runHere(callHook)
   } else {
     callHook()

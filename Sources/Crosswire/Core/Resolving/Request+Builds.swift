@@ -84,7 +84,10 @@ extension Request {
     while let layer = next {
       var candidate = layer.slot(of: registration)?.offered
       while let pending = candidate, let other = pending as? Flight {
-        if !other.isSpoiled, other.mayServe(chain, floor: floor) {
+        // The trace's hook holds up the builds that it interrupts, so it waits for none.
+        if !other.isSpoiled, other.mayServe(chain, floor: floor),
+          registration.isAsync || !Trace.isReporting
+        {
           let wait = wait(for: other, caller, chain, floor: floor)
           guard let deadlock = wait.deadlock() else { return .join(wait) }
           wait.end()

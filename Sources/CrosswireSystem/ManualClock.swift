@@ -56,10 +56,12 @@ public final class ManualClock: Clock {
       return state.arrival
     }
     guard let arrival else { return }
-    arrival.fire()
-    do { try await alarm.waitUnlessCancelled() } catch {
+    // It stops counting as a sleeper before `cancel()` returns, and not only once it runs again.
+    try await withTaskCancellationHandler {
+      arrival.fire()
+      try await alarm.waitUnlessCancelled()
+    } onCancel: {
       state.withLock { $0.sleepers.removeAll { $0.alarm === alarm } }
-      throw error
     }
   }
 

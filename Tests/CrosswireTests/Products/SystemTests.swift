@@ -39,6 +39,23 @@ import Testing
   }
 
   @available(iOS 16, macOS 13, tvOS 16, watchOS 9, *)
+  @Test(.timeLimit(.minutes(1))) func aCancelledSleeperNoLongerCounts() async throws {
+    for _ in 0..<50 {
+      let clock = ManualClock()
+      let first = Task { try await clock.sleep(for: .seconds(1)) }
+      try await clock.waitForSleepers()
+      first.cancel()
+      let second = Task { try await clock.sleep(for: .seconds(1)) }
+      try await clock.waitForSleepers()
+      clock.advance(by: .seconds(1))
+      try await withTaskCancellationHandler {
+        try await second.value
+      } onCancel: {
+        second.cancel()
+      }
+    }
+  }
+
   @Test func aManualClockWakesOnlyWhoIsDue() async throws {
     let clock = ManualClock()
     let sleepers = [1, 2, 3].map { seconds in

@@ -77,4 +77,23 @@ extension Container {
     container.resetCaches()
     #expect(key == nil)
   }
+
+  @Test func theArgumentsOfWeakValuesThatAreGoneDoNotPileUp() {
+    struct Room: Hashable {
+      let number: Int
+      let canary: Canary
+      static func == (one: Room, other: Room) -> Bool { one.number == other.number }
+      func hash(into hasher: inout Hasher) { hasher.combine(number) }
+    }
+    let (container, freed) = (Container(), Log<Int>())
+    container.register(Token.self, argument: Room.self, lifetime: .weak) { _, _ in Token() }
+    func token(_ number: Int) -> Token {
+      container.resolve(
+        Token.self, argument: Room(number: number, canary: Canary { freed.add(number) }))
+    }
+    let kept = token(0)
+    for number in 1...1000 { _ = token(number) }
+    #expect(freed.entries.count > 950 && !freed.entries.contains(0))
+    #expect(token(0) === kept)
+  }
 }

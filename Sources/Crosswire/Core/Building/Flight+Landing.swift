@@ -56,6 +56,7 @@ extension Flight {
       !chain.isStaged(inputs, above: owner)
     else { return nil }
     let owner = owner
+    if weak != nil, registration.details?.isVariant == true { owner.sweepWeakVariants(&change) }
     var slot = owner.requiredSlot(of: registration)
     if slot.isFilled {
       if let first = slot.strong ?? slot.weak?.strong { return first }

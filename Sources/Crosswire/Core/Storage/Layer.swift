@@ -11,6 +11,8 @@ final class Layer: MemoSubject, @unchecked Sendable {
     var fallbacks: [DependencyID: Registration] = [:]
     /// By the identity of their registrations.
     var guests: [DependencyID: GuestSlot] = [:]
+    /// How many guests the last sweep of weak values left.
+    var sweptCount = 0
     /// The values that properties hold only while this container's overrides last.
     var held: [DependencyID: HeldValue] = [:]
     var index = EvictionIndex()

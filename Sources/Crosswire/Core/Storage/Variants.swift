@@ -37,3 +37,16 @@ extension Registration {
     origin.registration.details?.variants[origin.key] = origin.slotCount > 0 ? self : nil
   }
 }
+
+extension Layer {
+  /// Lets go of the arguments whose weak values are gone, each time that the guests have doubled.
+  @inline(never)
+  func sweepWeakVariants(_ change: inout Change) {
+    guard let extras, extras.guests.count > 2 * extras.sweptCount + 16 else { return }
+    for (_, slot) in extras.guests {
+      guard let weak = slot.weak, slot.registration.details?.isVariant == true else { continue }
+      if let value = weak.strong { change.discard(value) } else { empty(slot, &change) }
+    }
+    extras.sweptCount = extras.guests.count
+  }
+}

@@ -19,6 +19,33 @@ import Testing
     #expect(!Payments.shared.isRegistered(String.self) && app.isRegistered(Int.self))
   }
 
+  @Test func whatItsInitializerRegistersCountsOnceAndLosesToAnEarlyBootstrap() {
+    final class Payments: Container, @unchecked Sendable {
+      static let shared = Payments()
+      override init() {
+        super.init()
+        register(String.self) { "live" }
+        register(Bool.self) { false }
+        register(Bool.self) { true }
+        contribute(Int.self) { 1 }
+      }
+    }
+    Payments.bootstrap { $0.register(String.self) { "mock" } }
+    #expect(Payments.shared.resolve(String.self) == "mock" && Payments.shared.resolve(Bool.self))
+    #expect(Payments.shared.resolveAll(Int.self) == [1])
+    #expect(Payments().resolve(String.self) == "live")
+  }
+
+  @Test func aSharedWithAParentGetsAnEarlyBootstrap() {
+    final class Payments: Container, @unchecked Sendable {
+      static let shared = Payments(parent: Container())
+    }
+    Payments.bootstrap { $0.register(Int.self, instance: 2) }
+    #expect(Payments(parent: Payments.default).resolve(Int.self) == 2)
+    #expect(Payments.shared.resolveIfRegistered(Int.self) == 2)
+    #expect(Payments.default === Payments.shared)
+  }
+
   @Test func injectedReachesItsFactoriesAndDefaultLifetimeSetsTheirs() {
     final class Payments: Container, @unchecked Sendable {
       static let shared = Payments()

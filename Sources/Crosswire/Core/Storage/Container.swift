@@ -34,7 +34,7 @@ open class Container: @unchecked Sendable {
   /// ```
   public init(parent: Container) {
     adopt(Layer(parent: parent.acting))
-    if Self.self != Container.self { Subclasses.add(self) }
+    if Self.self != Container.self { Subclasses.makeChild(self) }
   }
 
   convenience init(dynamically: Void) { self.init() }

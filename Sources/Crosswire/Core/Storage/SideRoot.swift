@@ -8,6 +8,8 @@ final class SideRoot: @unchecked Sendable {
   /// It holds the root. A weak reference would slow down every retain of it.
   unowned var owner: AnyObject? { didSet { hasOwner = true } }
   private(set) var hasOwner = false
+  /// Set, before the root's first use, if it began as a forerunner.
+  var rehearsal: Rehearsal?
   private let declarer: Any.Type
   /// The test that made the root, until that ends.
   fileprivate var maker: TestRoots?

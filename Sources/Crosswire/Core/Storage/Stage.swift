@@ -73,12 +73,15 @@ extension ThreadRecord {
 extension Container {
   /// Every registration in every style ends here.
   final func add(_ registration: Registration) {
+    let rehearsal = sideRoot?.rehearsal
+    if let rehearsal, original != nil, rehearsal.strikeOff(registration) { return }
     if !Counter.tests.isZero, let sideRoot {
       guard acting === self else { return acting.add(registration) }
       sideRoot.note(registration, in: self)
     }
     let (thread, layer) = (ThreadRecord.current, layer)
     while !Engine.change({ layer.accept(registration, on: thread, &$0) }) { prepareRoot() }
+    rehearsal?.note(registration)
   }
 
   package final func atomically(_ changes: () throws -> Void) rethrows {

@@ -14,6 +14,8 @@ enum Subclasses {
   }
 
   private static let families: Locked<[ObjectIdentifier: Family]> = Locked([:])
+  /// The class whose forerunner is being made.
+  @TaskLocal private static var rehearsing: ObjectIdentifier?
 
   static func shared(of subclass: Container.Type) -> Container {
     guard subclass != Container.self else { return .current }
@@ -21,7 +23,8 @@ enum Subclasses {
     for (_, instance) in [_](known.values).inOrder(by: { $0.order < $1.order }) {
       if let container = instance.container { return container }
     }
-    let forerunner = subclass.makeInstance()
+    let forerunner = $rehearsing.withValue(ObjectIdentifier(subclass)) { subclass.makeInstance() }
+    forerunner.sideRoot?.rehearsal?.end()
     families.withLock { $0[ObjectIdentifier(subclass)]?.forerunner = forerunner }
     return forerunner
   }
@@ -35,12 +38,31 @@ enum Subclasses {
     } else {
       container.adopt(Layer())
       container.sideRoot = SideRoot(container, declaredBy: subclass)
+      if rehearsing == ObjectIdentifier(subclass) { container.sideRoot?.rehearsal = Rehearsal() }
       if declaresAutoRegister(subclass) { container.layer.preparation = .pending }
     }
     add(container)
   }
 
-  static func add(_ container: Container) {
+  /// A `shared` that has a parent cannot take over a root's layer, so it gets the registrations.
+  static func makeChild(_ container: Container) {
+    let forerunner = families.withLock { families -> Container? in
+      let subclass = ObjectIdentifier(type(of: container))
+      guard let known = families[subclass]?.forerunner, known.layer !== container.layer.root else {
+        return nil
+      }
+      return families[subclass]?.forerunner.take()
+    }
+    add(container)
+    guard let forerunner else { return }
+    remove(forerunner)
+    for registration in Engine.locked({ forerunner.layer.wiring.filter { !$0.isAutomatic } })
+    where forerunner.sideRoot?.rehearsal?.strikeOff(registration) != true {
+      container.add(Engine.locked(registration.copy))
+    }
+  }
+
+  private static func add(_ container: Container) {
     let entry = (Serial.next(), Instance(container: container))
     families.withLock {
       $0[ObjectIdentifier(type(of: container)), default: Family()]

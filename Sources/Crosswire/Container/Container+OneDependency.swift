@@ -49,6 +49,18 @@ extension Container {
   }
 
   final func dropValues(of id: DependencyID) { changeLayers { $0.dropValues(of: id, &$1) } }
+
+  /// The value may be that of the protocol which it follows.
+  final func dropValues(of read: Read) {
+    changeLayers { layer, change in
+      layer.dropValues(of: read.id, &change)
+      let holder = Chain(from: layer, stage: nil).first { $0.ends(read) }
+      guard let followed = read.followed, let holder, holder.providers[read.id] == nil else {
+        return
+      }
+      layer.dropValues(of: followed, &change)
+    }
+  }
 }
 
 extension Layer {

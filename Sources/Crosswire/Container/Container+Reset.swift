@@ -52,7 +52,7 @@ extension Container {
   public final func reset() { _ = reset(.call) }
 
   /// Returns the teardowns that are owed, if the cause is one that owes any.
-  final func reset(_ cause: Change.Cause) -> [Teardown] {
+  final func reset(_ cause: Change.Cause, keepingRegistrations: Bool = false) -> [Teardown] {
     var observers: [(any ResetObserver)?] = []
     var (cleanups, teardowns) = ([@Sendable () -> Void](), [Teardown]())
     changeLayers { layer, change in
@@ -62,7 +62,7 @@ extension Container {
         observers += [extras.modules.take(), extras.adapter]
         extras.cleanups = []
       }
-      layer.removeAll(&change)
+      if keepingRegistrations { layer.dropValues(&change) } else { layer.removeAll(&change) }
       layer.dropOrphans(&change)
       teardowns = change.teardowns
     }

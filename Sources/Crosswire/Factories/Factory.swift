@@ -83,12 +83,13 @@ public struct Factory<T> {
   public func reset() { declaration.container.forget(label.id) }
 
   /// Drops the value that this container has cached, and those built from it: `container.feed.resetCache()`.
-  public func resetCache() { declaration.container.dropValues(of: label.id) }
+  public func resetCache() { declaration.container.dropValues(of: read) }
 
   /// Whether a registration replaces the default or keeps the promise: `container.feed.isRegistered`.
-  public var isRegistered: Bool {
-    let followed: Any.Type? = declaration.defaults.live == nil ? T.self : nil
-    return declaration.container.isRegistered(Read(label.id, following: followed))
+  public var isRegistered: Bool { declaration.container.isRegistered(read) }
+
+  private var read: Read {
+    Read(label.id, following: declaration.defaults.live == nil ? T.self : nil)
   }
 }
 

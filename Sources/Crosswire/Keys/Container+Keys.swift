@@ -83,7 +83,9 @@ extension Container {
   }
 
   /// Drops a key's cached value, and those built from it: `container.resetCache(key: StoreKey.self)`.
-  public final func resetCache<Key: PromisedKey>(key: Key.Type) { dropValues(of: Key.label.id) }
+  public final func resetCache<Key: PromisedKey>(key: Key.Type) {
+    dropValues(of: Read(Key.label.id, following: Key.Value.self))
+  }
 
   /// Gives a key its default back: `container.unregister(key: StoreKey.self)`.
   public final func unregister<Key: PromisedKey>(key: Key.Type) {

@@ -30,12 +30,14 @@ extension Container {
   public final nonisolated(nonsending) func close(_ scope: ContainerScope, timeLimit: Double = 10)
     async -> [LifecycleError]
   {
-    guard let ending = acting.closeAtOnce(scope) else { return [] }
+    let container = acting
+    while let round = Shutdown.round(in: container.layer) { await round.wait() }
+    guard let ending = container.closeAtOnce(scope) else { return [] }
     return await ending.finish(within: TimeLimit(seconds: timeLimit))
   }
 
-  /// Runs `body` with a new child as the current container, in which `scope` is open. The scope is
-  /// closed however `body` ends.
+  /// Runs `body` with a new child as the current container, in which `scope` is open. However
+  /// `body` ends, the scope is closed, and the child's other values and its modules end too.
   ///
   /// ```swift
   /// try await app.withScope(.request) { child in
@@ -52,54 +54,27 @@ extension Container {
     child.open(scope)
     do {
       let result = try await child.withCurrent { try await body(child) }
-      await child.close(scope)
+      await child.leave(scope)
       return result
     } catch {
-      await child.close(scope)
+      await child.leave(scope)
       throw error
     }
   }
 
-  /// Nil if no teardown is owed.
-  package final func closeAtOnce(_ scope: ContainerScope) -> ScopeEnding? {
-    let layer = layer
-    return Engine.change { change in
-      guard let opening = layer.providers[scope.id] else { return nil }
-      change.cause = .ending
-      var mayOweTeardowns = false
-      layer.forEachActive { if $0.extras?.teardownCount ?? 0 > 0 { mayOweTeardowns = true } }
-      let closed = mayOweTeardowns ? ClosedScope(opening, in: layer, &change) : nil
-      if let extras = layer.extras, !extras.orphans.isEmpty {
-        change.teardowns = extras.orphans.filter { $0.inputs?.ids.contains(scope.id) == true }
-        extras.orphans.removeAll { $0.inputs?.ids.contains(scope.id) == true }
-      }
-      layer.remove([opening], &change)
-      guard let closed, !change.teardowns.isEmpty,
-        let remains = closed.remains(below: self, &change)
+  /// Ends what a `withScope` child has built and loaded. It keeps its registrations, since a task
+  /// that the body began may still use them.
+  private nonisolated(nonsending) func leave(_ scope: ContainerScope) async {
+    await close(scope)
+    let runs: [ModuleRun]? = Engine.locked {
+      guard let extras = layer.extras,
+        extras.modules != nil || !extras.cleanups.isEmpty
+          || layer.filledSlots.contains(where: { $0.teardown != nil })
       else { return nil }
-      return ScopeEnding(
-        scope: scope, closed: closed, remains: remains, teardowns: change.teardowns)
+      return layer.moduleRegistry.map { [ModuleRun]($0.runs.values) } ?? []
     }
-  }
-}
-
-/// The teardowns of a scope that has closed. It must be finished.
-package struct ScopeEnding: Sendable {
-  let scope: ContainerScope
-  let closed: ClosedScope
-  /// The current container of the teardowns.
-  let remains: Container
-  let teardowns: [Teardown]
-
-  package func finish() async { _ = await finish(within: TimeLimit(seconds: 10)) }
-
-  func finish(within limit: TimeLimit) async -> [LifecycleError] {
-    var faults = await Shutdown(remains, within: limit).run(teardowns)
-    // A teardown may have built further values of the scope.
-    for child in Engine.locked(closed.end) {
-      faults += await child.closeAtOnce(scope)?.finish(within: limit) ?? []
-    }
-    withExtendedLifetime(closed) {}
-    return faults
+    guard let runs else { return }
+    await Shutdown(self).stop(runs, isRollback: false)
+    _ = reset(.call, keepingRegistrations: true)
   }
 }

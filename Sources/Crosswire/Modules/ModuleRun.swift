@@ -88,7 +88,7 @@ final class ModuleRun: @unchecked Sendable {
   /// The caller holds the engine lock.
   func keep(_ change: inout Change) {
     isKept = true
-    for registration in sponsor.replaced.take() ?? [] { change.discard(registration) }
+    for saved in sponsor.replaced.take() ?? [] { change.discard(saved) }
   }
 
   /// Starts it once its requirements have, and `previous`, an earlier run of the module, is gone.

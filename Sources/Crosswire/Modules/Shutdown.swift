@@ -3,6 +3,8 @@ final class Shutdown {
   private let container: Container
   private let limit: TimeLimit
   private var failures: [LifecycleError] = []
+  /// What a teardown ends does not wait for other teardowns, which may be waiting for it.
+  @TaskLocal private static var isInTeardown = false
 
   init(_ container: Container, within limit: TimeLimit = TimeLimit(seconds: 10)) {
     (self.container, self.limit) = (container, limit)
@@ -38,13 +40,23 @@ final class Shutdown {
     for teardown in teardowns.inOrder(by: { $0.serial > $1.serial })
     where Engine.locked({ teardown.isDue }) {
       await perform("teardown", of: teardown.registration.label.description) { [container] in
-        try await container.asCurrent { try await teardown.run() }
+        try await Self.$isInTeardown.withValue(true) {
+          try await container.asCurrent { try await teardown.run() }
+        }
       }
     }
     return failures
   }
 
-  private func stop(_ runs: [ModuleRun], isRollback: Bool) async {
+  /// Fires when a shutdown of `layer` has run the teardowns that it is at. A child does not wait for
+  /// that, since one of them may be waiting for the child's request to end.
+  static func round(in layer: Layer) -> Signal? {
+    let round = Engine.locked { layer.extras?.shutdownRound }
+    return round == nil || isInTeardown ? nil : round
+  }
+
+  /// Stops the modules, and runs the teardowns around them.
+  func stop(_ runs: [ModuleRun], isRollback: Bool) async {
     for run in runs { run.cancelStart() }
     for run in runs where !run.settled.isFired {
       await perform("start", of: run.name) { try await run.settled.waitUnlessCancelled() }
@@ -87,8 +99,17 @@ final class Shutdown {
   }
 
   private func follow(_ schedule: TeardownSchedule, upTo turn: Int) async {
+    // A scope that closes meanwhile would take values from under the teardowns, or lose its own.
+    let (layer, round) = (container.layer, Signal())
+    let closings = Engine.locked {
+      layer.requiredExtras.shutdownRound = round
+      return layer.root.extras?.closings.values.filter { $0.layer.descends(from: layer) } ?? []
+    }
+    for closing in closings where !Self.isInTeardown { await closing.done.wait() }
     // A teardown may build further values, so look again after each round.
     while let due = Engine.locked({ schedule.take(upTo: turn) }) { await run(due) }
+    Engine.locked { if layer.extras?.shutdownRound === round { layer.extras?.shutdownRound = nil } }
+    round.fire()
   }
 
   private func callStop(of run: ModuleRun) async {
@@ -104,10 +125,18 @@ final class Shutdown {
       change.cause = .ending
       for run in runs.inOrder(by: { $0.sponsor.ticket > $1.sponsor.ticket }) {
         layer.remove(run.sponsor.registrations.filter(layer.holds), &change)
-        for old in run.sponsor.replaced ?? []
-        where layer.providers[old.id] == nil && (old.sponsor?.run as? ModuleRun)?.failure == nil {
+        for saved in run.sponsor.replaced ?? [] {
+          let old = saved.registration
+          guard layer.providers[old.id] == nil, (old.sponsor?.run as? ModuleRun)?.failure == nil
+          else { continue }
           old.isRetired = false
           layer.add(old, &change)
+          // No synchronous resolve could build the one again, and none may build the other twice.
+          if old.isAsync || old.lifetime == .singleton, saved.strong != nil,
+            saved.inputs?.isScoped != true, saved.teardown?.isDue != false
+          {
+            layer.restore(saved, of: old, &change)
+          }
         }
         run.sponsor.forgetRegistrations(&change)
       }

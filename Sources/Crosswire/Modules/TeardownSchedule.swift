@@ -21,8 +21,7 @@ final class TeardownSchedule {
         indices[DependencyID(object: run.sponsor)] = index
         for registration in run.sponsor.registrations where !isRollback || layer.holds(registration)
         {
-          indices[registration.id] = index
-          indices[DependencyID(object: registration)] = index
+          for id in registration.identities { indices[id] = index }
         }
       }
     }
@@ -30,13 +29,16 @@ final class TeardownSchedule {
 
   /// The teardowns of this turn, or nil if there are none. Turns are asked for in order.
   func take(upTo turn: Int) -> [Teardown]? {
-    if let extras = layer.extras, extras.teardownCount != seenCount {
-      seenCount = extras.teardownCount
-      let slots =
-        isRollback
-        ? layer.slots(in: layer, outdatedBy: IDSet([DependencyID](indices.keys)), .ending)
-        : layer.filledSlots
-      for teardown in slots.compactMap(\.teardown) + (isRollback ? [] : extras.orphans)
+    var (holders, count) = ([Layer](), 0)
+    layer.forEachActive { holder in
+      guard let extras = holder.extras, extras.teardownCount > 0 else { return }
+      holders.append(holder)
+      count += extras.teardownCount
+    }
+    if count > 0, count != seenCount {
+      seenCount = count
+      let orphans = isRollback ? [] : layer.extras?.orphans ?? []
+      for teardown in endingSlots(in: holders).compactMap(\.teardown) + orphans
       where teardown.isDue && scheduled.insert(DependencyID(object: teardown)).inserted {
         turns[max(turn, self.turn(of: teardown))].append(teardown)
       }
@@ -44,6 +46,17 @@ final class TeardownSchedule {
     defer { turns[turn] = [] }
     taken += turns[turn]
     return turns[turn].isEmpty ? nil : turns[turn]
+  }
+
+  /// A descendant's values end too if they were built from a registration that is going.
+  private func endingSlots(in holders: [Layer]) -> [Slot] {
+    let ids =
+      isRollback
+      ? [DependencyID](indices.keys) : (layer.registrations + layer.fallbacks).flatMap(\.identities)
+    let going = IDSet(ids)
+    return holders.flatMap {
+      $0 === layer && !isRollback ? $0.filledSlots : layer.slots(in: $0, outdatedBy: going, .ending)
+    }
   }
 
   /// Keeps the identities in `scheduled` from being used again.

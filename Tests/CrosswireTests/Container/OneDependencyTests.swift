@@ -122,6 +122,20 @@ extension GenericKey: InjectedKey where T == Int { static var liveValue: Int { 1
     #expect(message?.contains("'WrongTypeKey.testValue' is a 'Int', which is no 'Double'") == true)
   }
 
+  @Test func droppingAKeysValueDropsThatOfTheProtocolItFollows() {
+    container.register((any Source).self) { Fixed("") }
+    func current() -> Fixed? { container.resolve((any Source).self) as? Fixed }
+    let first = current()
+    container.resetCache(key: SourceKey.self)
+    let second = current()
+    container.promisedSource.resetCache()
+    let third = current()
+    #expect(first !== second && second !== third)
+    container.register(key: SourceKey.self) { Fixed("own") }
+    container.resetCache(key: SourceKey.self)
+    #expect(current() === third)
+  }
+
   @Test func aKeyMayConformConditionallyAndBeUsedGenerically() {
     func doubles<Key: InjectedKey>(of _: Key.Type) -> [Key.Value] {
       let (test, preview) = (Key.testValue, Key.previewValue)

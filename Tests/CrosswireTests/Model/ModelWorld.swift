@@ -209,8 +209,17 @@ final class ModelWorld {
   private func load(_ module: Int, _ recipe: Recipe, fails: Bool, into place: Place) -> Bool {
     if place.chain.contains(where: { $0.modules.contains(module) }) { return true }
     let old = place.providers[recipe.name]
+    let irreplaceable = place.entries.filter {
+      $0.provider === old && !$0.isWeak && $0.outcome.reads.isDisjoint(with: Name.scopes)
+        && (recipe.name.style == .awaited || old?.recipe?.lifetime == .singleton)
+    }
     set(recipe.name, Provider(recipe), in: place, isLoading: true)
-    if fails { set(recipe.name, old, in: place) } else { place.modules.insert(module) }
+    if fails {
+      set(recipe.name, old, in: place)
+      place.entries += irreplaceable
+    } else {
+      place.modules.insert(module)
+    }
     return !fails
   }
 

@@ -41,6 +41,55 @@ import Testing
     #expect(log == ["start Base", "open", "close", "stop Base"])
   }
 
+  @Test func aRollbackGivesBackTheValuesThatCannotBeBuiltAgain() async throws {
+    registerDatabase(in: root)
+    root.register(Fixed.self, lifetime: .singleton) { Fixed("one") }
+    let (database, singleton) = (try await root.resolveAsync(Token.self), root.resolve(Fixed.self))
+    script.on("start Base") { container in
+      container.register(Token.self) { Token() }
+      container.register(Fixed.self) { Fixed("two") }
+      throw Boom()
+    }
+    try? await root.load(Base.self)
+    #expect(try root.tryResolve(Token.self) === database && root.resolve(Fixed.self) === singleton)
+    await root.shutdown()
+    #expect(log == ["open", "close"])
+  }
+
+  @Test func aRollbackEndsTheSubscriptionsOfFailedAndPerArgumentFactories() async {
+    let bus = root.values.eventBus
+    script.on("start Base") { [script] container in
+      func listen() { bus.subscribe(Ping.self) { _ in script.log.add("ping") } }
+      container.register(Token.self, argument: Int.self, lifetime: .cached) { _, _ in
+        listen()
+        return Token()
+      }
+      container.register(Fixed.self) {
+        listen()
+        throw Boom()
+      }
+      _ = container.resolve(Token.self, argument: 1)
+      _ = try container.tryResolve(Fixed.self)
+    }
+    try? await root.load(Base.self)
+    bus.publish(Ping())
+    #expect(log.isEmpty)
+  }
+
+  @Test func aPerArgumentValueEndsWithItsModule() async throws {
+    script.on("start Left") { [script] container in
+      container.register(Token.self, argument: Int.self, lifetime: .cached) { _, _ in
+        Token()
+      } teardown: { _ in
+        script.log.add("close")
+      }
+    }
+    try await root.load(Left.self)
+    _ = root.resolve(Token.self, argument: 1)
+    await root.shutdown()
+    #expect(log.suffix(3) == ["stop Left", "close", "stop Base"])
+  }
+
   @Test func aValueThatLandsAfterTheShutdownIsTornDown() async throws {
     let (opening, release, closed) = (Signal(), Signal(), Signal())
     root.registerAsync(Token.self) {
@@ -80,7 +129,7 @@ import Testing
       throw Boom()
     }
     try? await root.load(Base.self)
-    #expect(log == ["close user", "close the child's"])
+    #expect(log == ["close the child's", "close user"])
     #expect(root.resolve(Reader.self, name: "bystander") === bystander)
     await root.shutdown()
     #expect(log.dropFirst(2) == ["close bystander"])

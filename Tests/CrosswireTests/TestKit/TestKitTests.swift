@@ -123,6 +123,36 @@ struct TestKitTests {
     #expect(messages.count == 1 && messages[0].contains("path: Double -> UInt -> Bool"))
   }
 
+  @Test func verifyWiringBuildsAsyncValuesInAnOrderThatWorks() async {
+    root.registerAsync(Bool.self) { try $0.tryResolve(Double.self) > 0 }
+    root.registerAsync(Double.self) { Double($0.resolve(Int.self)) }
+    root.registerAsync(Int.self) { 1 }
+    #expect(await verifyWiring(root).isEmpty)
+    root.registerAsync(Int.self) { $0.resolve(Bool.self) ? 1 : 0 }
+    #expect(await !failures { await verifyWiring(root) }.isEmpty)
+  }
+
+  @Test func verifyWiringSurvivesATeardownThatReadsAMissingDependency() async {
+    root.register(LazyReader.self) {
+      LazyReader()
+    } teardown: {
+      _ = $0.source
+    }
+    let messages = await failures { await verifyWiring(root) }
+    #expect(firstLines(messages, count: 1) == ["Crosswire: nothing registers 'Source'."])
+  }
+
+  @Test(.freshContainer(failsOnLiveValues: true)) func aSubclassIsWatchedInTheTestThatMakesIt() {
+    final class Billing: Container, @unchecked Sendable {
+      var gateway: Factory<String> { self { "live" } }
+    }
+    withKnownIssue {
+      _ = Billing().gateway()
+    } matching: {
+      $0.description.contains("reached the live value")
+    }
+  }
+
   @Test func verifyWiringLooksPastTestDoubles() async {
     root.register(Int.self) { $0.wiredDouble().count }
     root.wiredDouble.reset()

@@ -13,12 +13,13 @@ extension Flight {
   func finish(with result: Result<Value, any Error>) -> Value? {
     let value: Value? = if case .success(let built) = result { built } else { nil }
     let weak = lifetime == .weak ? value.flatMap(WeakValue.init) : nil
-    var (isFirstTime, teardown, first) = (false, nil as Teardown?, nil as Value?)
+    var (isFirstTime, overdue, first) = (false, nil as Teardown?, nil as Value?)
     Engine.change { change in
       guard !isFinished else { return }
       (isFinished, isFirstTime) = (true, true)
       if registration?.isAsync == true { outcome = result }
       let inputs = Inputs(inputs)
+      if !cleanups.isEmpty, isForCache { handOverCleanups() }
       if let value, let property {
         first = property.hold(
           HeldValue(value, as: label.id, inputs, builtBy: self), builtBy: self, &change)
@@ -28,12 +29,16 @@ extension Flight {
       } else if let value, let registration {
         let strong = lifetime == .weak ? nil : value
         let endsWithScope = !cleanups.isEmpty && inputs?.isScoped == true
+        var teardown: Teardown?
         if endsWithScope || registration.details?.teardown != nil {
           teardown = Teardown(
             of: registration, inputs: inputs, strong: strong, weak: weak,
             cleanups: endsWithScope ? cleanups : [])
         }
         first = cache(strong, weak, inputs, teardown, of: registration, &change)
+        if let teardown, owner.slot(of: registration)?.teardown !== teardown {
+          overdue = settle(uncached: teardown, &change)
+        }
       }
       // After the caching, so that a guest's slot is not dropped and made again.
       leave(&change)
@@ -43,15 +48,29 @@ extension Flight {
     }
     guard isFirstTime else { return nil }
     if home != nil { settleHome() }
-    if isOrphaned, let teardown { Task { try? await teardown.run() } }
+    if let overdue { tearDown(overdue) }
     return first
+  }
+
+  /// A scope's value is owed its teardown even if no cache took it. Returns one that is due now.
+  private func settle(uncached teardown: Teardown, _ change: inout Change) -> Teardown? {
+    change.discard(teardown)
+    guard !isOrphaned else { return teardown }
+    guard teardown.inputs?.isScoped == true else { return nil }
+    guard let heir = teardown.scopeHolder(from: owner) else { return teardown }
+    heir.adopt(orphan: teardown)
+    return nil
+  }
+
+  private func tearDown(_ teardown: Teardown) {
+    let late = Engine.locked { tearDownLate.take() }
+    Task { if let late { await late(teardown) } else { try? await teardown.run() } }
   }
 
   private func cache(
     _ strong: Value?, _ weak: WeakValue?, _ inputs: Inputs?, _ teardown: Teardown?,
     of registration: Registration, _ change: inout Change
   ) -> Value? {
-    if !cleanups.isEmpty { handOverCleanups() }
     guard strong != nil || weak != nil, !isSpoiled, !isDeclined, !registration.isRetired,
       !chain.isStaged(inputs, above: owner)
     else { return nil }

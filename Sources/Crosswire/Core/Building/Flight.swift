@@ -20,6 +20,8 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
   var isSpoiled = false
   /// What it was meant for has ended, so its value is torn down as soon as it exists.
   private(set) var isOrphaned = false
+  /// How that is done, if it was a scope that ended.
+  var tearDownLate: (@Sendable (Teardown) async -> Void)?
   var isFinished = false
   var outcome: Result<Value, any Error>?
   var home: Home?

@@ -54,13 +54,15 @@ final class Property: AtomicWord, @unchecked Sendable {
   var source: Container {
     let reader = Container.reading
     guard let home, let own = home.container else { return reader }
-    guard reader !== own, !isPinned, !home.isPinned else { return own }
-    return reader.layer.descends(from: own.layer) ? reader : reader.remains(below: own) ?? own
+    guard reader !== own else { return own }
+    let follows = !isPinned && !home.isPinned && reader.layer.descends(from: own.layer)
+    return follows ? reader : reader.remains(below: own) ?? own
   }
 
   /// The container that the object belongs to, whoever reads it.
   var ownContainer: Container {
-    let container = home?.container ?? Container.reading
+    let reader = Container.reading
+    let container = home?.container.map { reader.remains(below: $0) ?? $0 } ?? reader
     Build.current(on: .current)?.noteKept(container)
     return container
   }

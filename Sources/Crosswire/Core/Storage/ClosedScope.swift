@@ -2,6 +2,7 @@
 /// *remains*: a child in which the scope is open and the values are cached. Each container whose
 /// objects ask for them gets its own. The engine lock guards its variables.
 final class ClosedScope: @unchecked Sendable {
+  let scope: ContainerScope
   private let opening: Registration
   private let layer: Layer
   /// By the identity of the layer that cached them, which is kept so that no other takes it.
@@ -10,13 +11,24 @@ final class ClosedScope: @unchecked Sendable {
   private var remains: [DependencyID: Container] = [:]
 
   /// Saves what removing `opening` from `layer` is about to evict.
-  init(_ opening: Registration, in layer: Layer, _ change: inout Change) {
-    (self.opening, self.layer) = (opening, layer)
+  init(_ scope: ContainerScope, _ opening: Registration, in layer: Layer, _ change: inout Change) {
+    (self.scope, self.opening, self.layer) = (scope, opening, layer)
     layer.forEachActive { holder in
       let slots = layer.slots(in: holder, outdatedBy: IDSet([opening.id]), .ending)
       values[DependencyID(object: holder)] = (holder, slots.map { SavedValue($0) })
     }
     change.discard(self)
+  }
+
+  private init(like other: ClosedScope) {
+    (scope, opening, layer, values) = (other.scope, other.opening, other.layer, other.values)
+  }
+
+  /// The same values, with no remains yet.
+  func copy(_ change: inout Change) -> ClosedScope {
+    let copy = ClosedScope(like: self)
+    change.discard(copy)
+    return copy
   }
 
   /// Nil unless the scope's values were what `container` saw.

@@ -70,8 +70,7 @@ extension Layer {
         change.teardowns.append(teardown)
       } else if let heir = teardown.scopeHolder(from: self) ?? (change.cause == .load ? self : nil)
       {
-        heir.requiredExtras.orphans.append(teardown)
-        heir.requiredExtras.teardownCount += 1
+        heir.adopt(orphan: teardown)
       } else {
         teardown.waive()
       }
@@ -82,6 +81,11 @@ extension Layer {
     change.discard(slot.teardown.take())
     slot.inputs = nil
     removeIfUnused(slot, &change)
+  }
+
+  func adopt(orphan: Teardown) {
+    requiredExtras.orphans.append(orphan)
+    requiredExtras.teardownCount += 1
   }
 
   func dropOrphans(_ change: inout Change) {

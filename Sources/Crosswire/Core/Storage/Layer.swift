@@ -22,6 +22,10 @@ final class Layer: MemoSubject, @unchecked Sendable {
     var orphans: [Teardown] = []
     /// Set on a scope's remains while its teardowns run.
     var closedScope: ClosedScope?
+    /// On a root: the scopes of its family whose teardowns are running.
+    var closings: [DependencyID: (layer: Layer, done: Signal)] = [:]
+    /// Set while its shutdown runs teardowns, and fired after them.
+    var shutdownRound: Signal?
     /// Grows whenever it comes to owe a teardown.
     var teardownCount = 0
     var modules: (any ResetObserver)?

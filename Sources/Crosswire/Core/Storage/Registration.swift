@@ -62,7 +62,7 @@ final class Registration: Slot, @unchecked Sendable {
   var isAsync: Bool { details?.asyncMaker != nil }
   var isLiveDefault: Bool { details?.isLiveDefault == true }
   var isKeyDefault: Bool { role == .fallback && id.style == .key }
-  var sponsor: Sponsor? { details?.sponsor }
+  var sponsor: Sponsor? { details?.sponsor ?? details?.origin?.registration.sponsor }
 
   /// A class that the main thread registered may be a main-actor class: nothing at run time tells.
   var possibleMainActorClass: Any.Type? {

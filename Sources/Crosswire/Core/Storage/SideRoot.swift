@@ -19,7 +19,12 @@ final class SideRoot: @unchecked Sendable {
   init(_ root: Container, declaredBy declarer: Any.Type, belongsToItsMaker: Bool = true) {
     self.declarer = declarer
     maker = Counter.tests.isZero || !belongsToItsMaker ? nil : Container.current.layer.root.test
-    if let maker { Engine.locked { maker.made.append(TestRoots.Made(root: root)) } }
+    guard let maker else { return }
+    let test = Container.current.layer.root
+    Engine.locked {
+      maker.made.append(TestRoots.Made(root: root))
+      if test.failsOnLiveValues { root.layer.failOnLiveValues() }
+    }
   }
 
   func note(_ registration: Registration, in root: Container) {
@@ -79,6 +84,8 @@ final class TestRoots: @unchecked Sendable {
       }
       let wiring = Engine.locked {
         defer { (side.maker, side.ownWiring) = (nil, []) }
+        root.layer.failsOnLiveValues = false
+        root.layer.extras?.reportedLiveValues = nil
         return side.ownWiring
       }
       withExtendedLifetime(wiring) {}

@@ -74,13 +74,18 @@ final class Teardown: @unchecked Sendable {
     }
   }
 
+  /// Cleanups do nothing the second time.
+  func runCleanups() {
+    for cleanup in cleanups { cleanup() }
+  }
+
   /// Does nothing the second time.
   func run() async throws {
     let action = Engine.locked {
       defer { isDue = false }
       return isDue ? registration.details?.teardown : nil
     }
-    for cleanup in cleanups { cleanup() }
+    runCleanups()
     if let action, let value = value() { try await action(value) }
   }
 }

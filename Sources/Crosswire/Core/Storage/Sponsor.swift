@@ -14,8 +14,8 @@ final class Sponsor: @unchecked Sendable {
   /// Its place in the plan, which orders its contributions and decorators.
   let ticket: UInt64 = Serial.next()
   private(set) var registrations: [Registration] = []
-  /// What its registrations replaced, until no failure can take them back.
-  var replaced: [Registration]? = []
+  /// What its registrations replaced, with the values, until no failure can take them back.
+  var replaced: [SavedValue]? = []
   /// Nil once it has ended.
   var cleanups: [@Sendable () -> Void]? = []
   private(set) var isStarting = false
@@ -46,12 +46,13 @@ final class Sponsor: @unchecked Sendable {
 
   func note(_ registration: Registration, replacing old: Registration?) {
     registrations.append(registration)
-    if let old, old.sponsor !== self { replaced?.append(old) }
+    if let old, old.sponsor !== self { replaced?.append(SavedValue(old, teardown: old.teardown)) }
   }
 
   /// Once it has ended, nothing needs its registrations.
   func forgetRegistrations(_ change: inout Change) {
-    for registration in registrations + (replaced ?? []) { change.discard(registration) }
+    for registration in registrations { change.discard(registration) }
+    for saved in replaced ?? [] { change.discard(saved) }
     (registrations, replaced) = ([], nil)
   }
 

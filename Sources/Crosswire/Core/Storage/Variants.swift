@@ -16,6 +16,9 @@ extension Registration {
 
   var variants: [Registration] { details.map { [Registration]($0.variants.values) } ?? [] }
 
+  /// The ids under which a value may depend on it.
+  var identities: [DependencyID] { [id] + ([self] + variants).map { DependencyID(object: $0) } }
+
   /// The registration whose value answers this argument.
   @inline(never)
   func variant(for argument: Value) -> Registration {

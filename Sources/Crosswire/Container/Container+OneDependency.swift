@@ -1,6 +1,7 @@
 // Asking about, dropping and removing a single dependency. Keys and factories have their own forms.
 extension Container {
-  /// Whether this container or an ancestor registers `type`. Nothing is built.
+  /// Whether this container or an ancestor registers `type`. Nothing is built. A factory that takes
+  /// an argument does not count, since a plain resolve cannot use it.
   ///
   /// ```swift
   /// if !container.isRegistered(Mailer.self) { container.register(Mailer.self) { SMTPMailer() } }

@@ -31,6 +31,7 @@ struct Home: View {
   @InjectedModel(\.searchModel) var search
   @InjectedModel(\.title) var title
   @InjectedModel var cart: CartModel
+  @InjectedModel var savedCart: CartModel?
 
   var body: some View {
     Fields(query: $search.query, count: $cart.count)

@@ -23,10 +23,17 @@
     package init(resolving resolve: @escaping () -> Model) { self.resolve = resolve }
 
     /// Resolves by type, as in `@InjectedModel var model: SearchModel`.
+    @_disfavoredOverload
     public init(name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line) {
       self.init(resolving: {
         Container.shared.resolve(Model.self, name: name, fileID: fileID, line: line)
       })
+    }
+
+    /// Resolves an optional by type, which is nil if nothing registers it.
+    public init<Wrapped>(name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line)
+    where Model == Wrapped? {
+      self.init(resolving: { Injected<Wrapped?>(name: name, fileID: fileID, line: line)() })
     }
 
     /// Resolves by key, as in `@InjectedModel(\.settings) var settings`.

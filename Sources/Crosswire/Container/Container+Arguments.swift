@@ -37,8 +37,8 @@ extension Container {
   /// ```
   ///
   /// A factory for exactly the argument's type comes first. Otherwise it is the nearest whose
-  /// parameter the argument converts to: a protocol, a superclass, an optional, a tuple with other
-  /// labels, or a function type that differs in `@Sendable`, `@MainActor` or `throws`.
+  /// parameter the argument converts to: a protocol, a superclass, an optional, a tuple with or
+  /// without its labels, or a function type that differs in `@Sendable`, `@MainActor` or `throws`.
   public final func resolve<T, Argument>(
     _ type: T.Type = T.self, name: String? = nil, argument: Argument,
     fileID: StaticString = #fileID, line: UInt = #line
@@ -49,8 +49,11 @@ extension Container {
 
   private func step<Argument>(_ label: Label, _ argument: Argument, at site: CallSite) -> Step {
     func convert<Wanted>(to _: Wanted.Type) -> Value? {
-      (argument as? Wanted ?? System.convertFunction(argument)).map { (some: Wanted) in Value(some)
+      if let some: Wanted = argument as? Wanted ?? System.convertFunction(argument) {
+        return Value(some)
       }
+      guard let optional = optionalType(Wanted.self) else { return nil }
+      return _openExistential(optional.wrappedType, do: convert).map(optional.wrap)
     }
     let exact = step(label, Value(argument), at: site, mayBeAbsent: true)
     guard exact.isAbsent else { return exact }

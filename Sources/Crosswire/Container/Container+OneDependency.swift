@@ -24,6 +24,9 @@ extension Container {
       Chain(from: layer, stage: nil).layers.flatMap { $0.takingArguments(type, name: name) }
     }
     for id in takingArguments { dropValues(of: id) }
+    if let optional = optionalType(type), !isRegistered(Read(DependencyID(type, name: name))) {
+      resetCache(optional.wrappedType, name: name)
+    }
   }
 
   /// Removes this container's registrations and decorators of `type`, and the cached values built

@@ -16,7 +16,7 @@ struct FactoryDeclaration {
   }
 
   func label(_ id: DependencyID, of type: Any.Type) -> Label {
-    Label(id: id, valueType: type, property: property)
+    Label(id: id, valueType: type, otherType: Swift.type(of: container), property: property)
   }
 
   @inline(__always)

@@ -15,13 +15,19 @@ extension System {
   package static func isOptional(_ type: Any.Type) -> Bool { words(of: type)[0] == 0x202 }
 
   /// The function as another type of function, if the two are called alike: they may differ in
-  /// `@Sendable`, in their global actor and, if synchronous, in that only the wanted one throws.
+  /// `@Sendable`, in their global actor and, if synchronous, in that only the wanted one throws. One
+  /// that may be sent anywhere cannot lose its actor.
   static func convertFunction<Given, Wanted>(_ function: Given) -> Wanted? {
     let (given, wanted) = (words(of: Given.self), words(of: Wanted.self))
     guard given[0] == 0x302, wanted[0] == 0x302 else { return nil }
-    let (throwing, async, sendableOrIsolated): (UInt, UInt, UInt) = (1 << 24, 1 << 29, 0x5 << 28)
+    let (throwing, isolated, async, sendable): (UInt, UInt, UInt, UInt) = (
+      1 << 24, 1 << 28, 1 << 29, 1 << 30
+    )
+    if given[1] & isolated != 0, wanted[1] & (isolated | async | sendable) == sendable {
+      return nil
+    }
     let hasFurtherFlags = given[1] & 0x8A00_0000 != 0
-    let ignored = sendableOrIsolated | (wanted[1] & async == 0 ? wanted[1] & throwing : 0)
+    let ignored = sendable | isolated | (wanted[1] & async == 0 ? wanted[1] & throwing : 0)
     let resultAndParameters = 2...(2 + Int(given[1] & 0xFFFF))
     guard !hasFurtherFlags, given[1] | ignored == wanted[1] | ignored,
       resultAndParameters.allSatisfy({ given[$0] == wanted[$0] })

@@ -24,6 +24,8 @@ extension Container {
     #expect(container.resolve(Int.self, argument: count) == 3)
     #expect(container.resolve(Bool.self, argument: close))
     #expect(container.resolve(String.self, argument: 5) == "5")
+    container.register(Double.self, argument: (() -> Int)?.self) { Double($1?() ?? 0) }
+    #expect(container.resolve(Double.self, argument: count) == 3)
   }
 
   @Test func oneThatDoesNotConvertFailsByName() {
@@ -35,6 +37,15 @@ extension Container {
     ] {
       #expect(expectFatalError(resolve)?.contains("near miss: 'Int(() -> Int)'") == true)
     }
+  }
+
+  @Test func aFunctionKeepsItsActorIfItMayBeSent() {
+    @MainActor func refresh() {}
+    container.register(Int.self, argument: (() -> Void).self) { _, _ in 1 }
+    container.register(Bool.self, argument: (@Sendable () -> Void).self) { _, _ in true }
+    #expect(container.resolve(Int.self, argument: refresh) == 1)
+    let message = expectFatalError { _ = container.resolve(Bool.self, argument: refresh) }
+    #expect(message?.contains("near miss: 'Bool(") == true)
   }
 
   @Test func oneValueIsCachedForEachArgument() {

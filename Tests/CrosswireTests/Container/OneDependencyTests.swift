@@ -92,6 +92,38 @@ extension GenericKey: InjectedKey where T == Int { static var liveValue: Int { 1
     #expect((container.resolve(Parent.self) === parent) == (lifetime != .transient))
   }
 
+  @Test func aStepAfterBuildingServesAProtocolAndAnAsyncFactory() async throws {
+    container.register((any Source).self) { container in
+      let source = Fixed("itself")
+      return container.afterBuilding(source) { _ = container.resolve(Reader.self) }
+    }
+    container.register(Reader.self) { Reader(source: $0.resolve()) }
+    #expect(container.resolve((any Source).self).text == "itself")
+    #expect(container.resolve(Reader.self).source.text == "itself")
+
+    container.registerAsync(Parent.self) { container in
+      let parent = Parent()
+      return container.afterBuilding(parent) { parent.child = container.resolve() }
+    }
+    container.register(Child.self) { container in
+      let child = Child()
+      child.parent = container.resolve()
+      return child
+    }
+    let parent = try await container.resolveAsync(Parent.self)
+    #expect(parent.child?.parent === parent && container.resolve(Child.self) === parent.child)
+  }
+
+  @Test func droppingAnOptionalDropsWhatItResolvesTo() {
+    container.register(Token.self) { Token() }
+    let first = container.resolve(Token.self)
+    container.resetCache(Token?.self)
+    let second = container.resolve(Token.self)
+    container.register(Token?.self) { nil }
+    container.resetCache(Token?.self)
+    #expect(first !== second && container.resolve(Token.self) === second)
+  }
+
   @Test func twoThreadsMayEnterSuchAPairFromOppositeEnds() {
     let both = Latch(2)
     container.register(Parent.self) { container in

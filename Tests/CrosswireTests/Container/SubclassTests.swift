@@ -36,6 +36,14 @@ import Testing
     #expect(Payments().resolve(String.self) == "live")
   }
 
+  @Test func aFailureNamesTheSubclassThatWasAsked() {
+    final class Payments: Container, @unchecked Sendable {
+      var gateway: Factory<String> { promised() }
+    }
+    let message = expectFatalError { _ = Payments().gateway() }
+    #expect(message?.contains("nothing keeps the promise 'Payments.gateway'") == true)
+  }
+
   @Test func aSharedWithAParentGetsAnEarlyBootstrap() {
     final class Payments: Container, @unchecked Sendable {
       static let shared = Payments(parent: Container())

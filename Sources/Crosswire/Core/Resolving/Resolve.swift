@@ -158,7 +158,9 @@ extension Request {
     if registration.isAsync {
       guard let detour, detour.takesOutcome, detour.awaited?.registration === registration,
         case .success(let value) = detour.awaited?.outcome
-      else { return .refuse(.notBuiltYet) }
+      else {
+        return unfinishedValue(for: caller).map { .step(.value($0)) } ?? .refuse(.notBuiltYet)
+      }
       caller.build?.recorder?.spoil(.call)
       return .step(.value(value))
     }

@@ -2,8 +2,13 @@
 extension Build {
   /// Makes `value` known while `step` runs. False if the innermost factory builds no such value.
   static func offer<T>(_ value: T, during step: () throws -> Void) rethrows -> Bool {
-    guard let build = current(on: .current), build.label.valueType == T.self else { return false }
-    let erased = Value(value)
+    // Swift infers the value's own type, where the registered one may be a protocol or a superclass.
+    func convert<Wanted>(to _: Wanted.Type) -> Value? {
+      (value as? Wanted).map { (some: Wanted) in Value(some) }
+    }
+    guard let build = current(on: .current),
+      let erased = _openExistential(build.label.valueType, do: convert)
+    else { return false }
     Engine.locked { build.requiredExtras.unfinished = erased }
     defer { withExtendedLifetime(erased) { Engine.locked { build.extras?.unfinished = nil } } }
     try step()

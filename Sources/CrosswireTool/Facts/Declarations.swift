@@ -124,6 +124,10 @@ struct Declarations {
           isStored && !(isLet && value != nil) && !member.traits.contains(.isStatic)
             && wrapper == nil
         ),
+        (
+          .isOpaque,
+          annotation?.type.as(SomeOrAnyTypeSyntax.self)?.someOrAnySpecifier.text == "some"
+        ),
         (.hasDefault, value != nil || isSetByWrapper || !isLet && member.type?.wrappedType != nil),
       ]
       member.traits.formUnion(Traits(found.filter(\.1).map(\.0)))

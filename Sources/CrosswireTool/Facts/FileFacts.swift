@@ -95,6 +95,8 @@ struct Traits: OptionSet, Codable, Sendable {
   static let isDebugOnly = Traits(rawValue: 1 << 18)
   static let isMainActor = Traits(rawValue: 1 << 19)
   static let isNonisolated = Traits(rawValue: 1 << 20)
+  /// A property whose type is `some P`.
+  static let isOpaque = Traits(rawValue: 1 << 21)
 }
 
 struct TypeFact: Codable, Sendable {

@@ -5,6 +5,18 @@ import Testing
 
 /// As `AdviceTests`, for the rules about wiring. The project must also run.
 @Suite struct WiringAdviceTests {
+  @Test func aSubclasssNeedSaysWhereToRegister() throws {
+    let findings = try check([
+      "App": """
+      import Crosswire
+      protocol Gateway {}
+      final class Payments: Container { var gateway: Factory<any Gateway> { promised() } }
+      struct Till { @Injected(\\Payments.gateway) var gateway }
+      """
+    ])
+    #expect(findings.flatMap(\.notes).contains { $0.hasPrefix("it is asked of 'Payments'") })
+  }
+
   @Test func adviceAboutWiring() throws {
     let folder = try Folder([
       "Package.swift": manifest(

@@ -28,6 +28,89 @@ import Testing
     ])
   }
 
+  @Test func aScopeIsKnownByItsName() throws {
+    try expectMarked([
+      "App": """
+      import Crosswire
+      struct Cart {}; struct Badge {}; struct Step {}; struct Menu {}; struct Draft {}; struct Note {}
+      extension ContainerScope {
+        static let login = ContainerScope("session")
+        static let perResolve = ContainerScope.graph
+        static var again: Self { .perResolve }
+        static let flow: ContainerScope = .init("flow")
+      }
+      extension Container {
+        var last: Factory<Int> { self { self.resolve(Cart.self) }.singleton.cached }
+      }
+      let c = Container.shared
+      let session = ContainerScope("session")
+      c.register(Cart.self, scope: session) { Cart() }
+      c.register(Badge.self, lifetime: .singleton) { Badge($0.resolve(Cart.self)) } // ! error captive-dependency Badge
+      c.register(Step.self, scope: .again) { Step() }
+      c.register(Menu.self, lifetime: .singleton) { Menu($0.resolve(Step.self)) }
+      c.register(Draft.self, scope: .flow) { Draft() }
+      c.open(.login)
+      _ = c.last()
+      _ = c.resolve(Draft.self) // ! note unwired Draft
+      """
+    ])
+  }
+
+  @Test func whatAQuestionGuardsIsNoError() throws {
+    try expectMarked([
+      "App": """
+      import Crosswire
+      protocol A {}; protocol B {}; protocol C {}; protocol D {}; protocol E {}; protocol F {}; protocol G {}; protocol H {}
+      struct Funnel {}; struct Uploader { let d: any D }
+      extension Container {
+        var a: Factory<any A> { promised() }
+        var e: Factory<any E> { promised() }
+      }
+      enum BKey: PromisedKey { typealias Value = any B }
+      extension InjectedValues { var b: any B { self[BKey.self] } }
+      func launch(_ c: Container) {
+        if c.a.isRegistered { c.a().go() }
+        if c.isRegistered(key: BKey.self) { c.values.b.go() }
+        if c.isRegistered(D.self) { c.register(Uploader.self, using: Uploader.init) }
+        if c.isRegistered(E.self) { c.e().go() }
+        guard c.isRegistered(C.self) else { return }
+        c.register(Funnel.self) { Funnel($0.resolve(C.self)) } // ! note unwired C
+        c.register(Int.self) { count($0.resolveIfRegistered(H.self)) }
+        c.register(Bool.self) { test($0.resolve(H.self)) } // ! error unwired H
+      }
+      struct Screen {
+        @Injected var f: any F // ! note unwired F
+        var hasG: Bool { Container.shared.isRegistered(G.self) }
+        func appear() {
+          if Container.shared.isRegistered(F.self) { f.go() }
+          if hasG { Container.shared.resolve(G.self) } // ! note unwired G
+        }
+      }
+      launch(.shared)
+      """
+    ])
+  }
+
+  @Test func anArgumentIsProvenOnlyIfItFits() throws {
+    try expectMarked([
+      "App": """
+      import Crosswire
+      protocol Shape {}; struct Square: Shape {}; struct Stone {}; struct A {}; struct B {}; struct C {}
+      let c = Container.shared
+      c.register(A.self, argument: Shape.self) { _, _ in A() }
+      c.register(B.self, argument: Int64?.self) { _, _ in B() }
+      c.register(C.self, argument: Int.self) { _, _ in C() }
+      c.resolve(A.self, argument: Square())
+      c.resolve(A.self, argument: Stone()) // ! note unwired A
+      c.resolve(B.self, argument: Int64(7))
+      c.resolve(B.self, argument: 7) // ! error unwired B
+      c.resolve(C.self, argument: Optional(1))
+      let maybe: Int? = nil
+      c.resolve(C.self, argument: maybe) // ! note unwired C
+      """
+    ])
+  }
+
   @Test func mainActorFactory() throws {
     try expectMarked([
       "App": """
@@ -42,6 +125,11 @@ import Testing
       Container.shared.register(Menu.self, using: Menu.init) // ! note main-actor-factory Menu
       Container.shared.register(Tabs.self, isolation: .mainActor) { Tabs() }
       Container.shared.register(Free.self) { Free() }
+      @MainActor protocol Screen {}; class Home: Screen {}; class Late {}; extension Late: Screen {}
+      Container.shared.register(Screen.self) { Home() } // ! warning main-actor-factory Screen
+      Container.shared.register(Late.self) { Late() }
+      Task.detached { _ = try await Container.shared.resolveAsync(Screen.self) }
+      Task.detached { _ = try await Container.shared.resolveAsync(Menu.self) }
       Task.detached { _ = Container.shared.resolve(Router.self) }
       Task.detached { await MainActor.run { _ = Container.shared.resolve(Menu.self) } }
       """
@@ -75,6 +163,12 @@ import Testing
       func makeLedger() -> any Ledger { Fake() }
       struct Port { init?(_: Int) { nil } }
       enum J: PromisedKey { typealias Value = Port?; static let testValue = Port(1) }
+      enum K: PromisedKey { typealias Value = Double; static let testValue = 1 } // ! warning ignored-double K
+      enum L: PromisedKey { typealias Value = Double; static let testValue = 1.0 }
+      enum M: PromisedKey { typealias Value = any Ledger; static var testValue: some Ledger { Fake() } } // ! warning ignored-double M
+      enum N: PromisedKey { typealias Value = any Ledger; static let testValue: Books? = nil } // ! warning ignored-double N
+      enum O: PromisedKey { typealias Value = Port?; static let testValue: Port? = nil }
+      enum P: PromisedKey { typealias Value = CFTimeInterval; static let testValue = 1.0 }
       """
     ])
   }
@@ -125,7 +219,7 @@ import Testing
       ["unwired"]
     ),
     (
-      "protocol P {}\nc.register(L.self, argument: P.self) { _, _ in L() }\nc.register(L.self, argument: Int.self) { _, _ in L() }\nc.resolve(L.self, argument: L())",
+      "protocol P {}\nextension L: P {}\nc.register(L.self, argument: P.self) { _, _ in L() }\nc.register(L.self, argument: Int.self) { _, _ in L() }\nc.resolve(L.self, argument: L())",
       []
     ),
     ("c.register(L.self, name: \"caf\\u{E9}\") { L() }\nc.resolve(L.self, name: #\"café\"#)", []),
@@ -141,10 +235,39 @@ import Testing
     ("#if os(macOS)\nc.resolve(L.self)\n#endif", ["unwired"]),
     ("c.register(L.self) { c in (try? c.tryResolve(L.self)) ?? L() }", []),
     ("c.register(L.self) { c in c.afterBuilding(L()) { _ = c.resolve(L.self) } }", []),
+    ("c.register(L.self) { L(debug?.make($0.resolve(L.self))) }", []),
+    ("c.register(L.self) { c in debug?.last = c.resolve(L.self); return L() }", []),
+    ("c.register(L.self) { L(debug?.name, $0.resolve(L.self)) }", ["dependency-cycle"]),
+    (
+      "struct S { var s: Any = Container.shared.resolve(S.self) }\nc.register(S.self) { S(s: 1) }",
+      []
+    ),
+    (
+      "struct S { let s: Any = Container.shared.resolve(S.self) }\nc.register(S.self) { S() }",
+      ["dependency-cycle"]
+    ),
+    ("class K { @Injected(eager: false) var k: K }\nc.register(K.self) { K() }", []),
+    (
+      "class K { @Injected(eager: true) var k: K }\nc.register(K.self) { K() }",
+      ["dependency-cycle"]
+    ),
+    ("class P: Container { var l: Factory<L> { self { self.l() } } }", ["dependency-cycle"]),
+    (
+      "class P: Container { static let shared = P() }\nP.bootstrap { $0.register(L.self) { $0.resolve(L.self) } }\nc.include(P.shared)",
+      ["dependency-cycle"]
+    ),
+    (
+      "class P: Container { static let shared = P() }\nc.register(L.self) { P.shared.resolveIfRegistered(L.self) ?? L() }",
+      []
+    ),
     ("if c.isRegistered(L.self) { c.resolve(L.self) }", []),
     ("c.unregister(L.self)\nstruct V { @InjectedModel var model: L }", ["unwired"]),
     (
-      "final class P: Container { static let shared = P(); var l: Factory<L> { promised() }; func autoRegister() { l.register { L() } } }\nstruct S { @Injected(\\P.l) var l }",
+      "final class P: Container { func autoRegister() { register(L.self) { L() } } }\nP().resolve(L.self)",
+      ["module-never-loaded"]
+    ),
+    (
+      "final class P: Container, AutoRegistering { static let shared = P(); var l: Factory<L> { promised() }; func autoRegister() { l.register { L() } } }\nstruct S { @Injected(\\P.l) var l }",
       []
     ),
     (

@@ -15,9 +15,13 @@ extension CrosswireDialect {
     {
       slot.followed = followed(slot.valueType, factory.frame.symbols)
     }
+    // The last one written wins.
+    let lifetime = factory.modifiers.first {
+      ["unique", "cached", "singleton", "shared", "scope"].contains($0.name)
+    }
     slot.keeping =
-      factory.has("singleton")
-      ? .singleton : Self.keeping(in: factory.modifiers.first { $0.name == "scope" }?.argument)
+      lifetime?.name == "singleton"
+      ? .singleton : Self.keeping(in: lifetime?.argument, factory.frame)
     slot.lacksIsolation = !factory.has("mainActor")
     return slot
   }
@@ -56,18 +60,28 @@ extension CrosswireDialect {
     return slot
   }
 
-  /// Only a type that the project declares is known not to be an alias of `wanted`.
+  /// Only a type that is well known or the project's own is known not to be an alias of `wanted`.
   private func otherType(of member: Symbols.Member, than wanted: String, in frame: Frame) -> String?
   {
     // The type of `Fake.shared` is only guessed.
     if member.fact.traits.contains(.isInferred), case .member = member.fact.value { return nil }
+    func isKnown(_ id: String) -> Bool {
+      frame.symbols.declaration(id) != nil || id.isWellKnownType
+    }
     guard member.fact.kind == .property,
-      let type = member.fact.type.map(frame.frame(of: member).type),
-      frame.symbols.declaration(type) != nil,
-      // An initializer may be failable, and so give the optional that is wanted.
-      type.withoutGenericArguments != wanted.unwrapped.withoutGenericArguments
+      let type = member.fact.type.map(frame.frame(of: member).type)
     else { return nil }
-    return type
+    if member.fact.traits.contains(.isOpaque) { return "some ..." }
+    guard
+      frame.symbols.declaration(type.unwrapped) != nil
+        || isKnown(type.unwrapped) && isKnown(wanted.unwrapped)
+    else { return nil }
+    // An initializer may be failable, and so give the optional that is wanted.
+    let isSame =
+      type.unwrapped.withoutGenericArguments == wanted.unwrapped.withoutGenericArguments
+      && (member.fact.traits.contains(.isInferred)
+        || (type == type.unwrapped) == (wanted == wanted.unwrapped))
+    return isSame ? nil : type
   }
 
   /// A type from outside the project may be a protocol, so it counts as one unless it is well known.

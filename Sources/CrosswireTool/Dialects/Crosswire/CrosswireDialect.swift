@@ -25,9 +25,10 @@ struct CrosswireDialect: Dialect {
         builders: ["registerAsync", "contribute"], bags: ["InjectedValues", "values"],
         overriders: ["withInjectedValues", "injectedValues"],
         doubles: ["testValue", "previewValue", "PreviewContainer"], inquiries: ["isLoaded"],
-        properties: ["liveValue", "requires"])),
+        questions: ["isRegistered"], properties: ["liveValue", "requires"])),
     moduleProtocols: ["DependencyModule"], plainSupertypes: [container, "AutoRegistering"],
-    entryPoints: ["autoRegister"], isOurs: true,
+    entryPoints: ["autoRegister"], protocolsOfEntryPoints: ["autoRegister": "AutoRegistering"],
+    isOurs: true,
     advice: Library.Advice(
       loading: "add: try await container.load(%.self)",
       breakingCycle:
@@ -36,12 +37,13 @@ struct CrosswireDialect: Dialect {
 
   func read(_ call: Call) -> [Meaning]? {
     switch (call.fact.form, call.name) {
+    case (.read, "isRegistered"), (.call, "isRegistered"): readQuestion(call)
     case (.read, _), (.write, _), (.change, _): readValue(call)
     case (.reference, _): nil
     case (_, "Injected"), (_, "InjectedModel"): readInjected(call)
     case (_, "register"), (_, "registerAsync"), (_, "contribute"): readRegistration(call)
     case (_, "resolve"), (_, "tryResolve"), (_, "resolveAsync"), (_, "resolveIfRegistered"),
-      (_, "resolveAll"), (_, "isRegistered"):
+      (_, "resolveAll"):
       readResolve(call)
     case (_, "include"):
       call.arguments.unlabeledFirst.flatMap(Holders(call).holder(of:)).map {
@@ -101,7 +103,7 @@ struct CrosswireDialect: Dialect {
     }
     provider.keeping =
       arguments[label: "lifetime"]?.name == "singleton"
-      ? .singleton : Self.keeping(in: arguments[label: "scope"])
+      ? .singleton : Self.keeping(in: arguments[label: "scope"], frame)
     provider.lacksIsolation =
       dependency.kind != .factory && !provider.isInstance && !provider.isAsync
       && arguments[label: "isolation"] == nil
@@ -125,29 +127,6 @@ struct CrosswireDialect: Dialect {
         if type.wrappedType != nil { need?.absence = .isHandled }
         return need.map(Meaning.needs)
       }
-  }
-
-  /// The `.graph` scope lasts for one resolve, and anything may keep its values.
-  static func keeping(in scope: Value?) -> Keeping {
-    scope?.name.flatMap { $0 == "graph" || scope == .free($0) ? nil : Keeping.scope($0) }
-      ?? .unspecified
-  }
-
-  private func readOpening(_ call: Call) -> [Meaning]? {
-    guard case .scope(let scope) = Self.keeping(in: call.arguments.unlabeledFirst) else {
-      return nil
-    }
-    let holder = call.name == "containerScope" ? .app : call.base.flatMap(Holders(call).holder(of:))
-    guard let holder else { return nil }
-    let outer = call.around.filter { $0.name == "withScope" }.compactMap {
-      $0.arguments.unlabeledFirst?.name
-    }
-    return [
-      .opens(
-        Opening(
-          scope: scope, isLasting: call.name == "open" && holder == .app,
-          isPassing: call.name != "open", outer: outer, place: call.place))
-    ]
   }
 
   // MARK: Needs
@@ -178,9 +157,23 @@ struct CrosswireDialect: Dialect {
       ? .stops : ["tryResolve", "resolveAsync"].contains(call.name) ? .isThrown : .isHandled
     if found == .uncertain { need.doubt = Call.unclearReceiver }
     need.isAwaited = call.name == "resolveAsync"
-    need.isEager = need.isEager && call.name != "isRegistered"
     need.argumentType = call.arguments[label: "argument"].map(call.frame.type(of:))
     return [.needs(need)]
+  }
+
+  private func readQuestion(_ call: Call) -> [Meaning]? {
+    guard let base = call.base else { return nil }
+    var asked: Need?
+    if call.fact.form == .read {
+      asked = Factories.access(base, in: call.frame).map { call.need($0.dependency, self) }
+    } else if let key = call.arguments[label: "key"].flatMap(call.frame.metatype) {
+      asked = Holders(call).holder(of: base).map { _ in call.need(Self.keys.key(key), self) }
+    } else if case .needs(let need) = readResolve(call)?.first {
+      asked = need
+    }
+    guard var asked else { return nil }
+    (asked.absence, asked.isEager, asked.isQuestion) = (.isHandled, false, true)
+    return [.needs(asked)]
   }
 
   private func readInjected(_ call: Call) -> [Meaning]? {
@@ -206,7 +199,7 @@ struct CrosswireDialect: Dialect {
       }
     }
     guard var need = holder.flatMap({ need(dependency, call, on: $0) }) else { return [] }
-    need.isEager = need.isEager && call.arguments[label: "eager"] != nil
+    need.isEager = need.isEager && call.arguments[label: "eager"] == .truth(true)
     // The code may well compare an implicitly unwrapped property with nil.
     need.isForced = false
     if dependency.type?.wrappedType != nil { need.absence = .isHandled }

@@ -50,12 +50,16 @@ struct Surroundings {
       case .sequenceExpr(let sequence):
         isPutOff = sequence.elements.contains {
           $0.is(UnresolvedTernaryExprSyntax.self) || ["??", "&&", "||"].contains($0.operatorText)
+            || $0.id != child.id && $0.isOptionalChain
         }
       case .codeBlockItemList(let block):
         aliases += locals.block(block).aliases.reversed()
         isPutOff = !isInFactory && isEager && locals.mayExit(block, before: child)
       case .functionCallExpr(let call) where !isInFactory && child.id == call.arguments.id:
         callees += call.calledName.map { [$0] } ?? []
+        isPutOff = call.calledExpression.isOptionalChain
+      case .subscriptCallExpr(let call) where child.id == call.arguments.id:
+        isPutOff = call.calledExpression.isOptionalChain
       case .accessorDecl(let accessor): isPutOff = accessor.accessorSpecifier.text != "get"
       // A default argument, which the caller may not use.
       case .functionParameter: isPutOff = true
@@ -99,6 +103,21 @@ struct Surroundings {
     }
     for (clause, isFollowed) in generics.reversed() { spelling.add(clause, isFollowed: isFollowed) }
     for alias in aliases.reversed() { spelling.add(alias) }
+  }
+}
+
+extension ExprSyntax {
+  /// As `a?.b` is. What is passed or assigned to it is not evaluated if `a` is nil.
+  fileprivate var isOptionalChain: Bool {
+    switch self.as(ExprSyntaxEnum.self) {
+    case .optionalChainingExpr: true
+    case .memberAccessExpr(let node):
+      node.declName.baseName.text != "self" && node.base?.isOptionalChain == true
+    case .functionCallExpr(let node): node.calledExpression.isOptionalChain
+    case .subscriptCallExpr(let node): node.calledExpression.isOptionalChain
+    case .forceUnwrapExpr(let node): node.expression.isOptionalChain
+    default: false
+    }
   }
 }
 

@@ -113,7 +113,9 @@ final class UseCollector {
 
   /// A name, with or without a base.
   func read(name: String, of base: ExprSyntax?, at node: ExprSyntax, in scope: Scope) {
-    if node.parent?.is(LabeledExprSyntax.self) == true,
+    if vocabulary.questions.contains(name), node.parent?.is(FunctionCallExprSyntax.self) != true {
+      add(.read, at: node, in: scope) { ($0(node), []) }
+    } else if node.parent?.is(LabeledExprSyntax.self) == true,
       name.hasPrefix("regist") || vocabulary.names.contains(name)
     {
       add(.reference, at: node, in: scope) { ($0(node), []) }

@@ -7,7 +7,7 @@ struct UseFact: Codable, Sendable {
     case attribute
     /// A function that is passed on, not called.
     case reference
-    /// A property or a subscript of a library's bag of values.
+    /// A property or a subscript of a library's bag of values, or one of its questions.
     case read
     /// As `read`, with the new value as its last argument.
     case write

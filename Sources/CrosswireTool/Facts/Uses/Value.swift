@@ -12,6 +12,7 @@ indirect enum Value: Codable, Hashable, Sendable {
   /// `nil`.
   case nothing
   case text(String)
+  case truth(Bool)
   /// A value whose type is written out, by a cast, an annotation or `T.self`.
   case instance(String)
   /// The name of a type, before a `.` or a call.

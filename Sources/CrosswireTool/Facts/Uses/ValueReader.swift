@@ -47,7 +47,7 @@ struct ValueReader {
     case .nilLiteralExpr: return .nothing
     case .integerLiteralExpr: return .instance("Int")
     case .floatLiteralExpr: return .instance("Double")
-    case .booleanLiteralExpr: return .instance("Bool")
+    case .booleanLiteralExpr(let node): return .truth(node.literal.text == "true")
     case .stringLiteralExpr(let node):
       return Value(node)
         ?? .variable(node.trimmedDescription, type: "String", .unknown)

@@ -15,6 +15,8 @@ struct Vocabulary: Sendable {
   var doubles: Set<String> = []
   /// The calls that name a type, and do not run it.
   var inquiries: Set<String> = []
+  /// The properties that are noted wherever they are read.
+  var questions: Set<String> = []
   /// The properties whose value matters.
   var properties: Set<String> = []
   /// Any call on a container may be that of a factory.
@@ -22,7 +24,7 @@ struct Vocabulary: Sendable {
 
   /// The same for the same vocabulary, in every process.
   var text: String {
-    [names, builders, bags, overriders, doubles, inquiries, properties].map {
+    [names, builders, bags, overriders, doubles, inquiries, questions, properties].map {
       $0.sorted().joined(separator: " ")
     }.joined(separator: "\n") + (hasFactories ? "+" : "")
   }
@@ -49,7 +51,7 @@ struct Vocabulary: Sendable {
       names: names.union(other.names), builders: builders.union(other.builders),
       bags: bags.union(other.bags), overriders: overriders.union(other.overriders),
       doubles: doubles.union(other.doubles), inquiries: inquiries.union(other.inquiries),
-      properties: properties.union(other.properties),
+      questions: questions.union(other.questions), properties: properties.union(other.properties),
       hasFactories: hasFactories || other.hasFactories)
   }
 }

@@ -7,7 +7,8 @@ enum CaptiveDependency: Rule {
       is built from a narrower one's.
       """,
     reason: """
-      It would keep the value after its scope has closed, so resolving it fails. One scope is narrower \
+      A singleton would keep the value after its scope has closed, so resolving it fails. A wider \
+      scope's value is built again for each narrower scope, and so loses its state. One scope is narrower \
       than another if it is only ever opened by `withScope`, and the other is opened on the app's \
       container or around it. An `@Injected` property resolves when it is read, so it keeps nothing.
       """,
@@ -27,8 +28,6 @@ enum CaptiveDependency: Rule {
         if case .scope(let scope) = keeping { (dependency, scope) } else { nil }
       }.sorted { $0.0 < $1.0 }
       guard !scoped.isEmpty else { return [] }
-      let openings = Dictionary(
-        grouping: app.wiring.openings.filter { app.isReferred($0.place) }, by: \.scope)
       return built.keeping.filter { $0.value != .unspecified }.flatMap {
         keeper, keeping -> [Violation] in
         // What has a lifetime of its own answers for what it is built from.
@@ -37,8 +36,8 @@ enum CaptiveDependency: Rule {
           keeper
         ])
         return scoped.compactMap { captive, scope in
-          guard captive != keeper, outlives(keeping, scope, openings),
-            let path = DirectedGraph.path(to: captive, in: predecessors),
+          guard captive != keeper, let path = DirectedGraph.path(to: captive, in: predecessors),
+            outlives(keeping, scope, in: app),
             let need = built.steps(along: path).first
           else { return nil }
           let kept =
@@ -59,11 +58,10 @@ enum CaptiveDependency: Rule {
     }
   }
 
-  private static func outlives(_ keeping: Keeping, _ scope: String, _ openings: [String: [Opening]])
-    -> Bool
-  {
+  private static func outlives(_ keeping: Keeping, _ scope: String, in app: AppWiring) -> Bool {
     guard case .scope(let own) = keeping else { return true }
-    guard own != scope, let inner = openings[scope], let outer = openings[own],
+    let (inner, outer) = (app.openings(of: scope), app.openings(of: own))
+    guard own != scope, !inner.isEmpty, !outer.isEmpty,
       inner.allSatisfy(\.isPassing)
     else { return false }
     return outer.allSatisfy(\.isLasting) || inner.allSatisfy { $0.outer.contains(own) }

@@ -32,7 +32,9 @@ enum MainActorFactory: Rule {
       return (registered + defaults).compactMap { dependency, made, module, location in
         guard let made, !module.isExternal, isBuiltOnMainActor(made, symbols) else { return nil }
         let elsewhere = app.needs.first {
+          // An awaited resolve of a class hops.
           $0.isOffMainActor && app.candidates(for: $0.dependency).contains(dependency)
+            && !($0.isAwaited && dependency.type.map(symbols.isClass) == true)
         }
         return Violation(
           module: module, subject: dependency.subject, location: location,
@@ -41,25 +43,34 @@ enum MainActorFactory: Rule {
           notes: (elsewhere.map {
             ["it is resolved off the main actor at \(app.project.text(of: $0.location))"]
           } ?? [])
-            + [
-              dependency.kind == .factory
-                ? "add '.mainActor' to the factory"
-                : "add 'isolation: .mainActor' to the registration"
-            ],
+            + [cure(for: dependency)],
           atMost: elsewhere == nil ? .note : .warning, app: app.app.name)
       }
     }
   }
 
+  private static func cure(for dependency: Dependency) -> String {
+    switch dependency.kind {
+    case .factory: "add '.mainActor' to the factory"
+    case .type where dependency.argumentCount == 0:
+      "add 'isolation: .mainActor' to the registration"
+    case .type: "declare it as a ParameterFactory with '.mainActor'"
+    case .key, .collection:
+      "register its type with 'isolation: .mainActor', and resolve that in this factory"
+    }
+  }
+
   private static func isBuiltOnMainActor(_ id: String, _ symbols: Symbols) -> Bool {
-    guard let traits = symbols.declaration(id)?.fact.traits, !traits.contains(.isNonisolated) else {
+    guard let type = symbols.declaration(id), !type.fact.traits.contains(.isNonisolated) else {
       return false
     }
-    let superclasses = symbols.supertypes(of: id).filter(symbols.isClass).compactMap(
-      symbols.declaration)
-    return
-      (traits.contains(.isMainActor)
-      || superclasses.contains { $0.fact.traits.contains(.isMainActor) })
+    // A protocol passes its actor on only where the type itself is declared.
+    let listed = type.fact.inherited.map {
+      symbols.type($0, in: Symbols.Context(file: type.file, owner: type.fact.owner))
+    }
+    let sources = [id] + listed + symbols.supertypes(of: id).filter(symbols.isClass)
+    return type.fact.kind != .actor
+      && sources.contains { symbols.declaration($0)?.fact.traits.contains(.isMainActor) == true }
       && !symbols.members(named: "init", of: id).contains {
         $0.fact.traits.contains(.isNonisolated)
       }

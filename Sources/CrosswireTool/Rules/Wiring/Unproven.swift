@@ -31,6 +31,14 @@ enum Unproven: Rule {
           app.violation(
             at: need, "cannot tell which type the app '\(app.app.name)' asks for here",
             notes: ["write the type out, as in 'resolve(Ledger.self)'"])
+        case .unmatchedArgument, .neverOpened:
+          app.violation(
+            at: need,
+            "cannot tell whether the app '\(app.app.name)' can build \(app.shown(need.dependency).quoted) here",
+            notes: [
+              need.argumentType == nil
+                ? "nothing seems to open its scope" : "write the argument's type out, with 'as'"
+            ])
         default: nil
         }
       }

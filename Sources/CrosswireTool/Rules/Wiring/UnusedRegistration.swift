@@ -38,6 +38,7 @@ enum UnusedRegistration: Rule {
         + unknown.filter { $0.kind == dependency.kind && $0.library == dependency.library })
         .contains { $0.name.mayEqual(dependency.name) }
     }
+    let readsForeignKey = asked.contains { $0.kind == .key && wiring.slots[$0] == nil }
     let forwarded = Set(
       wiring.providers.filter { $0.isForwarding && isNeeded($0.dependency) }.map {
         [$0.file.path, $0.builder] as [AnyHashable]
@@ -62,8 +63,8 @@ enum UnusedRegistration: Rule {
         guard dependency.kind == .type || dependency.kind == .collection else {
           return isUnnamed(provider, in: wiring)
         }
-        // A fetched package may ask for a type of its own.
-        return dependency.id.contains(":") || !app.unread.hasFetchedCode
+        // A fetched package may ask for a type of its own, and a key from elsewhere may follow one.
+        return dependency.id.contains(":") || !app.unread.hasFetchedCode && !readsForeignKey
       }
     }.uniqued { [$0.file.path, $0.place.site.position, key($0.dependency)] as [AnyHashable] }.map {
       Violation(

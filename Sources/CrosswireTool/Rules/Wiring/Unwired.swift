@@ -10,7 +10,8 @@ enum Unwired: Rule {
       registration exists and is referred to, not that it runs first; `verifyWiring` in a test \
       covers that. The finding is a warning if the only registration runs under `#if DEBUG` \
       or is async and never awaited. It is a note if it is in an override, a child or another root, or if source that could not \
-      be read might hold one.
+      be read might hold one. So is a need that `isRegistered` may guard, one whose argument may not \
+      fit, and one in a scope that nothing seems to open.
       """,
     faulty: """
       struct Checkout {
@@ -26,7 +27,8 @@ enum Unwired: Rule {
       """)
 
   static func check(_ analysis: Analysis) -> [Violation] {
-    analysis.apps.flatMap { app in
+    let listsUnproven = analysis.project.configuration.severity(of: Unproven.self) != nil
+    return analysis.apps.flatMap { app in
       app.verdicts.compactMap { need, verdict in
         let (shown, name) = (app.shown(need.dependency).quoted, "the app '\(app.app.name)'")
         func violation(_ message: String, _ notes: [String], atMost: Severity) -> Violation {
@@ -39,7 +41,19 @@ enum Unwired: Rule {
         func place(_ provider: Provider) -> String { app.project.text(of: provider.location) }
         guard app.stops(need) else { return nil }
         switch verdict {
-        case .wired, .neverLoaded, .untyped: return nil
+        case .wired, .neverLoaded, .untyped, .unmatchedArgument(_, isSuspect: false): return nil
+        case .undecided where listsUnproven, .unmatchedArgument where listsUnproven,
+          .neverOpened where listsUnproven:
+          return nil
+        case .unmatchedArgument(let provider, _):
+          let (given, taken) = (need.argumentType ?? "", provider.argumentType ?? "")
+          return violation(
+            "\(shown) is passed a '\(Symbols.display(given))', which may not be the '\(Symbols.display(taken))' that it takes",
+            ["registered at \(place(provider)); convert the argument to that type"], atMost: .note)
+        case .neverOpened(let scope):
+          return violation(
+            "\(shown) belongs to the '\(scope)' scope, which nothing in \(name) seems to open",
+            ["call 'open' or 'withScope' for it before this runs"], atMost: .note)
         case .unwired:
           return violation(
             "nothing in \(name) registers \(shown)", WiringAdvice(need, in: app).notes,
@@ -52,9 +66,6 @@ enum Unwired: Rule {
             ],
             atMost: platforms.isSubset(of: .simulators) ? .warning : .error)
         case .undecided(let reason):
-          guard analysis.project.configuration.severity(of: Unproven.self) == nil else {
-            return nil
-          }
           return violation(
             "cannot tell whether \(name) registers \(shown)", [reason], atMost: .note)
         case .debugOnly(let provider):

@@ -39,13 +39,19 @@ struct WiringAdvice {
       (conformer.map { "'\($0.fact.path)' in '\($0.file.module.name)' conforms to it; " } ?? "")
       + "add: " + registration(value: maker.map(value) ?? "...")
     let hints: [String] = Array((nearMisses + relatives).uniqued { $0 }.prefix(Self.hintLimit))
-    let notes: [String?] = [promise] + hints + [cure, maker.flatMap(placeToRegister)]
+    let notes: [String?] = [promise] + hints + [cure, root, maker.flatMap(placeToRegister)]
     return notes.compactMap { $0 }
   }
 
   /// In the dialect of the file that has the need, or for a key or a factory in its own.
   func registration(value: String) -> String {
     (slot?.dialect ?? need.dialect).registration(of: shown, slot: slot, value: value)
+  }
+
+  private var root: String? {
+    guard case .root(let id) = need.holder, symbols.isClass(id) else { return nil }
+    return
+      "it is asked of '\(Symbols.display(id))', so register it there and not in the app's container"
   }
 
   private func value(of type: Symbols.Declaration) -> String {

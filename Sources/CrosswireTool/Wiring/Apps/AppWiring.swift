@@ -93,6 +93,18 @@ final class AppWiring {
     }
   }
 
+  /// The places that may open each scope. Those of an unknown scope count for all.
+  func openings(of scope: String) -> [Opening] {
+    wiring.openings.filter { ($0.scope ?? scope) == scope && isReferred($0.place) }
+  }
+
+  func unopenedScope(of need: Need) -> String? {
+    let own = providers(of: need.dependency).map(\.keeping)
+    let declared = wiring.slots[need.dependency]?.keeping
+    guard Set(own).count <= 1, case .scope(let scope) = own.first ?? declared else { return nil }
+    return openings(of: scope).isEmpty ? scope : nil
+  }
+
   // MARK: Needs
 
   /// Without those in the default of a key or factory that the app replaces or never uses.

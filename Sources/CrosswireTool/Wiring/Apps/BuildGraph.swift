@@ -8,7 +8,7 @@ struct BuildGraph {
   init(_ app: AppWiring) {
     let symbols = app.wiring.symbols
     let eager = app.wiring.needs.filter { need in
-      need.isEager && need.doubt == nil && need.holder == .app
+      need.isEager && need.doubt == nil
         && !app.platforms(of: need.place).isEmpty
         && !need.place.callees.contains { callee in
           symbols.members(named: callee.isCapitalized ? callee + ".init" : callee).contains {
@@ -21,18 +21,24 @@ struct BuildGraph {
     func needs(making type: String?) -> [Need] {
       guard let made = type.flatMap(symbols.declaration) else { return [] }
       let hasOneInitializer = symbols.members(named: "init", of: made.id).count == 1
+      let hasMemberwiseInitializer =
+        made.fact.kind == .struct
+        && symbols.members(named: "init", of: made.id).allSatisfy {
+          $0.fact.traits.contains(.isInExtension)
+        }
       let run = made.file.members.filter { member in
         let (fact, isOwn) = (member.fact, member.fact.owner == made.fact.path)
         guard fact.kind == .initializer else {
           return isOwn && fact.traits.contains(.isStored) && !fact.traits.contains(.isStatic)
+            && !(hasMemberwiseInitializer && fact.traits.contains(.isMemberwise))
         }
-        return isOwn && hasOneInitializer
+        return isOwn && hasOneInitializer && !hasMemberwiseInitializer
       }
       return run.flatMap { inMembers[$0] ?? [] }.filter { $0.place.builder == nil }
     }
-    func add(_ needs: [Need], to dependency: Dependency, kept: Keeping) {
+    func add(_ needs: [Need], to dependency: Dependency, in holder: Holder, kept: Keeping) {
       keeping[dependency] = kept
-      edges[dependency] = needs.map { need in
+      edges[dependency] = needs.filter { $0.holder == .app || $0.holder == holder }.map { need in
         let providers = app.providers(of: need.dependency)
         return (providers.count == 1 ? providers[0].dependency : need.dependency, need)
       }
@@ -55,7 +61,7 @@ struct BuildGraph {
         } : nil
       add(
         (inFactories[[provider.file, builder]] ?? []) + made, to: provider.dependency,
-        kept: own ?? provider.keeping)
+        in: provider.holder, kept: own ?? provider.keeping)
     }
     for slot in app.wiring.slots.values
     where app.modules.contains(slot.module) && app.providers(of: slot.dependency).isEmpty {
@@ -63,7 +69,7 @@ struct BuildGraph {
       else { continue }
       add(
         (inMembers[source] ?? []) + needs(making: slot.implementation), to: slot.dependency,
-        kept: slot.keeping)
+        in: .root(symbols.owner(of: source)), kept: slot.keeping)
     }
   }
 

@@ -8,6 +8,10 @@ enum Verdict {
   /// By an async factory that nothing awaits.
   case neverBuilt(Provider)
   case neverLoaded(Provider)
+  /// In a scope that nothing is seen to open.
+  case neverOpened(String)
+  /// By a factory that its argument is not known to fit.
+  case unmatchedArgument(Provider, isSuspect: Bool)
   /// Syntax cannot tell, for this reason.
   case undecided(String)
   /// Syntax cannot tell what it asks for.
@@ -32,7 +36,10 @@ final class Judge {
     if need.dependency.isUncertain { return .untyped }
     if hasDefault { return .wired }
 
-    let all = app.providers(of: need.dependency).filter { takesArgument(of: need, $0) }
+    func fit(_ provider: Provider) -> ArgumentFit {
+      ArgumentFit(need.argumentType, to: provider.argumentType, symbols)
+    }
+    let all = app.providers(of: need.dependency).filter { fit($0) != .fails }
     // A container that a function is given may be the very root that the need is asked of.
     func isVisible(_ provider: Provider) -> Bool {
       app.isInApp(provider) || provider.holder == need.holder
@@ -40,6 +47,10 @@ final class Judge {
     let live = all.filter { isVisible($0) && app.isReferred($0.place) }
     let shortfall = live.isEmpty ? nil : shortfall(of: live, for: need)
     if case .wired = shortfall {
+      if let best = live.max(by: { fit($0) < fit($1) }), fit(best) != .fits {
+        return .unmatchedArgument(best, isSuspect: fit(best) == .suspect)
+      }
+      if let scope = app.unopenedScope(of: need) { return .neverOpened(scope) }
       // Two names that are both computed from something unknown need not be the same.
       guard case .computed(let text, _) = need.dependency.name, text.contains("...") else {
         return .wired
@@ -85,17 +96,6 @@ final class Judge {
     app.candidates(for: $0.dependency)
   }
 
-  /// An argument may be converted to a protocol, a superclass or an optional, so only two plain
-  /// types are known not to fit.
-  private func takesArgument(of need: Need, _ provider: Provider) -> Bool {
-    func isPlain(_ id: String) -> Bool {
-      id.genericArguments.isEmpty
-        && (id.isWellKnownType || [.struct, .enum].contains(symbols.declaration(id)?.fact.kind))
-    }
-    guard let given = need.argumentType, let taken = provider.argumentType else { return true }
-    return given == taken || !isPlain(given) || !isPlain(taken)
-  }
-
   /// The parameters of a type from elsewhere are not known, so in its extension any unknown name may be one.
   private func mayBeGenericParameter(_ need: Need) -> Bool {
     let owner = Frame(symbols, Symbols.Context(file: need.file, owner: need.place.site.owner))
@@ -106,13 +106,20 @@ final class Judge {
     return (type.genericArguments + [type]).contains { !$0.contains(":") && !$0.isWellKnownType }
   }
 
-  /// It comes under a condition, after a need that asks whether the same is there.
+  /// It, or the registration of its factory, comes under a condition after a need that asks whether the
+  /// same is there.
   private func isGuarded(_ need: Need) -> Bool {
-    !need.isEager && !need.isPropertyWrapper
-      && inquiries[need.dependency, default: []].contains {
-        $0.file === need.file && $0.place.site.member == need.place.site.member
-          && $0.place.site.position.line <= need.place.site.position.line
+    let site = need.place.site
+    return !need.isPropertyWrapper
+      && inquiries(about: need).contains {
+        (!need.isEager || !site.branches.isEmpty && $0.place.builder == nil)
+          && $0.file === need.file && $0.place.site.member == site.member
+          && $0.place.site.position.line <= site.position.line
       }
+  }
+
+  private func inquiries(about need: Need) -> [Need] {
+    app.candidates(for: need.dependency).flatMap { inquiries[$0] ?? [] }
   }
 
   private lazy var inquiries: [Dependency: [Need]] = Dictionary(
@@ -169,6 +176,12 @@ final class Judge {
       case .root: "it is registered only in another root, at \(place)"
       default: "it is registered only in an override or a child container, at \(place)"
       }
+    }
+    if let question = inquiries(about: need).first(where: \.isQuestion),
+      app.providers(of: need.dependency).isEmpty
+    {
+      return
+        "nothing does, but \(app.project.text(of: question.location)) asks whether it is registered, which may guard this"
     }
     let wanted = app.candidates(for: need.dependency)
     let alike = (wanted.compactMap(\.head) + [nil]).lazy.flatMap { self.providersByHead[$0] ?? [] }

@@ -125,7 +125,7 @@ final class Reachability {
         && (kind.hasForeignSupertype
           || kind.protocols.contains { !symbols.members(named: fact.name, of: $0).isEmpty })
       unit.isRoot =
-        isWitness || !entryPoints.isDisjoint(with: [fact.name, "\(type).\(fact.name)"])
+        isWitness || isEntryPoint(fact, of: kind)
         || fact.name.first?.isLetter != true && fact.name.first != "_"
       let spellings =
         [fact.name]
@@ -138,6 +138,18 @@ final class Reachability {
     }
     units.append(unit)
     return units.count - 1
+  }
+
+  private func isEntryPoint(_ fact: MemberFact, of kind: Kind) -> Bool {
+    guard !entryPoints.isDisjoint(with: [fact.name, "\(fact.owner.lastComponent).\(fact.name)"])
+    else {
+      return false
+    }
+    let wanted = symbols.libraries.dialects.compactMap {
+      $0.library.protocolsOfEntryPoints[fact.name]
+    }
+    return wanted.isEmpty || !symbols.isClass(kind.id)
+      || wanted.contains(where: symbols.supertypes(of: kind.id).contains)
   }
 
   private func targets(of name: Substring) -> [Int] {

@@ -143,6 +143,7 @@ struct Frame {
     guard !isTooDeep else { return TypeSpelling.unknown }
     switch value {
     case .text: return "String"
+    case .truth: return "Bool"
     case .instance(let spelled): return type(spelled)
     case .own: return context.bindings["Self"] ?? ownType
     case .variable(_, let spelled, let inner): return spelled.map(type) ?? type(of: inner)

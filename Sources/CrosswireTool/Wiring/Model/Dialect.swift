@@ -38,6 +38,8 @@ struct Library: Sendable {
   /// The library calls no function of a type with one of these, apart from the entry points.
   var plainSupertypes: Set<String> = []
   var entryPoints: Set<String> = []
+  /// The entry points that it calls on a type of the project's only if that has this protocol.
+  var protocolsOfEntryPoints: [String: String] = [:]
   /// A team that uses it has taken on its rules: implementations stay behind their protocols, and an
   /// app wires all that it links.
   var isOurs: Bool = false

@@ -128,6 +128,8 @@ struct Need {
   var absence: Absence = .stops
   /// It is read whenever the enclosing factory or initializer runs.
   var isEager: Bool
+  /// It only asks whether the dependency is registered.
+  var isQuestion: Bool = false
   /// It stops the program if its value is nil.
   var isForced: Bool = false
   var isPropertyWrapper: Bool = false
@@ -150,7 +152,8 @@ struct Requirement {
 
 /// A place that opens a scope.
 struct Opening {
-  let scope: String
+  /// Nil if it cannot be worked out.
+  let scope: String?
   /// It is opened on the app's own container.
   let isLasting: Bool
   /// It lasts only for a piece of work, in a child container.

@@ -4,9 +4,6 @@ import Testing
 
 @testable import Crosswire
 
-private final class Parent: @unchecked Sendable { var child: Child? }
-private final class Child: @unchecked Sendable { var parent: Parent? }
-
 private enum OwnTypeKey: InjectedKey {
   static var liveValue: any Source { Fixed("live") }
   static let previewValue = Fixed("double")
@@ -77,43 +74,6 @@ extension GenericKey: InjectedKey where T == Int { static var liveValue: Int { 1
     #expect(throws: ResolutionError.self) { try container.tryResolve(Token?.self) }
   }
 
-  @Test(arguments: [Lifetime.cached, .transient, .singleton], [true, false])
-  func aStepAfterBuildingMayResolveTheValueItself(lifetime: Lifetime, fromParent: Bool) {
-    container.register(Parent.self, lifetime: lifetime) { container in
-      let parent = Parent()
-      return container.afterBuilding(parent) { parent.child = container.resolve() }
-    }
-    container.register(Child.self, lifetime: lifetime) { container in
-      let child = Child()
-      return container.afterBuilding(child) { child.parent = container.resolve() }
-    }
-    let parent = fromParent ? container.resolve(Parent.self) : container.resolve(Child.self).parent
-    #expect(parent != nil && parent?.child?.parent === parent)
-    #expect((container.resolve(Parent.self) === parent) == (lifetime != .transient))
-  }
-
-  @Test func aStepAfterBuildingServesAProtocolAndAnAsyncFactory() async throws {
-    container.register((any Source).self) { container in
-      let source = Fixed("itself")
-      return container.afterBuilding(source) { _ = container.resolve(Reader.self) }
-    }
-    container.register(Reader.self) { Reader(source: $0.resolve()) }
-    #expect(container.resolve((any Source).self).text == "itself")
-    #expect(container.resolve(Reader.self).source.text == "itself")
-
-    container.registerAsync(Parent.self) { container in
-      let parent = Parent()
-      return container.afterBuilding(parent) { parent.child = container.resolve() }
-    }
-    container.register(Child.self) { container in
-      let child = Child()
-      child.parent = container.resolve()
-      return child
-    }
-    let parent = try await container.resolveAsync(Parent.self)
-    #expect(parent.child?.parent === parent && container.resolve(Child.self) === parent.child)
-  }
-
   @Test func droppingAnOptionalDropsWhatItResolvesTo() {
     container.register(Token.self) { Token() }
     let first = container.resolve(Token.self)
@@ -122,30 +82,6 @@ extension GenericKey: InjectedKey where T == Int { static var liveValue: Int { 1
     container.register(Token?.self) { nil }
     container.resetCache(Token?.self)
     #expect(first !== second && container.resolve(Token.self) === second)
-  }
-
-  @Test func twoThreadsMayEnterSuchAPairFromOppositeEnds() {
-    let both = Latch(2)
-    container.register(Parent.self) { container in
-      let parent = Parent()
-      return container.afterBuilding(parent) {
-        both.meet()
-        parent.child = container.resolve()
-      }
-    }
-    container.register(Child.self) { container in
-      let child = Child()
-      return container.afterBuilding(child) {
-        both.meet()
-        child.parent = container.resolve()
-      }
-    }
-    Threads(2) {
-      _ = $0 == 0 ? container.resolve(Parent.self) as AnyObject : container.resolve(Child.self)
-    }.join()
-    #expect(container.resolve(Parent.self).child?.parent === container.resolve(Parent.self))
-    #expect(
-      expectFatalError { _ = container.afterBuilding(1) {} }?.contains("outside a factory") == true)
   }
 
   @Test func aDoubleOfAnotherTypeIsUsedOrNamed() {

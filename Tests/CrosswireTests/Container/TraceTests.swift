@@ -17,6 +17,9 @@ import Testing
       }
       _ = (child.resolve(Int.self), app.resolve(Reader.self), app.resolve(Reader.self))
       _ = app.resolveIfRegistered(Token.self)
+      _ = app.resolve(Reader?.self)
+      app.register(Int.self, argument: Int?.self, fileID: "App/Wiring.swift", line: 3) { $1 ?? 0 }
+      _ = app.resolve(Int.self, argument: 1)
     }
     let output = String(decoding: result?.standardOutputContent ?? [], as: UTF8.self)
     #expect(
@@ -27,6 +30,8 @@ import Testing
         Reader: cached, registered at App/Wiring.swift:1
         Reader: cached, registered at App/Wiring.swift:1
         Token: failed, nothing registers it
+        Reader: cached, registered at App/Wiring.swift:1
+        Int(Optional<Int>): built in n µs, registered at App/Wiring.swift:3
 
         """)
   }

@@ -18,8 +18,9 @@ class Build: @unchecked Sendable {
   final class Extras {
     /// On an outermost build: the values of the `.graph` scope, by registration and container.
     var graph: [DependencyID: HeldValue] = [:]
-    /// What `afterBuilding` was given.
+    /// What `afterBuilding` was given, or the value of a follower.
     var unfinished: Value?
+    var followers: [Flight] = []
     var span: Trace.Span?
   }
 

@@ -3,6 +3,10 @@ extension Flight {
   /// Caches what the factory built, and returns the value to hand out.
   func land<T>(_ built: consuming T) -> T {
     let value = Value(built)
+    if isFollower {
+      putOffLanding(value)
+      return value.read()
+    }
     guard let first = finish(with: .success(value)) else { return value.read() }
     return first.read()
   }
@@ -14,6 +18,7 @@ extension Flight {
     let value: Value? = if case .success(let built) = result { built } else { nil }
     let weak = lifetime == .weak ? value.flatMap(WeakValue.init) : nil
     var (isFirstTime, overdue, first) = (false, nil as Teardown?, nil as Value?)
+    var followers: [(Flight, Value)] = []
     Engine.change { change in
       guard !isFinished else { return }
       (isFinished, isFirstTime) = (true, true)
@@ -43,13 +48,23 @@ extension Flight {
       // After the caching, so that a guest's slot is not dropped and made again.
       leave(&change)
       // What a failed factory read counts too: its caller may catch the error and go on.
-      outerFlight?.record(
-        Input(read: nil, source: followsOverrides ? inputs : nil), cachedIn: owner, by: chain)
+      passOn(inputs)
+      if extras != nil {
+        followers = dismissFollowers(inputs, isKept: value != nil && first == nil && !isSpoiled)
+      }
     }
     guard isFirstTime else { return nil }
     if home != nil { settleHome() }
     if let overdue { tearDown(overdue) }
+    for (follower, value) in followers { _ = follower.finish(with: .success(value)) }
     return first
+  }
+
+  /// Counts its inputs as use by the build around it. The caller holds the engine lock.
+  @inline(__always)
+  func passOn(_ inputs: Inputs?) {
+    outerFlight?.record(
+      Input(read: nil, source: followsOverrides ? inputs : nil), cachedIn: owner, by: chain)
   }
 
   /// A scope's value is owed its teardown even if no cache took it. Returns one that is due now.

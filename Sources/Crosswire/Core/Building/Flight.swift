@@ -38,6 +38,8 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
   var isDeclined = false
   /// It began although another build of its value might have served.
   var isRival = false
+  /// It holds an unfinished value. Only its factory's thread sets it, and so may read it with no lock.
+  var isFollower = false
 
   /// `floor` is the farthest layer that may come to own the value.
   @inline(__always)

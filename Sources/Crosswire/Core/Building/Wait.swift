@@ -26,7 +26,7 @@ final class Wait: @unchecked Sendable {
   private func forEachBlocked(_ body: (Flight) -> Void) {
     var next = blocked
     while let flight = next {
-      body(flight)
+      flight.forEachWithFollowers(body)
       next = flight.outerFlight
     }
     for case let flight as Flight in chain.stage?.outermost.withheld ?? [] { body(flight) }

@@ -92,6 +92,10 @@ extension Request {
           guard let deadlock = wait.deadlock() else { return .join(wait) }
           wait.end()
           if let path = Wait.cycle(in: deadlock) { return .cycle(path, other) }
+          // The caller's own build, for another container, has its value already.
+          if deadlock.count == 1, !registration.isAsync, other.extras?.unfinished != nil {
+            return .cycle([], other)
+          }
         }
         (isRival, candidate) = (true, other.nextOffered)
       }

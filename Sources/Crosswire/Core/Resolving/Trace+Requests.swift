@@ -2,6 +2,7 @@ extension Trace {
   @inline(never)
   static func note(_ step: Step, of request: borrowing Request, _ caller: Caller) -> Step {
     guard !Counter.tracers.isZero, !isReporting else { return step }
+    if step.isAbsent, request.isFirstTry { return step }
     let event: TraceEvent? = Engine.locked {
       let outer = nearestSpan(from: caller.build)
       var event = TraceEvent(
@@ -27,6 +28,11 @@ extension Trace {
 }
 
 extension Request {
+  /// If nothing answers it, the wrapped type or another type of argument is asked for next.
+  fileprivate var isFirstTry: Bool {
+    label.id.style == .argument || label.id.style == .type && System.isOptional(label.valueType)
+  }
+
   /// The caller holds the engine lock.
   fileprivate func source(along chain: Chain) -> String {
     if property?.heldValue(of: label.id, along: chain) != nil { return "held by its property" }

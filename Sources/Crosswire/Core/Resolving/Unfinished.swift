@@ -19,16 +19,18 @@ extension Build {
 extension Request {
   /// `other` is the build that the request would wait for. The caller holds the engine lock.
   func unfinishedValue(for caller: Caller, orOf other: Flight? = nil) -> Value? {
-    var own = caller.build
+    // Only a cache tells arguments apart.
+    var own = argument == nil ? caller.build : nil
     while let build = own, build.label.id != label.id || build.extras?.unfinished == nil {
       own = build.parent
     }
     guard let build = own ?? other, let value = build.extras?.unfinished else { return nil }
-    // What the value will have been built from is not known yet, so its user stays with the asker.
     let (recorder, chain) = (caller.build?.recorder, caller.chain)
     let source = (build as? Flight).flatMap { Inputs($0.inputs) }
     recorder?.record(Input(read: read, source: source), by: chain)
-    recorder?.claim(for: chain.start)
+    // What the value will have been built from is not known yet. A user that cannot wait to learn
+    // that stays with the asker.
+    if recorder?.follow(build) == false { recorder?.claim(for: chain.start) }
     return value
   }
 }

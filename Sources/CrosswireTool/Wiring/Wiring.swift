@@ -8,6 +8,8 @@ final class Wiring {
   private(set) var included: [Module: [Holder]] = [:]
   private(set) var requirements: [Requirement] = []
   private(set) var openings: [Opening] = []
+  /// The places that ask whether each module of registrations is loaded.
+  private(set) var loadQuestions: [String: [Place]] = [:]
 
   private(set) lazy var providersByShortName: [String: [Provider]] = Dictionary(
     grouping: providers, by: \.dependency.shortName)
@@ -49,6 +51,7 @@ final class Wiring {
     case .includes(let holder, let place): included[place.file.module, default: []].append(holder)
     case .requires(let requirement): requirements.append(requirement)
     case .opens(let opening): openings.append(opening)
+    case .asksWhetherLoaded(let module, let place): loadQuestions[module, default: []].append(place)
     }
   }
 

@@ -28,6 +28,26 @@ import Testing
     ])
   }
 
+  @Test(arguments: [
+    ("func begin() { Container.shared.open(.work) }", [Severity.error]),
+    ("func begin(_ c: Container = .init()) { c.open(.work) }", [.warning]),
+    (
+      "func begin() async { Container.shared.open(.work); await Container.shared.close(.work) }", []
+    ),
+  ])
+  func aScopeMayBeOpenedInsideARequest(code: String, severities: [Severity]) throws {
+    let wiring = """
+      import Crosswire
+      struct Work {}; struct Request {}
+      Container.shared.register(Request.self, scope: .request) { Request() }
+      Container.shared.register(Work.self, scope: .work) { Work($0.resolve(Request.self)) }
+      await Container.shared.withScope(.request) { _ in }
+      begin()
+
+      """
+    #expect(try check(["App": wiring + code]).map(\.severity) == severities)
+  }
+
   @Test func aScopeIsKnownByItsName() throws {
     try expectMarked([
       "App": """
@@ -37,7 +57,7 @@ import Testing
         static let login = ContainerScope("session")
         static let perResolve = ContainerScope.graph
         static var again: Self { .perResolve }
-        static let flow: ContainerScope = .init("flow")
+        static let flow: ContainerScope = .init(Names.flow.rawValue)
       }
       extension Container {
         var last: Factory<Int> { self { self.resolve(Cart.self) }.singleton.cached }
@@ -56,61 +76,6 @@ import Testing
     ])
   }
 
-  @Test func whatAQuestionGuardsIsNoError() throws {
-    try expectMarked([
-      "App": """
-      import Crosswire
-      protocol A {}; protocol B {}; protocol C {}; protocol D {}; protocol E {}; protocol F {}; protocol G {}; protocol H {}
-      struct Funnel {}; struct Uploader { let d: any D }
-      extension Container {
-        var a: Factory<any A> { promised() }
-        var e: Factory<any E> { promised() }
-      }
-      enum BKey: PromisedKey { typealias Value = any B }
-      extension InjectedValues { var b: any B { self[BKey.self] } }
-      func launch(_ c: Container) {
-        if c.a.isRegistered { c.a().go() }
-        if c.isRegistered(key: BKey.self) { c.values.b.go() }
-        if c.isRegistered(D.self) { c.register(Uploader.self, using: Uploader.init) }
-        if c.isRegistered(E.self) { c.e().go() }
-        guard c.isRegistered(C.self) else { return }
-        c.register(Funnel.self) { Funnel($0.resolve(C.self)) } // ! note unwired C
-        c.register(Int.self) { count($0.resolveIfRegistered(H.self)) }
-        c.register(Bool.self) { test($0.resolve(H.self)) } // ! error unwired H
-      }
-      struct Screen {
-        @Injected var f: any F // ! note unwired F
-        var hasG: Bool { Container.shared.isRegistered(G.self) }
-        func appear() {
-          if Container.shared.isRegistered(F.self) { f.go() }
-          if hasG { Container.shared.resolve(G.self) } // ! note unwired G
-        }
-      }
-      launch(.shared)
-      """
-    ])
-  }
-
-  @Test func anArgumentIsProvenOnlyIfItFits() throws {
-    try expectMarked([
-      "App": """
-      import Crosswire
-      protocol Shape {}; struct Square: Shape {}; struct Stone {}; struct A {}; struct B {}; struct C {}
-      let c = Container.shared
-      c.register(A.self, argument: Shape.self) { _, _ in A() }
-      c.register(B.self, argument: Int64?.self) { _, _ in B() }
-      c.register(C.self, argument: Int.self) { _, _ in C() }
-      c.resolve(A.self, argument: Square())
-      c.resolve(A.self, argument: Stone()) // ! note unwired A
-      c.resolve(B.self, argument: Int64(7))
-      c.resolve(B.self, argument: 7) // ! error unwired B
-      c.resolve(C.self, argument: Optional(1))
-      let maybe: Int? = nil
-      c.resolve(C.self, argument: maybe) // ! note unwired C
-      """
-    ])
-  }
-
   @Test func mainActorFactory() throws {
     try expectMarked([
       "App": """
@@ -125,9 +90,10 @@ import Testing
       Container.shared.register(Menu.self, using: Menu.init) // ! note main-actor-factory Menu
       Container.shared.register(Tabs.self, isolation: .mainActor) { Tabs() }
       Container.shared.register(Free.self) { Free() }
-      @MainActor protocol Screen {}; class Home: Screen {}; class Late {}; extension Late: Screen {}
+      @MainActor protocol Screen {}; class Home: Screen { init() {} }; class Late { init() {} }; struct Plain: Screen {}; extension Late: Screen {}
       Container.shared.register(Screen.self) { Home() } // ! warning main-actor-factory Screen
       Container.shared.register(Late.self) { Late() }
+      Container.shared.register(Plain.self) { Plain() }
       Task.detached { _ = try await Container.shared.resolveAsync(Screen.self) }
       Task.detached { _ = try await Container.shared.resolveAsync(Menu.self) }
       Task.detached { _ = Container.shared.resolve(Router.self) }

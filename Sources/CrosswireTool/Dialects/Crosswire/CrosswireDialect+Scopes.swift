@@ -17,28 +17,45 @@ extension CrosswireDialect {
     let outer = call.around.filter { $0.name == "withScope" }.compactMap { outer in
       outer.arguments.unlabeledFirst.flatMap { Self.name(ofScope: $0, outer.frame) }
     }
+    let isLasting = call.name == "open" && holder == .app && !isClosedAgain(call)
     return [
       .opens(
         Opening(
-          scope: scope, isLasting: call.name == "open" && holder == .app,
+          scope: scope, isLasting: isLasting,
+          isOnShared: call.base.map { Self.isShared($0, call.frame) } == true,
           isPassing: call.name != "open", outer: outer, place: call.place))
     ]
   }
 
+  /// A function that only opens and closes a scope may well run inside another.
+  private func isClosedAgain(_ call: Call) -> Bool {
+    guard let names = call.place.member?.fact.references else { return false }
+    return NameUses.packed(names, has: "close", upTo: .inDebug)
+      && !NameUses.packed(names, has: "withScope", upTo: .inDebug)
+  }
+
+  private static func isShared(_ value: Value, _ frame: Frame) -> Bool {
+    ["shared", "default"].contains(value.name)
+      || frame.definition(of: value).map { isShared($0.value, $0.frame) } == true
+  }
+
   /// Scopes of one name are the same, whatever their constants are called.
-  private static func name(ofScope value: Value, _ frame: Frame) -> String? {
+  /// One whose name is computed goes by its `constant`.
+  private static func name(ofScope value: Value, _ frame: Frame, constant: String? = nil) -> String?
+  {
     guard !frame.isTooDeep else { return nil }
     if let (callee, arguments) = frame.parts(of: value) {
-      guard ["ContainerScope", "Self", "init"].contains(callee.name),
-        case .literal(let text) = frame.name(arguments.unlabeledFirst)
-      else { return nil }
+      guard ["ContainerScope", "Self", "init"].contains(callee.name) else { return nil }
+      guard case .literal(let text) = frame.name(arguments.unlabeledFirst) else { return constant }
       return text
     }
     let isStatic =
       value == .implied(value.name ?? "") || ["ContainerScope", "Self"].contains(value.base?.name)
       || value.base == .own && frame.context.owner == "ContainerScope"
     guard isStatic, let property = value.name else {
-      return frame.definition(of: value).flatMap { name(ofScope: $0.value, $0.frame) }
+      return frame.definition(of: value).flatMap {
+        name(ofScope: $0.value, $0.frame, constant: value.name ?? value.text)
+      }
     }
     let declared = frame.symbols.members(named: property).filter {
       $0.fact.owner.lastComponent == "ContainerScope"
@@ -48,6 +65,8 @@ extension CrosswireDialect {
       // It is declared in source that was not read.
       return value.base?.name == "Self" ? nil : property
     }
-    return member.fact.value.flatMap { name(ofScope: $0, frame.frame(of: member)) }
+    return member.fact.value.flatMap {
+      name(ofScope: $0, frame.frame(of: member), constant: property)
+    }
   }
 }

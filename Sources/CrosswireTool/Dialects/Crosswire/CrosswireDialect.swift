@@ -20,7 +20,7 @@ struct CrosswireDialect: Dialect {
       Vocabulary(
         names: [
           "Injected", "InjectedModel", "Environment", "include", "bootstrap", "decorate",
-          "withCurrent", "withScope", "open", "containerScope", "afterBuilding",
+          "withCurrent", "withScope", "open", "containerScope", "afterBuilding", "isLoaded",
         ],
         builders: ["registerAsync", "contribute"], bags: ["InjectedValues", "values"],
         overriders: ["withInjectedValues", "injectedValues"],
@@ -38,6 +38,7 @@ struct CrosswireDialect: Dialect {
   func read(_ call: Call) -> [Meaning]? {
     switch (call.fact.form, call.name) {
     case (.read, "isRegistered"), (.call, "isRegistered"): readQuestion(call)
+    case (.call, "isLoaded"): call.metatype.map { [.asksWhetherLoaded($0, call.place)] }
     case (.read, _), (.write, _), (.change, _): readValue(call)
     case (.reference, _): nil
     case (_, "Injected"), (_, "InjectedModel"): readInjected(call)

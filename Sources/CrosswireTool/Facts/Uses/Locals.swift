@@ -86,7 +86,10 @@ final class Locals {
     let exit =
       exits[list.id]
       ?? list.tokens(viewMode: .sourceAccurate).first {
-        $0.tokenKind == .keyword(.return) || $0.tokenKind == .keyword(.throw)
+        $0.tokenKind == .keyword(.throw)
+          || $0.tokenKind == .keyword(.return)
+            && !$0.ancestry.lazy.map(\.node).prefix { $0.id != list.id }.contains(
+              where: \.hasOwnReturns)
       }?.position ?? list.endPosition
     exits[list.id] = exit
     return exit < child.position
@@ -153,6 +156,10 @@ extension SyntaxProtocol {
       $0.is(MemberBlockSyntax.self) || $0.is(CodeBlockSyntax.self) || $0.is(ClosureExprSyntax.self)
         || $0.is(AccessorBlockSyntax.self)
     }.map { !$0.is(MemberBlockSyntax.self) } ?? false
+  }
+
+  fileprivate var hasOwnReturns: Bool {
+    [.closureExpr, .functionDecl, .accessorBlock, .memberBlock].contains(kind)
   }
 
   fileprivate var boundNames: [String] {

@@ -4,6 +4,7 @@ import SwiftSyntax
 struct Surroundings {
   private(set) var spelling = TypeSpelling()
   private(set) var branches: [Int] = []
+  private(set) var guardedBranch: Int?
   private(set) var isDebugOnly = false
   private(set) var platforms: Platforms = .all
   private(set) var isForTestsOrPreviews = false
@@ -22,7 +23,7 @@ struct Surroundings {
   init(_ node: some SyntaxProtocol, locals: Locals, vocabulary: Vocabulary) {
     var generics: [(clause: GenericParameterClauseSyntax?, isFollowed: Bool)] = []
     var aliases: [TypeAliasDeclSyntax] = []
-    var isTried = false
+    var (isTried, isNegated) = (false, false)
     for (ancestor, child) in node.ancestry {
       let isInFactory = builder != nil
       var isPutOff = false
@@ -43,6 +44,9 @@ struct Surroundings {
         isDebugOnly = isDebugOnly || clause.needsDebug
         platforms.formIntersection(clause.platforms)
         isPutOff = true
+      case .prefixOperatorExpr: isNegated = true
+      case .ifExpr(let branch) where child.id == branch.conditions.id:
+        if !isNegated { guardedBranch = guardedBranch ?? branch.body.position.utf8Offset }
       case .ifExpr, .switchCase, .guardStmt, .forStmt, .whileStmt, .catchClause:
         guard !child.is(ConditionElementListSyntax.self) else { continue }
         branches.append(child.position.utf8Offset)

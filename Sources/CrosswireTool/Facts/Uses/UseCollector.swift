@@ -19,7 +19,8 @@ final class UseCollector {
     self.vocabulary = vocabulary
     self.lines = lines
     mayHaveBags = vocabulary.bags.union(vocabulary.overriders).contains(where: hasText)
-    mayCallFactories = vocabulary.hasFactories && ["ontainer", "Injected"].contains(where: hasText)
+    mayCallFactories =
+      vocabulary.hasFactories && ["ontainer", "Injected", ".shared"].contains(where: hasText)
   }
 
   /// All of them, in the order of their ids.
@@ -195,7 +196,8 @@ final class UseCollector {
     let (callee, arguments) = parts(read)
     let site = Site(
       position: lines.position(of: node), owner: scope.owner, member: scope.member,
-      branches: around.branches, isDebugOnly: around.isDebugOnly, platforms: around.platforms)
+      branches: around.branches, guardedBranch: around.guardedBranch,
+      isDebugOnly: around.isDebugOnly, platforms: around.platforms)
     var use = UseFact(
       id: node.useID, form: form, callee: callee, arguments: arguments, site: site,
       isEager: around.isEager, isOffMainActor: around.isOffMainActor == true,

@@ -78,6 +78,8 @@ struct Site: Codable, Sendable {
   var member: Int?
   /// The `#if`, `if`, `guard` and `switch` branches around it, by their offsets.
   var branches: [Int] = []
+  /// The branch of the `if` whose condition it is in, unless a `!` negates it.
+  var guardedBranch: Int?
   var isDebugOnly: Bool = false
   /// Those that it may be compiled for.
   var platforms: Platforms = .all

@@ -13,6 +13,8 @@ indirect enum Value: Codable, Hashable, Sendable {
   case nothing
   case text(String)
   case truth(Bool)
+  /// A literal, with the type that it has if nothing asks for another.
+  case number(String)
   /// A value whose type is written out, by a cast, an annotation or `T.self`.
   case instance(String)
   /// The name of a type, before a `.` or a call.

@@ -45,8 +45,8 @@ struct ValueReader {
     case .memberAccessExpr(let node): return node.declName.labelled(read(node))
     case .superExpr: return .own
     case .nilLiteralExpr: return .nothing
-    case .integerLiteralExpr: return .instance("Int")
-    case .floatLiteralExpr: return .instance("Double")
+    case .integerLiteralExpr: return .number("Int")
+    case .floatLiteralExpr: return .number("Double")
     case .booleanLiteralExpr(let node): return .truth(node.literal.text == "true")
     case .stringLiteralExpr(let node):
       return Value(node)

@@ -10,7 +10,8 @@ enum CaptiveDependency: Rule {
       A singleton would keep the value after its scope has closed, so resolving it fails. A wider \
       scope's value is built again for each narrower scope, and so loses its state. One scope is narrower \
       than another if it is only ever opened by `withScope`, and the other is opened on the app's \
-      container or around it. An `@Injected` property resolves when it is read, so it keeps nothing.
+      container or around it. If the other is opened on a container that the code is given, which may be \
+      a child, the finding is a warning. An `@Injected` property resolves when it is read, so it keeps nothing.
       """,
     faulty: """
       container.register(Cart.self, scope: .session) { Cart() }
@@ -37,7 +38,7 @@ enum CaptiveDependency: Rule {
         ])
         return scoped.compactMap { captive, scope in
           guard captive != keeper, let path = DirectedGraph.path(to: captive, in: predecessors),
-            outlives(keeping, scope, in: app),
+            let severity = severity(keeping, outliving: scope, in: app),
             let need = built.steps(along: path).first
           else { return nil }
           let kept =
@@ -52,18 +53,23 @@ enum CaptiveDependency: Rule {
               "built through \(path.map(\.subject).asPath)",
               "register it in the '\(scope)' scope too, or take the value through an @Injected property",
             ],
-            app: app.app.name)
+            atMost: severity, app: app.app.name)
         }
       }
     }
   }
 
-  private static func outlives(_ keeping: Keeping, _ scope: String, in app: AppWiring) -> Bool {
-    guard case .scope(let own) = keeping else { return true }
+  /// How sure it is that the keeper outlives the scope. Nil if nothing says so.
+  private static func severity(_ keeping: Keeping, outliving scope: String, in app: AppWiring)
+    -> Severity?
+  {
+    guard case .scope(let own) = keeping else { return .error }
     let (inner, outer) = (app.openings(of: scope), app.openings(of: own))
-    guard own != scope, !inner.isEmpty, !outer.isEmpty,
-      inner.allSatisfy(\.isPassing)
-    else { return false }
-    return outer.allSatisfy(\.isLasting) || inner.allSatisfy { $0.outer.contains(own) }
+    guard own != scope, !inner.isEmpty, !outer.isEmpty, inner.allSatisfy(\.isPassing) else {
+      return nil
+    }
+    if inner.allSatisfy({ $0.outer.contains(own) }) { return .error }
+    guard outer.allSatisfy(\.isLasting) else { return nil }
+    return outer.allSatisfy(\.isOnShared) ? .error : .warning
   }
 }

@@ -68,7 +68,10 @@ enum MainActorFactory: Rule {
     let listed = type.fact.inherited.map {
       symbols.type($0, in: Symbols.Context(file: type.file, owner: type.fact.owner))
     }
-    let sources = [id] + listed + symbols.supertypes(of: id).filter(symbols.isClass)
+    // Such types are often plain adapters, whose implicit initializer runs anywhere.
+    let hasInitializer = !symbols.members(named: "init", of: id).isEmpty
+    let sources =
+      [id] + (hasInitializer ? listed : []) + symbols.supertypes(of: id).filter(symbols.isClass)
     return type.fact.kind != .actor
       && sources.contains { symbols.declaration($0)?.fact.traits.contains(.isMainActor) == true }
       && !symbols.members(named: "init", of: id).contains {

@@ -22,14 +22,14 @@ enum ArgumentFit: Comparable {
         && (id.isWellKnownType || Self.plainTypes.contains(id)
           || [.struct, .enum].contains(symbols.declaration(id)?.fact.kind))
     }
+    // The facts do not show whether an optional has been unwrapped.
     let (from, to) = (given.unwrapped, taken.unwrapped)
     let converts =
       from == to || symbols.supertypes(of: from).isSuperset(of: to.splitOutsideBrackets(at: "&"))
-    let losesNil = from != given && to == taken
     if from.isUncertain || to.isUncertain {
       self = .unknown
     } else if converts {
-      self = losesNil ? .suspect : .fits
+      self = .fits
     } else if isPlain(from), isPlain(to) {
       // A nil of any type is a nil of another.
       self = from != given && to != taken ? .suspect : .fails

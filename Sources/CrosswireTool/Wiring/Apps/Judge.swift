@@ -23,6 +23,7 @@ enum Verdict {
 final class Judge {
   private unowned let app: AppWiring
   private let symbols: Symbols
+  private lazy var guards: Guards = Guards(app)
 
   init(_ app: AppWiring) {
     self.app = app
@@ -32,7 +33,7 @@ final class Judge {
   func verdict(on need: Need) -> Verdict {
     let slot = app.wiring.slots[need.dependency]
     let hasDefault = need.dependency.kind != .type && (slot?.fallback ?? .value) == .value
-    if need.absence == .isHandled || isGuarded(need) { return .wired }
+    if need.absence == .isHandled || guards.covers(need) { return .wired }
     if need.dependency.isUncertain { return .untyped }
     if hasDefault { return .wired }
 
@@ -59,6 +60,7 @@ final class Judge {
     }
     let doubt =
       need.doubt ?? doubt(about: need, others: mayCover(need, among: all.filter { !isVisible($0) }))
+      ?? guards.doubt(about: need, registeredBy: all)
     if case .debugOnly = shortfall, doubt != nil { return .wired }
     if let doubt = doubt ?? doubtThatItRuns(need) { return .undecided(doubt) }
     if let shortfall { return shortfall }
@@ -105,25 +107,6 @@ final class Judge {
     else { return false }
     return (type.genericArguments + [type]).contains { !$0.contains(":") && !$0.isWellKnownType }
   }
-
-  /// It, or the registration of its factory, comes under a condition after a need that asks whether the
-  /// same is there.
-  private func isGuarded(_ need: Need) -> Bool {
-    let site = need.place.site
-    return !need.isPropertyWrapper
-      && inquiries(about: need).contains {
-        (!need.isEager || !site.branches.isEmpty && $0.place.builder == nil)
-          && $0.file === need.file && $0.place.site.member == site.member
-          && $0.place.site.position.line <= site.position.line
-      }
-  }
-
-  private func inquiries(about need: Need) -> [Need] {
-    app.candidates(for: need.dependency).flatMap { inquiries[$0] ?? [] }
-  }
-
-  private lazy var inquiries: [Dependency: [Need]] = Dictionary(
-    grouping: app.needs.filter { $0.absence == .isHandled }, by: \.dependency)
 
   // MARK: Doubt
 
@@ -176,12 +159,6 @@ final class Judge {
       case .root: "it is registered only in another root, at \(place)"
       default: "it is registered only in an override or a child container, at \(place)"
       }
-    }
-    if let question = inquiries(about: need).first(where: \.isQuestion),
-      app.providers(of: need.dependency).isEmpty
-    {
-      return
-        "nothing does, but \(app.project.text(of: question.location)) asks whether it is registered, which may guard this"
     }
     let wanted = app.candidates(for: need.dependency)
     let alike = (wanted.compactMap(\.head) + [nil]).lazy.flatMap { self.providersByHead[$0] ?? [] }

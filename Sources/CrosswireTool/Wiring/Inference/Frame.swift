@@ -144,6 +144,7 @@ struct Frame {
     switch value {
     case .text: return "String"
     case .truth: return "Bool"
+    case .number(let type): return type
     case .instance(let spelled): return type(spelled)
     case .own: return context.bindings["Self"] ?? ownType
     case .variable(_, let spelled, let inner): return spelled.map(type) ?? type(of: inner)

@@ -7,6 +7,8 @@ enum Meaning {
   case includes(Holder, Place)
   case requires(Requirement)
   case opens(Opening)
+  /// By the id of a module of registrations.
+  case asksWhetherLoaded(String, Place)
 }
 
 /// Which container a registration goes to, or a need is asked of.
@@ -156,6 +158,8 @@ struct Opening {
   let scope: String?
   /// It is opened on the app's own container.
   let isLasting: Bool
+  /// Its container is named, and not one that the code is given, which may be a child.
+  let isOnShared: Bool
   /// It lasts only for a piece of work, in a child container.
   let isPassing: Bool
   /// The scopes that are opened around it.

@@ -82,7 +82,7 @@ private final class Child: @unchecked Sendable { var parent: Parent? }
     }
     container.register(Child.self, lifetime: childLifetime) { container in
       let child = Child()
-      child.parent = container.resolve()
+      child.parent = try container.tryResolve(Parent.self)
       return child
     }
   }
@@ -149,6 +149,101 @@ private final class Child: @unchecked Sendable { var parent: Parent? }
       let child = container.resolve(Child.self)
       #expect(done.entries == [1] && child === container.resolve(Parent.self).child)
     }.join()
+  }
+
+  @Test func anAsyncFactoryThatThrowsTakesTheStepsValuesWithIt() async throws {
+    let tries = Log<Int>()
+    registerPair()
+    container.registerAsync(Parent.self) { [outside = container] container in
+      let parent = Parent()
+      _ = container.afterBuilding(parent) { parent.child = container.resolve() }
+      let early = await Task.detached { (try? outside.tryResolve(Child.self)) != nil }.value
+      #expect(!early && container.resolve(Child.self) === parent.child)
+      tries.add(1)
+      if tries.entries.count == 1 { throw Boom() }
+      return parent
+    }
+    await #expect(throws: Boom.self) { try await container.resolveAsync(Parent.self) }
+    #expect(try await container.resolveAsync(Parent.self) === pair(in: container))
+  }
+
+  @Test func theStepsValuesAreTornDownDependentsFirst() async {
+    let log = Log<String>()
+    container.register(Parent.self) { container in
+      container.afterBuilding(Parent()) { _ = container.resolve([Child].self) }
+    } teardown: { _ in
+      log.add("coordinator")
+    }
+    container.register([Child].self) {
+      [$0.resolve()]
+    } teardown: { _ in
+      log.add("repository")
+    }
+    container.register(Child.self) {
+      _ = $0.resolve(Parent.self)
+      return Child()
+    } teardown: { _ in
+      log.add("database")
+    }
+    _ = container.resolve(Parent.self)
+    await container.shutdown()
+    #expect(log.entries == ["coordinator", "repository", "database"])
+  }
+
+  @Test func aPairMaySpanTwoRoots() {
+    let other = Container()
+    container.register(Parent.self) { container in
+      let parent = Parent()
+      return container.afterBuilding(parent) { parent.child = other.resolve() }
+    }
+    other.register(Child.self) { [container] in
+      let child = Child()
+      child.parent = container.resolve()
+      return child
+    }
+    #expect(container.resolve(Parent.self).child === other.resolve(Child.self))
+  }
+
+  @Test func anOverrideDoesNotLeakThroughAGraphValue() {
+    container.register(Int.self, instance: 1)
+    registerPair { _ = ($0.resolve([Child].self), $0.resolve(Int.self)) }
+    container.register(Child.self, scope: .graph) { container in
+      let child = Child()
+      child.parent = container.resolve()
+      return child
+    }
+    container.register([Child].self) { [$0.resolve()] }
+    let child = Container(parent: container)
+    child.register(Int.self, instance: 2)
+    let overridden = child.resolve(Parent.self)
+    #expect(container.resolve(Parent.self) !== overridden)
+    #expect(container.resolve([Child].self).first?.parent !== overridden)
+  }
+
+  @Test(arguments: [true, false]) func aRaceFromOppositeEndsLeavesOnePair(inChildren: Bool) {
+    for _ in 0..<50 {
+      let root = Container()
+      root.register(Parent.self) { container in
+        let parent = Parent()
+        return container.afterBuilding(parent) {
+          System.sleepOneMillisecond()
+          parent.child = container.resolve()
+        }
+      }
+      root.register(Child.self) { container in
+        let child = Child()
+        return container.afterBuilding(child) {
+          System.sleepOneMillisecond()
+          child.parent = container.resolve()
+        }
+      }
+      if !inChildren { root.decorate(Parent.self) { $0 } }
+      Threads(2) {
+        let asked = inChildren ? Container(parent: root) : root
+        _ = $0 == 0 ? asked.resolve(Parent.self) as AnyObject : asked.resolve(Child.self)
+      }.join()
+      _ = pair(in: root)
+    }
   }
 
   @Test func eachArgumentHasItsOwnUnfinishedValue() {

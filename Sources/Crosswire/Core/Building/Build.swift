@@ -20,7 +20,7 @@ class Build: @unchecked Sendable {
     var graph: [DependencyID: HeldValue] = [:]
     /// What `afterBuilding` was given, or the value of a follower.
     var unfinished: Value?
-    var followers: [Flight] = []
+    var followers: [(Flight, Flight.Landing)] = []
     var span: Trace.Span?
   }
 

@@ -1,12 +1,24 @@
 // The end of a flight: where its value goes.
 extension Flight {
+  /// What a factory came to.
+  struct Landing {
+    let result: Result<Value, any Error>
+    let weak: WeakValue?
+    /// Orders teardowns. Zero if it is to be taken as the value lands.
+    var serial: UInt64 = 0
+
+    var value: Value? { if case .success(let built) = result { built } else { nil } }
+  }
+
+  /// What is left to do, or to release, once the lock is given up.
+  struct Aftermath {
+    var followers: [(Flight, Landing)] = []
+    var overdue: [(Flight, Teardown)] = []
+  }
+
   /// Caches what the factory built, and returns the value to hand out.
   func land<T>(_ built: consuming T) -> T {
     let value = Value(built)
-    if isFollower {
-      putOffLanding(value)
-      return value.read()
-    }
     guard let first = finish(with: .success(value)) else { return value.read() }
     return first.read()
   }
@@ -15,48 +27,60 @@ extension Flight {
 
   /// Ends the build and keeps its value. Returns another value if that one was kept first.
   func finish(with result: Result<Value, any Error>) -> Value? {
-    let value: Value? = if case .success(let built) = result { built } else { nil }
-    let weak = lifetime == .weak ? value.flatMap(WeakValue.init) : nil
-    var (isFirstTime, overdue, first) = (false, nil as Teardown?, nil as Value?)
-    var followers: [(Flight, Value)] = []
+    let weak = lifetime == .weak ? (try? result.get()).flatMap(WeakValue.init) : nil
+    var landing = Landing(result: result, weak: weak)
+    var (hasEnded, aftermath, first) = (false, Aftermath(), nil as Value?)
     Engine.change { change in
       guard !isFinished else { return }
-      (isFinished, isFirstTime) = (true, true)
-      if registration?.isAsync == true { outcome = result }
-      let inputs = Inputs(inputs)
-      if !cleanups.isEmpty, isForCache { handOverCleanups() }
-      if let value, let property {
-        first = property.hold(
-          HeldValue(value, as: label.id, inputs, builtBy: self), builtBy: self, &change)
-      } else if let value, let registration, !isForCache {
-        parent?[graphValueOf: registration, in: container] = HeldValue(
-          value, as: label.id, inputs, builtBy: self)
-      } else if let value, let registration {
-        let strong = lifetime == .weak ? nil : value
-        let endsWithScope = !cleanups.isEmpty && inputs?.isScoped == true
-        var teardown: Teardown?
-        if endsWithScope || registration.details?.teardown != nil {
-          teardown = Teardown(
-            of: registration, inputs: inputs, strong: strong, weak: weak,
-            cleanups: endsWithScope ? cleanups : [])
-        }
-        first = cache(strong, weak, inputs, teardown, of: registration, &change)
-        if let teardown, owner.slot(of: registration)?.teardown !== teardown {
-          overdue = settle(uncached: teardown, &change)
-        }
+      if isFollower {
+        landing.serial = Serial.next()
+        if putOff(landing, &change) { return }
       }
-      // After the caching, so that a guest's slot is not dropped and made again.
-      leave(&change)
-      // What a failed factory read counts too: its caller may catch the error and go on.
-      passOn(inputs)
-      if extras != nil {
-        followers = dismissFollowers(inputs, isKept: value != nil && first == nil && !isSpoiled)
+      (first, hasEnded) = (end(with: landing, &aftermath, &change), true)
+    }
+    if hasEnded, home != nil { settleHome() }
+    for (follower, _) in aftermath.followers where follower.home != nil { follower.settleHome() }
+    for (flight, teardown) in aftermath.overdue { flight.tearDown(teardown) }
+    return first
+  }
+
+  /// The part of `finish` for which the caller holds the engine lock.
+  func end(with landing: Landing, _ aftermath: inout Aftermath, _ change: inout Change) -> Value? {
+    isFinished = true
+    if registration?.isAsync == true { outcome = landing.result }
+    let (value, inputs) = (landing.value, Inputs(inputs))
+    var first: Value?
+    if !cleanups.isEmpty, isForCache { handOverCleanups() }
+    if let value, let property {
+      first = property.hold(
+        HeldValue(value, as: label.id, inputs, builtBy: self), builtBy: self, &change)
+    } else if let value, let registration, !isForCache {
+      parent?[graphValueOf: registration, in: container] = HeldValue(
+        value, as: label.id, inputs, builtBy: self)
+    } else if let value, let registration {
+      let strong = lifetime == .weak ? nil : value
+      let endsWithScope = !cleanups.isEmpty && inputs?.isScoped == true
+      var teardown: Teardown?
+      if endsWithScope || registration.details?.teardown != nil {
+        teardown = Teardown(
+          of: registration, inputs: inputs, strong: strong, weak: landing.weak,
+          cleanups: endsWithScope ? cleanups : [],
+          serial: landing.serial == 0 ? Serial.next() : landing.serial)
+      }
+      first = cache(strong, landing.weak, inputs, teardown, of: registration, &change)
+      if let teardown, owner.slot(of: registration)?.teardown !== teardown,
+        let overdue = settle(uncached: teardown, &change)
+      {
+        aftermath.overdue.append((self, overdue))
       }
     }
-    guard isFirstTime else { return nil }
-    if home != nil { settleHome() }
-    if let overdue { tearDown(overdue) }
-    for (follower, value) in followers { _ = follower.finish(with: .success(value)) }
+    // After the caching, so that a guest's slot is not dropped and made again.
+    leave(&change)
+    // What a failed factory read counts too: its caller may catch the error and go on.
+    passOn(inputs)
+    if extras != nil {
+      landFollowers(inputs, isKept: value != nil && first == nil && !isSpoiled, &aftermath, &change)
+    }
     return first
   }
 

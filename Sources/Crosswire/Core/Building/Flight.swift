@@ -38,8 +38,10 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
   var isDeclined = false
   /// It began although another build of its value might have served.
   var isRival = false
-  /// It holds an unfinished value. Only its factory's thread sets it, and so may read it with no lock.
+  /// It holds an unfinished value.
   var isFollower = false
+  /// A follower whose factory has returned.
+  var isPutOff = false
 
   /// `floor` is the farthest layer that may come to own the value.
   @inline(__always)
@@ -128,7 +130,7 @@ final class Flight: Build, PendingValue, @unchecked Sendable {
     isSpoiled = true
     if cause == .ending { isOrphaned = true }
     if registration?.isRetired == true { announce() }
-    if followsOverrides, outerFlight?.registration?.isSpared(by: cause) != true {
+    if followsOverrides, !isPutOff, outerFlight?.registration?.isSpared(by: cause) != true {
       outerFlight?.spoil(cause == .load ? .load : .call)
     }
   }

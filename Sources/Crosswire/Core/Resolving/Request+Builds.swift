@@ -89,11 +89,12 @@ extension Request {
           registration.isAsync || !Trace.isReporting
         {
           let wait = wait(for: other, caller, chain, floor: floor)
-          guard let deadlock = wait.deadlock() else { return .join(wait) }
+          let deadlock = wait.deadlock()
+          if deadlock == nil, !other.followsAsyncBuild { return .join(wait) }
           wait.end()
-          if let path = Wait.cycle(in: deadlock) { return .cycle(path, other) }
+          if let path = deadlock.flatMap(Wait.cycle) { return .cycle(path, other) }
           // The caller's own build, for another container, has its value already.
-          if deadlock.count == 1, !registration.isAsync, other.extras?.unfinished != nil {
+          if deadlock?.count == 1, !registration.isAsync, other.extras?.unfinished != nil {
             return .cycle([], other)
           }
         }

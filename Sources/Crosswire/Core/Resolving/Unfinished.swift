@@ -1,6 +1,6 @@
 // A value that `afterBuilding` has made known answers the requests that would otherwise be a cycle.
 extension Build {
-  /// Makes `value` known while `step` runs. False if the innermost factory builds no such value.
+  /// Makes `value` known until its factory returns, and runs `step`. False if the innermost factory builds no such value.
   static func offer<T>(_ value: T, during step: () throws -> Void) rethrows -> Bool {
     // Swift infers the value's own type, where the registered one may be a protocol or a superclass.
     func convert<Wanted>(to _: Wanted.Type) -> Value? {
@@ -9,8 +9,14 @@ extension Build {
     guard let build = current(on: .current),
       let erased = _openExistential(build.label.valueType, do: convert)
     else { return false }
-    Engine.locked { build.requiredExtras.unfinished = erased }
-    defer { withExtendedLifetime(erased) { Engine.locked { build.extras?.unfinished = nil } } }
+    Engine.change { change in
+      // Another thread waits for the outermost decorator.
+      for known in sequence(first: build, next: { $0.call.startsStep ? nil : $0.parent })
+      where known.label.id == build.label.id {
+        change.discard(known.extras?.unfinished.take())
+        known.requiredExtras.unfinished = erased
+      }
+    }
     try step()
     return true
   }

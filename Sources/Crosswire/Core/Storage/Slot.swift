@@ -47,15 +47,16 @@ final class Teardown: @unchecked Sendable {
   let registration: Registration
   let inputs: Inputs?
   /// A value is newer than those that it was built from.
-  let serial: UInt64 = Serial.next()
+  let serial: UInt64
   private let value: () -> Value?
   private let cleanups: [@Sendable () -> Void]
   private(set) var isDue = true
 
   init(
     of registration: Registration, inputs: Inputs?, strong: Value?, weak: WeakValue?,
-    cleanups: [@Sendable () -> Void]
+    cleanups: [@Sendable () -> Void], serial: UInt64
   ) {
+    self.serial = serial
     self.cleanups = cleanups
     self.registration = registration
     self.inputs = inputs

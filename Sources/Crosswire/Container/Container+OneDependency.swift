@@ -58,10 +58,10 @@ extension Container {
   final func dropValues(of read: Read) {
     changeLayers { layer, change in
       layer.dropValues(of: read.id, &change)
-      let holder = Chain(from: layer, stage: nil).first { $0.ends(read) }
-      guard let followed = read.followed, let holder, holder.providers[read.id] == nil else {
-        return
-      }
+      guard let followed = read.followed,
+        let holder = Chain(from: layer, stage: nil).first(where: { $0.ends(read) }),
+        holder.providers[read.id] == nil
+      else { return }
       layer.dropValues(of: followed, &change)
     }
   }

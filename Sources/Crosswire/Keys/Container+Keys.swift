@@ -79,12 +79,12 @@ extension Container {
 
   /// Whether a registration replaces the key's default: `container.isRegistered(key: StoreKey.self)`.
   public final func isRegistered<Key: PromisedKey>(key: Key.Type) -> Bool {
-    isRegistered(Read(Key.label.id, following: Key.Value.self))
+    isRegistered(Key.read)
   }
 
   /// Drops a key's cached value, and those built from it: `container.resetCache(key: StoreKey.self)`.
   public final func resetCache<Key: PromisedKey>(key: Key.Type) {
-    dropValues(of: Read(Key.label.id, following: Key.Value.self))
+    dropValues(of: Key.read)
   }
 
   /// Gives a key its default back: `container.unregister(key: StoreKey.self)`.
@@ -92,4 +92,8 @@ extension Container {
     prepareRoot()
     changeLayers { $0.remove($0.registrations(Key.label.id), &$1) }
   }
+}
+
+extension PromisedKey {
+  fileprivate static var read: Read { Read(label.id, following: Value.self) }
 }

@@ -11,14 +11,7 @@ private final class Child: @unchecked Sendable { var parent: Parent? }
 
   @Test(arguments: [Lifetime.cached, .transient, .singleton], [true, false])
   func aStepAfterBuildingMayResolveTheValueItself(lifetime: Lifetime, fromParent: Bool) {
-    container.register(Parent.self, lifetime: lifetime) { container in
-      let parent = Parent()
-      return container.afterBuilding(parent) { parent.child = container.resolve() }
-    }
-    container.register(Child.self, lifetime: lifetime) { container in
-      let child = Child()
-      return container.afterBuilding(child) { child.parent = container.resolve() }
-    }
+    registerBothWithSteps(in: container, lifetime: lifetime)
     let parent = fromParent ? container.resolve(Parent.self) : container.resolve(Child.self).parent
     #expect(parent != nil && parent?.child?.parent === parent)
     #expect((container.resolve(Parent.self) === parent) == (lifetime != .transient))
@@ -48,26 +41,33 @@ private final class Child: @unchecked Sendable { var parent: Parent? }
 
   @Test func twoThreadsMayEnterSuchAPairFromOppositeEnds() {
     let both = Latch(2)
-    container.register(Parent.self) { container in
-      let parent = Parent()
-      return container.afterBuilding(parent) {
-        both.meet()
-        parent.child = container.resolve()
-      }
-    }
-    container.register(Child.self) { container in
-      let child = Child()
-      return container.afterBuilding(child) {
-        both.meet()
-        child.parent = container.resolve()
-      }
-    }
+    registerBothWithSteps(in: container) { both.meet() }
     Threads(2) {
       _ = $0 == 0 ? container.resolve(Parent.self) as AnyObject : container.resolve(Child.self)
     }.join()
     #expect(container.resolve(Parent.self).child?.parent === container.resolve(Parent.self))
     #expect(
       expectFatalError { _ = container.afterBuilding(1) {} }?.contains("outside a factory") == true)
+  }
+
+  /// Each step runs `first` before it resolves the other.
+  private func registerBothWithSteps(
+    in root: Container, lifetime: Lifetime = .cached, first: @escaping () -> Void = {}
+  ) {
+    root.register(Parent.self, lifetime: lifetime) { container in
+      let parent = Parent()
+      return container.afterBuilding(parent) {
+        first()
+        parent.child = container.resolve()
+      }
+    }
+    root.register(Child.self, lifetime: lifetime) { container in
+      let child = Child()
+      return container.afterBuilding(child) {
+        first()
+        child.parent = container.resolve()
+      }
+    }
   }
 
   /// Only the parent has the step, and `then` runs after it.
@@ -223,20 +223,7 @@ private final class Child: @unchecked Sendable { var parent: Parent? }
   @Test(arguments: [true, false]) func aRaceFromOppositeEndsLeavesOnePair(inChildren: Bool) {
     for _ in 0..<50 {
       let root = Container()
-      root.register(Parent.self) { container in
-        let parent = Parent()
-        return container.afterBuilding(parent) {
-          System.sleepOneMillisecond()
-          parent.child = container.resolve()
-        }
-      }
-      root.register(Child.self) { container in
-        let child = Child()
-        return container.afterBuilding(child) {
-          System.sleepOneMillisecond()
-          child.parent = container.resolve()
-        }
-      }
+      registerBothWithSteps(in: root, first: System.sleepOneMillisecond)
       if !inChildren { root.decorate(Parent.self) { $0 } }
       Threads(2) {
         let asked = inChildren ? Container(parent: root) : root

@@ -29,6 +29,8 @@ extension Flight {
     }
     change.discard(extras?.unfinished.take())
     requiredExtras.unfinished = value
+    var landing = landing
+    landing.serial = Serial.next()
     leader.requiredExtras.followers.append((self, landing))
     isPutOff = true
     passOn(Inputs(inputs))

@@ -4,8 +4,8 @@ extension Flight {
   struct Landing {
     let result: Result<Value, any Error>
     let weak: WeakValue?
-    /// Orders teardowns. Zero if it is to be taken as the value lands.
-    var serial: UInt64 = 0
+    /// A follower's place among teardowns, which is that of its factory's return.
+    var serial: UInt64?
 
     var value: Value? { if case .success(let built) = result { built } else { nil } }
   }
@@ -28,14 +28,11 @@ extension Flight {
   /// Ends the build and keeps its value. Returns another value if that one was kept first.
   func finish(with result: Result<Value, any Error>) -> Value? {
     let weak = lifetime == .weak ? (try? result.get()).flatMap(WeakValue.init) : nil
-    var landing = Landing(result: result, weak: weak)
+    let landing = Landing(result: result, weak: weak)
     var (hasEnded, aftermath, first) = (false, Aftermath(), nil as Value?)
     Engine.change { change in
       guard !isFinished else { return }
-      if isFollower {
-        landing.serial = Serial.next()
-        if putOff(landing, &change) { return }
-      }
+      if isFollower, putOff(landing, &change) { return }
       (first, hasEnded) = (end(with: landing, &aftermath, &change), true)
     }
     if hasEnded, home != nil { settleHome() }
@@ -65,7 +62,7 @@ extension Flight {
         teardown = Teardown(
           of: registration, inputs: inputs, strong: strong, weak: landing.weak,
           cleanups: endsWithScope ? cleanups : [],
-          serial: landing.serial == 0 ? Serial.next() : landing.serial)
+          serial: landing.serial ?? Serial.next())
       }
       first = cache(strong, landing.weak, inputs, teardown, of: registration, &change)
       if let teardown, owner.slot(of: registration)?.teardown !== teardown,

@@ -1,6 +1,7 @@
 // A value that `afterBuilding` has made known answers the requests that would otherwise be a cycle.
 extension Build {
-  /// Makes `value` known until its factory returns, and runs `step`. False if the innermost factory builds no such value.
+  /// Makes `value` known until its factory returns, and runs `step`. False if the innermost factory
+  /// builds no such value.
   static func offer<T>(_ value: T, during step: () throws -> Void) rethrows -> Bool {
     // Swift infers the value's own type, where the registered one may be a protocol or a superclass.
     func convert<Wanted>(to _: Wanted.Type) -> Value? {

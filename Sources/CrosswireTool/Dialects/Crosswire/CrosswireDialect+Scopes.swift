@@ -57,10 +57,10 @@ extension CrosswireDialect {
         name(ofScope: $0.value, $0.frame, constant: value.name ?? value.text)
       }
     }
+    guard property != "graph" else { return graph }
     let declared = frame.symbols.members(named: property).filter {
       $0.fact.owner.lastComponent == "ContainerScope"
     }
-    guard property != "graph" else { return graph }
     guard let member = frame.symbols.nearest(declared, to: frame.file) else {
       // It is declared in source that was not read.
       return value.base?.name == "Self" ? nil : property

@@ -69,13 +69,12 @@ enum MainActorFactory: Rule {
       symbols.type($0, in: Symbols.Context(file: type.file, owner: type.fact.owner))
     }
     // Such types are often plain adapters, whose implicit initializer runs anywhere.
-    let hasInitializer = !symbols.members(named: "init", of: id).isEmpty
+    let initializers = symbols.members(named: "init", of: id)
     let sources =
-      [id] + (hasInitializer ? listed : []) + symbols.supertypes(of: id).filter(symbols.isClass)
+      [id] + (initializers.isEmpty ? [] : listed)
+      + symbols.supertypes(of: id).filter(symbols.isClass)
     return type.fact.kind != .actor
       && sources.contains { symbols.declaration($0)?.fact.traits.contains(.isMainActor) == true }
-      && !symbols.members(named: "init", of: id).contains {
-        $0.fact.traits.contains(.isNonisolated)
-      }
+      && !initializers.contains { $0.fact.traits.contains(.isNonisolated) }
   }
 }

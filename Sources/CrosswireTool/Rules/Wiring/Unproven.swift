@@ -21,24 +21,25 @@ enum Unproven: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
       app.verdicts.compactMap { need, verdict in
-        switch verdict {
+        let (name, shown) = ("the app '\(app.app.name)'", app.shown(need.dependency).quoted)
+        func finding(_ message: String, _ note: String) -> Violation {
+          app.violation(at: need, message, notes: [note])
+        }
+        return switch verdict {
         case .undecided(let reason):
-          app.violation(
-            at: need,
-            "cannot tell whether the app '\(app.app.name)' registers \(app.shown(need.dependency).quoted)",
-            notes: [reason])
+          finding("cannot tell whether \(name) registers \(shown)", reason)
         case .untyped:
-          app.violation(
-            at: need, "cannot tell which type the app '\(app.app.name)' asks for here",
-            notes: ["write the type out, as in 'resolve(Ledger.self)'"])
-        case .unmatchedArgument, .neverOpened:
-          app.violation(
-            at: need,
-            "cannot tell whether the app '\(app.app.name)' can build \(app.shown(need.dependency).quoted) here",
-            notes: [
-              need.argumentType == nil
-                ? "nothing seems to open its scope" : "write the argument's type out, with 'as'"
-            ])
+          finding(
+            "cannot tell which type \(name) asks for here",
+            "write the type out, as in 'resolve(Ledger.self)'")
+        case .unmatchedArgument:
+          finding(
+            "cannot tell whether \(name) can build \(shown) here",
+            "write the argument's type out, with 'as'")
+        case .neverOpened:
+          finding(
+            "cannot tell whether \(name) can build \(shown) here", "nothing seems to open its scope"
+          )
         default: nil
         }
       }

@@ -21,11 +21,7 @@ struct BuildGraph {
     func needs(making type: String?) -> [Need] {
       guard let made = type.flatMap(symbols.declaration) else { return [] }
       let hasOneInitializer = symbols.members(named: "init", of: made.id).count == 1
-      let hasMemberwiseInitializer =
-        made.fact.kind == .struct
-        && symbols.members(named: "init", of: made.id).allSatisfy {
-          $0.fact.traits.contains(.isInExtension)
-        }
+      let hasMemberwiseInitializer = symbols.hasMemberwiseInitializer(made.id)
       let run = made.file.members.filter { member in
         let (fact, isOwn) = (member.fact, member.fact.owner == made.fact.path)
         guard fact.kind == .initializer else {

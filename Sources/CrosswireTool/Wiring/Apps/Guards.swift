@@ -16,7 +16,7 @@ struct Guards {
     return !need.isPropertyWrapper
       && inquiries(about: need).contains {
         (!need.isEager || $0.place.site.guardedBranch.map(site.branches.contains) == true)
-          && $0.file === need.file && $0.place.site.member == site.member
+          && $0.place.isInSameMember(as: need.place)
           && $0.place.site.position.line <= site.position.line
       }
   }
@@ -32,8 +32,7 @@ struct Guards {
     let questions = direct.map(\.place) + modules.flatMap { app.wiring.loadQuestions[$0] ?? [] }
     let runsAnyway = need.isEager && need.place.builder == nil && !need.isPropertyWrapper
     let question = questions.first {
-      app.isReferred($0)
-        && !(runsAnyway && $0.file === need.file && $0.site.member == need.place.site.member)
+      app.isReferred($0) && !(runsAnyway && $0.isInSameMember(as: need.place))
     }
     return question.map {
       "no registration is sure to run, but \(app.project.text(of: $0.location)) asks about it, which may guard this"

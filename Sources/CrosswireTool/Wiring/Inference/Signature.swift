@@ -84,8 +84,7 @@ extension Frame {
     var found = written.map { Signature($0, in: frame(of: $0)) }
     if let type = symbols.declaration(id) {
       let inside = Frame(symbols, Symbols.Context(file: type.file, owner: type.fact.path))
-      if type.fact.kind == .struct, written.allSatisfy({ $0.fact.traits.contains(.isInExtension) })
-      {
+      if symbols.hasMemberwiseInitializer(id) {
         let stored = type.file.facts.members.filter {
           $0.owner == type.fact.path && $0.traits.contains(.isMemberwise)
         }

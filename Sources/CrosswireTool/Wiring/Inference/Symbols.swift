@@ -109,6 +109,11 @@ final class Symbols {
 
   func isClass(_ id: String) -> Bool { declaration(id)?.fact.kind == .class }
 
+  func hasMemberwiseInitializer(_ id: String) -> Bool {
+    declaration(id)?.fact.kind == .struct
+      && members(named: "init", of: id).allSatisfy { $0.fact.traits.contains(.isInExtension) }
+  }
+
   /// What the generic parameters of a type stand for in one of its ids.
   func bindings(of id: String) -> [String: String] {
     let pairs = zip(declaration(id)?.fact.genericParameters ?? [], id.genericArguments)

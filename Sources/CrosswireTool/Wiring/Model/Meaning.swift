@@ -33,6 +33,11 @@ struct Place {
 
   var location: Location { file.location(site.position) }
   var member: Symbols.Member? { site.member.map { Symbols.Member(file: file, index: $0) } }
+
+  /// The top-level code of a file counts as one member.
+  func isInSameMember(as other: Place) -> Bool {
+    file === other.file && site.member == other.site.member
+  }
 }
 
 /// How long a value is kept, as far as a rule asks.

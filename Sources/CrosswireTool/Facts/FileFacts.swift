@@ -56,6 +56,13 @@ struct ImportFact: Codable, Sendable {
   let position: Position
   let isExported: Bool
   let isTestable: Bool
+  /// Those of the `#if`s around it. That of an earlier clause is negated.
+  let conditions: [Condition]
+
+  struct Condition: Codable, Sendable {
+    let text: String
+    var holds: Bool = true
+  }
 }
 
 struct TypeFact {

@@ -28,11 +28,11 @@ extension Data {
   /// Whether it may read SwiftUI's environment, use an unknown wrapper of injection, or declare a container.
   var mayInject: Bool {
     let hasTypeKey = [
-      "ObjectIdentifier", "String(describing", "String(reflecting", ".self)", "Any.Type",
+      "ObjectIdentifier", "String(describing", "String(reflecting", ".self)", ".Type",
     ]
     return ["@EnvironmentObject", "@Environment(", "Inject", ".resolve(", "func resolve<"].contains(
       where: contains(text:))
-      || contains(text: "func ") && contains(text: "Any") && contains(text: ">(")
+      || contains(text: "Any") && contains(text: ">(")
         && hasTypeKey.contains(where: contains(text:))
   }
 

@@ -1,29 +1,15 @@
 import Foundation
-import SwiftParser
-import SwiftSyntax
 
-// The `#if` around an import. Few imports are asked, so this reads the file again.
+// The `#if` around an import.
 extension Project.Import {
   /// The conditions that must hold for it to be compiled, less those that no manifest can follow:
   /// the configuration and the compiler. That of an earlier branch is negated.
   var guards: [String] {
-    guard let text = try? Files.text(file.path), text.contains("#if") else { return [] }
-    let head = text.lines.prefix(fact.position.line).joined(separator: "\n")
-    let name = Parser.parse(source: head).tokens(viewMode: .sourceAccurate).reversed().first {
-      $0.parent?.is(ImportPathComponentSyntax.self) == true
-    }
-    // The text ends at the import, so the last clause of each `#if` is its own.
-    let lists = name?.ancestry.compactMap { $0.node.as(IfConfigClauseListSyntax.self) } ?? []
-    return lists.flatMap { clauses in
-      clauses.compactMap { clause -> String? in
-        guard let condition = clause.condition?.trimmedDescription,
-          !["DEBUG", "!DEBUG"].contains(condition),
-          condition.contains("&&")
-            || !["swift(", "compiler(", "hasFeature("].contains(where: condition.hasPrefix)
-        else { return nil }
-        return clause.id == clauses.last?.id ? condition : "!(\(condition))"
-      }
-    }
+    fact.conditions.filter { condition in
+      !["DEBUG", "!DEBUG"].contains(condition.text)
+        && (condition.text.contains("&&")
+          || !["swift(", "compiler(", "hasFeature("].contains(where: condition.text.hasPrefix))
+    }.map { $0.holds ? $0.text : "!(\($0.text))" }
   }
 }
 

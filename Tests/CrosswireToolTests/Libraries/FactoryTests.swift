@@ -60,4 +60,40 @@ import Testing
         "import Both\nimport Crosswire\nimport Old\nContainer.shared.ads.register { Ads() }\nprint(Banner(), Page().x)",
     ])
   }
+
+  @Test(arguments: [
+    ("Container.shared.manager.reset()", false),
+    ("Container.shared.manager.reset(scope: .cached)", true),
+    ("Container.shared.reset(options: .scope)", true),
+    ("Container.shared.store.reset(.scope)", true),
+    ("Container.shared.store.reset()", false),
+  ])
+  func aResetMayKeepRegistrations(reset: String, isProven: Bool) throws {
+    let code = """
+      import Factory
+      extension Container { var store: Factory<Store> { self { fatalError() } } }
+      Container.shared.store.register { Store() }
+      \(reset)
+      Container.shared.store()
+      """
+    #expect(try check(["App": code]).isEmpty == isProven)
+  }
+
+  @Test func aFactoryMayComeFromAHelperOrAStaticProperty() throws {
+    try expectMarked([
+      "App": """
+      import Factory
+      extension Container {
+        func required<T>(key: StaticString = #function) -> Factory<T> { Factory(self, key: key) { fatalError() } }
+        var store: Factory<Store> { required() }
+        var feed: Factory<Feed> { required() }
+        static let news = Factory<News> { fatalError() }
+      }
+      struct Page { @Injected(Container.news) var news } // ! error unwired news
+      Container.shared.store.register { Store() }
+      print(Container.shared.store(), Page())
+      Container.shared.feed() // ! error unwired feed
+      """
+    ])
+  }
 }

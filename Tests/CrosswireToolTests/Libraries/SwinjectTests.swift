@@ -234,4 +234,120 @@ import Testing
         """
     ])
   }
+
+  @Test(arguments: ["Ledger?", "Ledger!"])
+  func anOptionalIsServedByWhatItWraps(type: String) throws {
+    let code = """
+      func get<T>() -> T { container.resolve(T.self)! }
+      class Screen { var ledger: \(type) }
+      Screen().ledger = get()
+      """
+    #expect(try outcome(Self.wire + code) == [])
+    #expect(try outcome(code) == ["warning unwired-optional Ledger"])
+  }
+
+  @Test func anOptionalParameterIsBuilt() throws {
+    let code = """
+      struct Till { let ledger: Ledger? }
+      container.register(Ledger.self) { SQLLedger($0.resolve(Mailer.self)!) }
+      container.autoregister(Till.self, initializer: Till.init)
+      container.resolve(Till.self)
+      """
+    #expect(try outcome(code) == ["error unwired Mailer"])
+  }
+
+  @Test(arguments: [
+    ("Int?", "self?.rows[0]", true), ("Int", "self?.rows[0]", false),
+    ("String", "Title.home()", true),
+  ])
+  func anArgumentHasTheTypeOfItsWholeExpression(taken: String, given: String, fits: Bool) throws {
+    let code = """
+      enum Title { case home; func callAsFunction() -> String { translate(self) } }
+      container.register(Ledger.self) { (_, part: \(taken)) in SQLLedger() }
+      class Screen {
+        var rows = [1]
+        func show() { later { [weak self] in container.resolve(Ledger.self, argument: \(given))! } }
+      }
+      Screen().show()
+      """
+    #expect(try outcome(code) == (fits ? [] : ["error unwired Ledger"]))
+  }
+
+  @Test(arguments: [
+    ("String(describing: SQLLedger.self)", "String(describing: Mailer.self)"),
+    (#""sql-\(Kind.main.rawValue)""#, #""csv-\(Kind.main.rawValue)""#),
+    (#""a" + "b""#, #""a" + "c""#),
+  ])
+  func aNameMayBeMadeOfParts(name: String, other: String) throws {
+    let code = """
+      enum Kind: String { case main }
+      container.register(Ledger.self, name: \(name)) { _ in SQLLedger() }
+
+      """
+    #expect(try outcome(code + "container.resolve(Ledger.self, name: \(name))!") == [])
+    #expect(
+      try outcome(code + "container.resolve(Ledger.self, name: \(other))!") == [
+        "error unwired Ledger"
+      ])
+  }
+
+  @Test(arguments: [("Int", []), ("String", ["error unwired Box<String>"])])
+  func aFactoryGivesTheGenericArgumentsThatAreLeftOut(asked: String, expected: [String]) throws {
+    let code = """
+      class Box<T> {}
+      container.register(Box.self) { _ in Box<Int>() }
+      container.resolve(Box<\(asked)>.self)!
+      """
+    #expect(try outcome(code) == expected)
+  }
+
+  @Test(arguments: [
+    "[[Post()], [Books()]].flatMap { $0 }", "[Books(), nil].compactMap { $0 }",
+    "list { Books(); Post() }",
+  ])
+  func aListOfAssembliesMayBeWorkedOut(list: String) throws {
+    let code = """
+      struct Books: Assembly { func assemble(container: Container) { \(Self.wire) } }
+      struct Post: Assembly { func assemble(container: Container) {} }
+      func list(@AssemblyBuilder _ build: () -> [Assembly]) -> [Assembly] { build() }
+      Assembler(\(list)).resolver.resolve(Ledger.self)!
+      """
+    #expect(try outcome(code) == [])
+    #expect(
+      try outcome(code.replacingOccurrences(of: list, with: "list { if flag { Books() } }"))
+        == ["note unproven Ledger"])
+  }
+
+  @Test(arguments: [
+    """
+    protocol Screen { associatedtype Model }
+    extension Screen { var model: Model { container.resolve(Model.self)! } }
+    struct Books: Screen { typealias Model = Ledger }
+    """,
+    """
+    class Screen<Model> { lazy var own: Model = container.resolve(Model.self)!; var model: Model { own } }
+    class Books: Screen<Ledger> {}
+    """,
+    """
+    func get<T>() -> T { container.resolve(T.self)! }
+    struct Books { @StateObject var model: Ledger; init() { _model = StateObject(wrappedValue: get()) } }
+    """,
+  ])
+  func aTypeMayComeFromAnotherDeclaration(code: String) throws {
+    #expect(try outcome(code + "\nBooks().model") == ["error unwired Ledger"])
+    #expect(try outcome(Self.wire + code + "\nBooks().model") == [])
+  }
+
+  @Test func aStoryboardsClosureRunsAfterTheWholeSetup() throws {
+    let code = """
+      import SwinjectStoryboard
+      extension SwinjectStoryboard {
+        @objc class func setup() {
+          defaultContainer.storyboardInitCompleted(Screen.self) { r, screen in r.resolve(Ledger.self)! }
+          defaultContainer.register(Ledger.self) { _ in SQLLedger() }
+        }
+      }
+      """
+    #expect(try outcome(code) == [])
+  }
 }

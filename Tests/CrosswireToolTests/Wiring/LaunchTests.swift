@@ -128,4 +128,150 @@ import Testing
     let launch = "if container.resolve(API.self) == nil { wire() }"
     #expect(try outcome(launch: launch, "") == [])
   }
+
+  @Test(arguments: [
+    "guard let scene = scene as? UIWindowScene else { return }; wire()",
+    "if scene is UIWindowScene { wire() }",
+  ])
+  func aWindowScenesDelegateIsGivenOne(setup: String) throws {
+    let scenes = """
+      class Scenes: UIWindowSceneDelegate {
+        func scene(_ scene: UIScene, willConnectTo session: Session, options: Options) { \(setup) }
+        func sceneDidBecomeActive(_ scene: UIScene) { use() }
+      }
+      """
+    #expect(try outcome(launch: "", scenes) == [])
+  }
+
+  @Test func theDelegateMayInheritFromAFetchedOne() throws {
+    let code = """
+      @main class Delegate: FlutterAppDelegate {
+        override func application(_ app: UIApplication, didFinishLaunchingWithOptions options: Options?) -> Bool { wire() }
+        override func applicationDidBecomeActive(_ app: UIApplication) { use() }
+      }
+      """
+    #expect(try outcome(code) == [])
+  }
+
+  @Test(arguments: [
+    "class Hook: NSObject { @objc static func didLoad() { wire() } }",
+    "extension UIApplication { override open var next: UIResponder? { wire(); return super.next } }",
+  ])
+  func objectiveCMayRegisterBeforeLaunch(hook: String) throws {
+    #expect(try outcome(launch: "use()", hook) == ["note unproven"])
+  }
+
+  @Test func aStoryboardMakesItsControllerAtOnce() throws {
+    let screen = "class Screen: UIViewController { let api = container.resolve(API.self)! }"
+    let make = "show(storyboard.instantiateInitialViewController() as! Screen)"
+    #expect(try outcome(launch: "\(make); wire()", screen) == ["note unproven"])
+    #expect(try outcome(launch: "wire(); \(make)", screen) == [])
+  }
+
+  @Test(arguments: [
+    ("UIViewController", "", "error module-never-loaded"), ("NSObject", "", "note unproven"),
+    ("UIViewController", "required init?(coder: NSCoder) { fatalError() }", "note unproven"),
+  ])
+  func theSystemMakesOnlyWhatItCan(parent: String, member: String, expected: String) throws {
+    let code = "class Screen: \(parent) { let loaded: Void = use(); \(member) }"
+    #expect(try outcome(launch: "", code) == [expected])
+  }
+
+  @Test(arguments: [
+    ("guard !isDone else { return }; isDone = true; wire()", "ensure()", true),
+    ("if isDone { return }; wire(); isDone = true", "ensure()", true),
+    ("if !isDone { wire(); isDone = true }", "ensure()", true),
+    ("if !isDone { wire(); isDone = true }", "isDone = flag; ensure()", false),
+    ("if !isDone { wire(); isDone = true }", "ensure(); container.removeAll(); ensure()", false),
+    ("if isDone { return }; isDone = true; inner(); wire()", "ensure()", false),
+  ])
+  func aFlagMayLetTheSetupRunOnce(body: String, launch: String, isProven: Bool) throws {
+    let more = """
+      var isDone = false
+      func ensure() { \(body) }
+      func inner() { ensure(); use() }
+      """
+    #expect(try outcome(launch: launch + "; use()", more).isEmpty == isProven)
+  }
+
+  /// Each runs `work` without naming the member that has it.
+  @Test(arguments: [
+    ("Part().count += 1", "class Part { var count = 0 { didSet { work() } } }"),
+    ("Part().rows.append(1)", "class Part { var rows: [Int] = [] { didSet { work() } } }"),
+    (
+      "_ = Part().size",
+      "struct Part { subscript(dynamicMember name: String) -> Int { work(); return 1 } }"
+    ),
+    (
+      "_ = Part().size",
+      """
+      struct Inner { var size: Int { work(); return 1 } }
+      struct Part { subscript<T>(dynamicMember path: KeyPath<Inner, T>) -> T { Inner()[keyPath: path] } }
+      """
+    ),
+    ("let go = Part.go; go(Part())()", "class Part { func go() { work() } }"),
+    (
+      "print(Part())",
+      "struct Part: CustomStringConvertible { var description: String { work(); return name } }"
+    ),
+    ("_ = Part()", "class Part { deinit { work() } }"),
+  ])
+  func theLanguageMayCallIt(launch: String, more: String) throws {
+    #expect(try outcome(launch: launch + "; wire()", more + "\nfunc work() { use() }") != [])
+    #expect(
+      try !outcome(launch: launch + "; use()", more + "\nfunc work() { wire() }").contains {
+        $0.hasPrefix("error")
+      })
+  }
+
+  @Test(arguments: [("", "note unproven"), ("holder.part = Live()", "error module-never-loaded")])
+  func aProtocolsOnlyConformerRunsOnlyIfItIsMade(line: String, expected: String) throws {
+    let more = """
+      protocol Part { func go() }
+      class Live: Part { func go() { use() } }
+      class Holder { var part: Part? }
+      """
+    #expect(
+      try outcome(launch: "let holder = Holder()\n\(line)\nholder.part?.go()", more) == [expected])
+  }
+
+  @Test(arguments: [
+    (
+      "lazy var api: API = get()",
+      "let screen = Screen(); screen.api = API(); screen.api"
+    ),
+    ("@Lazy var api: API", "let screen = Screen(); screen.api = API(); screen.api"),
+    ("init(api: API? = nil) { keep(api ?? get()) }", "Screen(api: API())"),
+  ])
+  func aValueThatIsGivenIsNotResolved(member: String, launch: String) throws {
+    let more = """
+      func get<T>() -> T { container.resolve(T.self)! }
+      class Screen { \(member) }
+      @propertyWrapper struct Lazy<T> { lazy var wrappedValue: T = get() }
+      """
+    #expect(
+      try !outcome(launch: launch + "; wire(); use()", more).contains { $0.hasPrefix("error") })
+    #expect(
+      try outcome(launch: "Screen().api; wire(); use()", more) == ["error resolved-too-early"])
+  }
+
+  @Test func aPreconditionStopsTheApp() throws {
+    #expect(
+      try outcome(launch: "precondition(container.resolve(API.self) != nil); wire(); use()", "")
+        == [
+          "error resolved-too-early"
+        ])
+  }
+
+  @Test func flavoursOfOneAppShareTheirStoryboards() throws {
+    let folder = try Folder([
+      Configuration.fileName:
+        #"{"apps": [{"name": "Free", "sources": ["App"]}, {"name": "Pro", "sources": ["App"]}]}"#,
+      "App/App.swift": Self.head + """
+        @main class Delegate: UIApplicationDelegate {}
+        class Screen: UIViewController { override func viewDidLoad() { use() } }
+        """,
+    ])
+    #expect(try folder.report().findings.filter { $0.severity == .error }.count == 2)
+  }
 }

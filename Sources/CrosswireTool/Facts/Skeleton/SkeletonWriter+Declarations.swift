@@ -52,7 +52,8 @@ extension SkeletonWriter {
       imports.append(
         ImportFact(
           module: name.plainText, position: lines.position(of: name),
-          isExported: attributes.contains("_exported"), isTestable: attributes.contains("testable"))
+          isExported: attributes.contains("_exported"), isTestable: attributes.contains("testable"),
+          conditions: conditions)
       )
     default: break
     }

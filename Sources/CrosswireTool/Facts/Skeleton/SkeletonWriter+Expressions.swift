@@ -26,11 +26,16 @@ extension SkeletonWriter {
       }
     case .stringLiteralExpr(let literal):
       let start = literal.positionAfterSkippingLeadingTrivia
-      let inserted = literal.segments.compactMap { $0.as(ExpressionSegmentSyntax.self) }
-      if inserted.isEmpty, let text = literal.representedLiteralValue {
-        return node(.string, text, at: start)
+      if let text = literal.representedLiteralValue { return node(.string, text, at: start) }
+      node(.interpolation, at: start) {
+        for segment in literal.segments {
+          if let text = segment.as(StringSegmentSyntax.self)?.content.text {
+            if !text.isEmpty { node(.string, text) }
+          } else {
+            segment.as(ExpressionSegmentSyntax.self).map { write($0.expressions) }
+          }
+        }
       }
-      node(.interpolation, at: start) { inserted.map(\.expressions).forEach(write) }
     case .integerLiteralExpr: node(.number, "Int")
     case .floatLiteralExpr: node(.number, "Double")
     case .booleanLiteralExpr(let literal): node(.bool, literal.literal.text)

@@ -8,6 +8,8 @@ final class SkeletonWriter {
   let lines: LineTable
   var imports: [ImportFact] = []
   var bundleUses: [BundleUse] = []
+  /// Those of the `#if`s around the current place.
+  private(set) var conditions: [ImportFact.Condition] = []
   /// How many of `$0`, `$1` and so on the innermost closure has used.
   var anonymousParameters: Int = 0
   /// The next member access with no base continues a chain that a `#if` has interrupted.
@@ -70,8 +72,14 @@ final class SkeletonWriter {
   }
 
   func write(_ directive: IfConfigDeclSyntax) {
+    let outer = conditions
+    defer { conditions = outer }
     node(.ifConfig) {
-      for clause in directive.clauses where clause.condition?.trimmedDescription != "false" {
+      for clause in directive.clauses {
+        let text = clause.condition?.trimmedDescription
+        guard text != "false" else { continue }
+        if let text { conditions.append(ImportFact.Condition(text: text)) }
+        defer { if text != nil { conditions[conditions.count - 1].holds = false } }
         node(.clause) {
           if let condition = clause.condition { node(.conditions) { write(condition) } }
           switch clause.elements {

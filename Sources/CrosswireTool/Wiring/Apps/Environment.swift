@@ -10,7 +10,7 @@ struct EnvironmentJudgement {
   }
 
   let property: Member
-  let type: TypeRef
+  var type: TypeRef
   var verdict: Verdict = .proven
 
   var site: Site {
@@ -30,6 +30,9 @@ final class Environment {
   private var passes: [[View]: Builds] = [:]
   /// For a search: the code that is also shown below a provider. A condition in it may hold only there.
   private var served: (sites: Set<Site>, views: Set<TypeDecl>) = ([], [])
+
+  /// For a search: the modifiers that its needs ask for.
+  private var modifiers: Set<String> = []
 
   init(_ program: Program) {
     self.program = program
@@ -90,6 +93,11 @@ final class Environment {
     let likely = Builds(program.app?.target.deployment.platforms ?? .all)
     for (type, users) in users
     where !program.interpreter.entry.inEnvironment.contains(where: { $0.type == type }) {
+      // A type may be observable in both ways, and then only one modifier is sure to serve each wrapper.
+      modifiers = Set(
+        users.map {
+          $0.requirement.property.isEnvironmentObject ? "environmentObject" : "environment"
+        })
       let open = unprovided(type, onSureWays: false)
       // A fetched package may provide a type of its own.
       let sure =
@@ -102,12 +110,14 @@ final class Environment {
         let odds = requirement.odds.within(likely).within(sure[view]?.builds ?? [])
         let failing = isGuarded ? odds.sure : odds.likely
         if !failing.isEmpty {
+          found[requirement.property]?.type = type
           found[requirement.property]?.verdict = .refuted(way(to: view, in: sure), failing)
         } else if !requirement.odds.any.isDisjoint(with: open[view]?.builds ?? []) {
           found[requirement.property]?.verdict = .unproven(reason(on: way(to: view, in: open)))
         }
       }
     }
+    modifiers = []
     for (property, isEarly) in graph.strayReads where isEarly || found[property] == nil {
       guard let type = graph.requirement(property, read: nil)?.type else { continue }
       let verdict: EnvironmentJudgement.Verdict =
@@ -166,7 +176,10 @@ final class Environment {
         continue
       }
       if case .provider(let provided) = view.kind, let type,
-        onSureWays ? view.mayProvide(type) : provided == type && type.isExact
+        onSureWays
+          ? view.mayProvide(type)
+          : provided == type && type.isExact
+            && (modifiers.count != 1 || modifiers.contains(view.site.node.first?.text ?? ""))
       {
         continue
       }

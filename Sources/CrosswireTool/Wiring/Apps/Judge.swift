@@ -192,10 +192,27 @@ struct Judge {
     {
       return reason
     }
+    if case .tooEarly(let registration) = fault, let hook = hook(leadingTo: registration) {
+      return "Objective-C may call '\(hook.title)', which registers it, before the app starts"
+    }
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"
     }
+    if let use = need.key.space.unfollowedUse(program.symbols) {
+      return "\(unread.text(of: use)) uses the container's dictionary in a way that is not followed"
+    }
     return need.targets.lazy.compactMap { unread.reason(for: $0) }.first
+  }
+
+  /// A class method that only Objective-C calls, or an override in an extension of the SDK's class.
+  private func hook(leadingTo registration: Registration) -> Member? {
+    let callers = program.reach.callers
+    return [registration.procedure].closed { callers[$0]?.map(\.caller) ?? [] }.filter {
+      callers[$0]?.allSatisfy(\.edge.isCallback) == true
+    }.compactMap(\.member).first {
+      $0.isStatic && $0.traits.contains(.isDynamic)
+        || $0.owner?.isForeign == true && $0.traits.contains(.isOverride)
+    }
   }
 
   /// A team's container may have several dictionaries. What a need itself caches in one does not count.

@@ -175,19 +175,31 @@ final class ViewGraph {
     var pending = [root]
     while let view = pending.popLast() {
       guard children[view] == nil else { continue }
-      var below = view.children + view.bodies.flatMap(\.result.value.views)
+      // Any member may be a witness of a fetched protocol, but only a body is shown as it is.
+      let shown = view.decl == nil ? [] : view.bodies.filter { $0.member?.name == "body" }
+      var below =
+        view.children + (shown.isEmpty ? view.bodies : shown).flatMap(\.result.value.views)
       if case .modified(let content, _) = view.kind { below += content }
       if case .instance(let object) = view.kind {
         let (found, hosts) = inside.value(
           for: view.bodies, or: look(inside: view.bodies, of: object.decl))
         below += object.decl.isRepresentable ? hosts : []
-        requirements[view] = object.decl.storedProperties.compactMap {
-          requirement($0, read: found[$0])
+        requirements[view] = properties(of: object.decl).compactMap {
+          requirement($0, read: found[$0], of: object.type)
         }
       }
       children[view] = below
       order.append(view)
       pending += below.reversed()
+    }
+  }
+
+  /// SwiftUI fills those of a view's dynamic properties too.
+  private func properties(of decl: TypeDecl) -> [Member] {
+    decl.storedProperties.closed { member in
+      let type = program.symbols.type(
+        member.node[.attribute]?.first ?? member.annotation, in: member.context)
+      return type.decl?.isDynamicProperty == true ? type.decl?.storedProperties ?? [] : []
     }
   }
 
@@ -211,7 +223,9 @@ final class ViewGraph {
             ($0, closure.isConsumed ? odds : Odds(any: odds.any))
           }
         case .call(let callee), .escape(let callee, _), .once(let callee):
-          if callee.makesHost || callee.member?.owner.map(decl.inherits) == true {
+          if callee.makesHost
+            || callee.member?.owner.map({ decl.inherits(from: $0) || $0.isDynamicProperty }) == true
+          {
             pending.append((callee, odds))
           }
         default: break
@@ -222,15 +236,19 @@ final class ViewGraph {
   }
 
   /// An environment object stops the app when it is read, and `@Environment(T.self)` when its view is shown.
-  func requirement(_ property: Member, read: Odds?) -> Requirement? {
+  func requirement(_ property: Member, read: Odds?, of view: TypeRef = .unknown) -> Requirement? {
     guard
       let attribute = property.attribute("EnvironmentObject") ?? property.attribute("Environment")
     else { return nil }
-    let declared = program.symbols.type(property.annotation, in: property.context)
+    var context = property.context
+    if let owner = property.owner, owner === view.decl {
+      context.bindings = program.symbols.bindings(of: view, for: owner)
+    }
+    let declared = program.symbols.type(property.annotation, in: context)
     guard attribute.text == "Environment" else {
       let type =
         property.annotation == nil
-        ? program.symbols.type(attribute.first?.first, in: property.context) : declared
+        ? program.symbols.type(attribute.first?.first, in: context) : declared
       // Code outside the view may read it too, where its own does not.
       let isReadInside = read != nil || inside.values.contains { $0.reads[property] != nil }
       let odds = read ?? Odds(any: isReadInside ? [] : reads[property] ?? property.buildsThatNameIt)
@@ -239,7 +257,7 @@ final class ViewGraph {
     guard let written = attribute.rest.head, written.kind.isType else { return nil }
     let builds = declared.form == .optional ? [] : property.builds
     return Requirement(
-      property: property, type: program.symbols.type(written, in: property.context),
+      property: property, type: program.symbols.type(written, in: context),
       odds: Odds(any: builds, likely: builds, sure: builds))
   }
 }
@@ -291,7 +309,5 @@ extension Procedure {
 }
 
 extension TypeDecl {
-  fileprivate var isRepresentable: Bool {
-    lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Representable") }
-  }
+  fileprivate var isDynamicProperty: Bool { isConcrete && inherits(fromAnyOf: ["DynamicProperty"]) }
 }

@@ -16,7 +16,9 @@ struct Key: Hashable {
         self = .none
         return
       }
-      self = value.text.map(Name.literal) ?? .unknown(mayBeNil: value.mayBeNil)
+      var text = value.text
+      if case .typeKey(let type, .none) = value.constant, type.isExact { text = type.text }
+      self = text.map(Name.literal) ?? .unknown(mayBeNil: value.mayBeNil)
     }
 
     func mayEqual(_ other: Name) -> Bool {
@@ -115,8 +117,8 @@ final class Space: Identity {
   /// For the team's own: the dictionary that it keeps them in.
   let store: Member?
   var containers: [Object] = []
-  /// For the team's own: some code stops the program when it finds nothing. Until then it is taken
-  /// for a cache.
+  /// For the team's own: its name says that it is a container, or some code stops the program when it
+  /// finds nothing. Otherwise it is taken for a cache.
   var isTrusted: Bool = false
 
   init(library: Library) {
@@ -127,6 +129,7 @@ final class Space: Identity {
   init(store: Member) {
     (name, library) = (store.owner?.path ?? store.name, nil)
     self.store = store
+    isTrusted = name.hasStem(of: ["container", "locator", "inject", "resolver", "dependenc"])
   }
 }
 

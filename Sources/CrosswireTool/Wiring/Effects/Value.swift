@@ -8,6 +8,8 @@ struct Value: Hashable {
   var isGiven: Bool = false
   /// It is part of an optional chain that may have stopped.
   var isChained: Bool = false
+  /// It is the argument for an optional parameter, and is not nil.
+  var isSome: Bool = false
 
   init(_ type: TypeRef) { self.type = type }
 
@@ -96,16 +98,18 @@ struct Value: Hashable {
 
   var mayBeNil: Bool {
     things.contains(.nothing) || !lookups.isEmpty
-      || (isOpen || things.isEmpty) && (type.form == .optional || type.isUnknown)
+      || (isOpen || things.isEmpty) && !isSome && (type.form == .optional || type.isUnknown)
   }
 
   /// Its type is not enough to say so, since an initializer of the SDK's may fail.
-  var isSurelySome: Bool { !mayBeNil && (!things.isEmpty || type.decl?.isForeign == false) }
+  var isSurelySome: Bool {
+    !mayBeNil && (isSome || !things.isEmpty || type.decl?.isForeign == false)
+  }
 
   /// What is left of it where it is not nil.
   var unwrapped: Value {
     var value = keeping { if case .lookup = $0 { false } else { $0 != .nothing } }
-    (value.type, value.isOpen) = (type.unwrapped, isOpen || isNil)
+    (value.type, value.isOpen, value.isSome) = (type.unwrapped, isOpen || isNil, false)
     return value
   }
 
@@ -120,13 +124,19 @@ struct Value: Hashable {
   }
 
   /// As it may be once code that is not followed has changed it.
-  var withoutLiterals: Value { keeping { !$0.isLiteral } }
+  var withoutLiterals: Value {
+    var value = keeping { !$0.isLiteral }
+    value.isSome = false
+    return value
+  }
 
   /// As the argument for a parameter of that type. A guess by name may have brought views along, which
   /// would spread through all the data.
   func passed(as type: TypeRef?) -> Value {
     let isData = type?.unwrapped.form == .named && type?.unwrapped.decl?.isNeverView == true
-    return isData ? keeping { !$0.isView } : self
+    var value = isData ? keeping { !$0.isView } : self
+    value.isSome = type?.form == .optional && isSurelySome
+    return value
   }
 
   func typed(_ type: TypeRef) -> Value {
@@ -146,7 +156,7 @@ struct Value: Hashable {
     if new.contains(where: \.isList), things.count(where: \.isList) > 1 {
       things = things.filter { !$0.isList } + [.list([Value(.unknown, things).element]), .list([])]
     }
-    (isOpen, isGiven) = (isOpen || other.isOpen, isGiven || other.isGiven)
+    (isOpen, isGiven, isSome) = (isOpen || other.isOpen, isGiven || other.isGiven, false)
     return before != (things, isOpen, isGiven)
   }
 
@@ -201,6 +211,7 @@ enum Thing: Hashable {
       })
   }
 
+  var isClosure: Bool { if case .closure = self { true } else { false } }
   var isList: Bool { if case .list = self { true } else { false } }
 
   var isLiteral: Bool {
@@ -227,6 +238,8 @@ final class Object: Identity {
   /// It has its own properties, apart from those of the type's other instances.
   var isDistinct: Bool = false
   var isContainer: Bool = false
+  /// A container keeps a factory in it, which runs only for the needs that it serves.
+  var isEntry: Bool = false
   /// It was given views, or closures that may make some.
   var holdsViews: Bool = false
   /// As for a procedure, by the closures that it was made with.

@@ -60,11 +60,14 @@ final class Flow {
   private var afterLaunch: Bits
   /// What may be taken away, or be missing from a new container, before deferred code runs.
   private var lostLater: Bits
+  /// What the code that is under way will have registered when the system next calls.
+  private var promised: Bits
+  private var promises: [Procedure: Bits?] = [:]
 
   init(_ builds: Builds, _ facts: Facts, _ reach: Reachability, relevant: Set<Procedure>) {
     (self.builds, self.facts, self.reach, self.relevant) = (builds, facts, reach, relevant)
     (none, all) = (Bits(count: facts.count), Bits(count: facts.count, isFull: true))
-    (removable, afterLaunch, lostLater) = (none, none, none)
+    (removable, afterLaunch, lostLater, promised) = (none, none, none, none)
     let procedures = reach.procedures.filter {
       relevant.contains($0) && !reach.builds(of: $0).isDisjoint(with: builds)
     }
@@ -172,7 +175,27 @@ final class Flow {
 
   private func run(_ procedure: Procedure, from state: State) -> State? {
     exits = [:]
+    promised = isSpreading ? promised(by: procedure) ?? none : none
     return run(procedure.effects, state)
+  }
+
+  /// What has run once the callbacks and first values that lead to a procedure have ended. Nil if other
+  /// code leads to it, which may be suspended or on another thread.
+  private func promised(by procedure: Procedure) -> Bits? {
+    if let known = promises[procedure] { return known }
+    promises[procedure] = .some(nil)
+    var outer: Bits? = all
+    for (caller, edge) in reach.callers[procedure] ?? []
+    where outer != nil && !edge.builds.isDisjoint(with: builds) {
+      let found =
+        edge.isCallback || edge.isOnce ? none : edge.isDeferred ? nil : promised(by: caller)
+      outer = found.flatMap { found in outer.map { $0 & found } }
+    }
+    let found =
+      reach.callers[procedure] == nil
+      ? nil : outer.map { $0 | (summaries[procedure]?.low.must ?? none) }
+    promises[procedure] = found
+    return found
   }
 
   /// Nil if no way gets to their end.
@@ -271,9 +294,8 @@ final class Flow {
     case .once(let callee):
       enter(callee, inside)
       guard let summary = summaries[callee] else { break }
-      (state.must, state.may) = (
-        state.must | (summary.low.must - removable), state.may | summary.low.may
-      )
+      state.may = state.may | summary.low.may
+      if !reach.mayReenter(callee) { state.must = state.must | (summary.low.must - removable) }
     case .need(let need):
       if isSpreading { states[need] = states[need]?.met(inside) ?? inside }
       if need.absence != .throws { inside.failure = .uncaught }
@@ -282,7 +304,8 @@ final class Flow {
       enter(
         callee,
         State(
-          must: (state.must - lostLater) | afterLaunch, may: all, overridden: inside.overridden,
+          must: ((state.must | (promised - removable)) - lostLater) | afterLaunch, may: all,
+          overridden: inside.overridden,
           isCertain: step.reach != .doubtful
         ))
       if let summary = summaries[callee] { state.may = state.may | summary.low.may }

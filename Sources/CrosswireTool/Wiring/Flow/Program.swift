@@ -149,6 +149,7 @@ final class Program: @unchecked Sendable {
           !need.key.isUntyped
             || need.site.member?.generics.isEmpty != false
               && need.site.member?.owner?.generics.isEmpty != false
+              && need.site.member?.owner?.kind != .protocol
         else { continue }
         unusedNeeds.append(need)
       }

@@ -7,6 +7,8 @@ final class Reachability {
     var isOnce: Bool = false
     /// It may run when its caller has long returned.
     var isDeferred: Bool = false
+    /// The system runs it, and no other callback until it has ended.
+    var isCallback: Bool = false
   }
 
   let roots: [Procedure]
@@ -22,6 +24,7 @@ final class Reachability {
   /// By a way with no doubtful step.
   private var likely: [Procedure: Builds] = [:]
   private var edges: [Procedure: [Edge]] = [:]
+  private var reentered: [Procedure: Bool] = [:]
   private var outsiders: [Object: Set<Procedure>] = [:]
 
   init(from roots: [Procedure], in builds: Builds) {
@@ -63,6 +66,16 @@ final class Reachability {
     }
   }
 
+  /// Whether a function with a `Latch` may be called again before it ends, and then returns at once.
+  func mayReenter(_ procedure: Procedure) -> Bool {
+    guard case .member = procedure.context.body else { return false }
+    return reentered.value(
+      for: procedure,
+      or: runAtOnce(by: procedure).contains {
+        edges(of: $0).contains { $0.callee === procedure && !$0.isDeferred }
+      })
+  }
+
   /// What a step runs.
   func edges(of step: Step) -> [Edge] {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
@@ -70,8 +83,14 @@ final class Reachability {
     }
     switch step.action {
     case .call(let callee): return [edge(callee)]
-    case .escape(let callee, _), .later(let callee):
+    case .escape(let callee, _):
       return [Edge(callee: callee, builds: step.builds, reach: step.reach, isDeferred: true)]
+    case .later(let callee):
+      return [
+        Edge(
+          callee: callee, builds: step.builds, reach: step.reach, isDeferred: true, isCallback: true
+        )
+      ]
     case .once(let callee):
       return [Edge(callee: callee, builds: step.builds, reach: step.reach, isOnce: true)]
     case .closure(let closure):

@@ -187,10 +187,10 @@ final class Evaluator {
     }
   }
 
-  /// Runs code that is found by its name alone.
-  func guessing(_ body: () -> Value) -> Value {
+  /// Runs code that is no surer to run than this.
+  func limiting(to limit: Reach, _ body: () -> Value) -> Value {
     let reach = course.reach
-    course.reach = min(reach, .guessed)
+    course.reach = min(reach, limit)
     defer { course.reach = reach }
     return body()
   }

@@ -24,6 +24,8 @@ final class Interpreter {
   struct Field {
     let all: Cell = Cell()
     let unowned: Cell = Cell()
+    /// It is not empty once some code assigns to a property that is lazy or wrapped.
+    let assigned: Cell = Cell()
   }
 
   let symbols: Symbols
@@ -59,6 +61,7 @@ final class Interpreter {
   private var spaces: [String: Space] = [:]
   private var stores: [Member: Space] = [:]
   private var wiringTypes: [TypeDecl: Bool] = [:]
+  private var latches: [Member: Latch?] = [:]
 
   init(_ symbols: Symbols, app: Module?) {
     self.symbols = symbols
@@ -204,6 +207,10 @@ final class Interpreter {
   }
 
   func space(of store: Member) -> Space { stores.value(for: store, or: Space(store: store)) }
+
+  func latch(of member: Member) -> Latch? {
+    latches.value(for: member, or: Latch(of: member, symbols))
+  }
 
   // MARK: What is worth telling apart
 

@@ -53,12 +53,19 @@ final class Relevance {
 
   /// Whether it is a struct that no code makes by its name, and that is not decoded.
   func isNeverMade(_ decl: TypeDecl) -> Bool {
-    decl.kind == .struct && !decl.isDecodable
-      && !numbers.keys.contains { unit in
-        unit.root.skeleton.strings.contains(decl.name)
-          && unit.root.descendants.contains { $0.kind == .call && $0.first?.text == decl.name }
-      }
+    decl.kind == .struct && !decl.isDecodable && !isCalled(decl.name)
   }
+
+  /// Whether any code calls something of this name.
+  func isCalled(_ name: String) -> Bool { ids[name].map(called.contains) == true }
+
+  private lazy var called: Set<Int32> = Set(
+    numbers.flatMap { unit, numbers in
+      let records = unit.root.skeleton.records
+      return zip(records, records.dropFirst()).compactMap {
+        $0.kind == .call ? numbers[Int($1.text)] : nil
+      }
+    })
 
   /// Whether the code names something relevant, or one of these locals.
   func matters(_ code: Node, in unit: Unit, locals: [String] = []) -> Bool {

@@ -38,6 +38,9 @@ extension Library {
         #providing(DependencyValues._current) { update(._current); _ = initialState(); _ = reducer() }
       }
 
+      func Store(initialState: @autoclosure () -> Any, reducer: @autoclosure () -> Any, prepareDependencies update: (DependencyValues) -> Void) -> Any {
+        #providing(DependencyValues._current) { update(._current); _ = initialState(); _ = reducer() }
+      }
       extension Reducer {
         @Modifier func dependency<V>(_ path: KeyPath<DependencyValues, V>, _ value: V) -> Self {
           DependencyValues._current[keyPath: path] = value

@@ -18,8 +18,10 @@ extension Library {
             return nil
           }
         }
-        func reset(options: Any? = nil) { #remove(in: self, sure: options == nil); _made() }
+        func reset(options: FactoryResetOptions = .all) { if options != .scope { #remove(in: self, sure: options == .all); _made() } }
+        var manager: ContainerManager { ContainerManager() }
       }
+      struct ContainerManager { func reset(options: FactoryResetOptions = .all) { if options != .scope { #remove(in: #unknown, sure: false) } } }
       extension Factory {
         // The first version's factories were static, and had no container.
         init(scope: Any? = nil, key: String = #function, factory: () -> T) { self.init(Container.shared, key: key, factory) }
@@ -48,6 +50,7 @@ extension Library {
   /// What Factory's factories and ours have in common.
   static let factories: String = """
     typealias ParameterFactory<P, T> = Factory<T>
+    enum FactoryResetOptions { case all, scope }
     struct Factory<T> {
       let container: Any
       let key: String
@@ -63,7 +66,10 @@ extension Library {
         #register(slot: key, in: container, factory: factory)
         return self
       }
-      func reset(_ options: Any? = nil) -> Self { #remove(slot: key, in: container, sure: options == nil); return self }
+      func reset(_ options: FactoryResetOptions = .all) -> Self {
+        if options != .scope { #remove(slot: key, in: container, sure: options == .all) }
+        return self
+      }
       func onTest(factory: Any) -> Self { #ignore(factory); return self }
       func onPreview(factory: Any) -> Self { #ignore(factory); return self }
       var singleton: Self { #note(key, lifetime: "singleton"); return self }

@@ -29,7 +29,7 @@ final class Symbols {
     self.units = units
     modules = Set(
       units.flatMap { $0.file?.facts.imports.map(\.module) ?? [] }
-        + units.compactMap(\.module?.importName) + ["Swift"])
+        + units.compactMap(\.module?.importName) + ["Swift", "Foundation"])
     for unit in units { declare(unit.root, in: unit, owner: nil, clause: nil, builds: unit.builds) }
     // A nested type may itself be declared in an extension.
     for clause in extensions.sorted(by: { $0.node.text.count < $1.node.text.count }) {
@@ -178,6 +178,12 @@ final class Symbols {
     if name == "Self", let owner = context.owner {
       return owner.isConcrete && owner.subtypes.isEmpty
         ? owner.type : TypeRef(form: .unknown, decl: owner)
+    }
+    if context.owner?.kind == .protocol, let this = context.bindings["Self"],
+      context.owner?.lineage.contains(where: { $0.associatedTypes.contains(name) }) == true,
+      let own = type(named: name, arguments, inside: this, depth: depth + 1)
+    {
+      return own
     }
     for owner in sequence(first: context.owner, next: { $0?.parent }) {
       guard let owner else { break }

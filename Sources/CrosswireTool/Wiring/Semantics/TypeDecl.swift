@@ -81,6 +81,9 @@ final class TypeDecl: Identity {
 
   var kind: Node.Kind? { node?.kind }
   var traits: Traits { node?.traits ?? [] }
+  var associatedTypes: [String] {
+    kind == .protocol ? node?.all(.genericParameter).map(\.text) ?? [] : []
+  }
   var type: TypeRef { TypeRef(form: .named, decl: self) }
   var isForeign: Bool { node == nil }
   var isModel: Bool { unit?.isModel == true }
@@ -129,13 +132,24 @@ final class TypeDecl: Identity {
       || !decl.lineage.flatMap(\.members).contains(where: \.usesTypeAsValue) ? [] : dictionaries
   }
 
-  private(set) lazy var isView: Bool = isConcrete && lineage.contains(where: \.isViewProtocol)
+  /// It may be one through a fetched package's protocol, which its members then show.
+  private(set) lazy var isView: Bool =
+    isConcrete
+    && (lineage.contains(where: \.isViewProtocol)
+      || kind == .struct && lineage.contains(where: \.isForeign)
+        && (isRepresentable || membersByName["body"]?.contains(where: \.givesView) == true))
+
+  private(set) lazy var isRepresentable: Bool =
+    lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Representable") }
+    || ["makeUIView", "makeNSView", "makeUIViewController", "makeNSViewController"].contains {
+      membersByName[$0] != nil
+    }
 
   private(set) lazy var isNeverView: Bool =
     isForeign
     ? isPlain && !["Array", "Dictionary", "Set"].contains(name)
     : !([self] + subtypes).contains { decl in
-      decl.lineage.contains { $0.isViewProtocol || $0.name.hasSuffix("Shape") }
+      decl.isView || decl.lineage.contains { $0.isViewProtocol || $0.name.hasSuffix("Shape") }
     }
 
   private(set) lazy var storedProperties: [Member] = members.filter {

@@ -19,7 +19,7 @@ extension Evaluator {
       if target.text.hasPrefix("_"),
         let (members, receiver) = property(named: String(target.text.dropFirst()))
       {
-        return store(new(.unknown), in: members[0], on: receiver)
+        return store(new(wrapperType(of: members[0])), in: members[0], on: receiver)
       }
       escape(host(new(.unknown), ifAssignedTo: target))
     case .member:
@@ -67,11 +67,14 @@ extension Evaluator {
 
   /// The code may change the lists and optionals that it names, in a way that is not seen from here.
   func loosenVariables(in code: Node) {
-    for (index, local) in scope.locals.enumerated()
-    where local.depth != nil && !local.value.isOpen && !local.value.type.isContainer
-      && (local.value.list != nil || local.value.type.form == .optional)
-      && code.descendants.contains(where: { $0.kind == .name && $0.text == local.name })
-    {
+    let known = scope.locals.indices.filter { index in
+      let value = scope.locals[index].value
+      return scope.locals[index].depth != nil && !value.isOpen && !value.type.isContainer
+        && (value.list != nil || value.type.form == .optional)
+    }
+    guard !known.isEmpty else { return }
+    let names = Set(code.descendants.lazy.filter { $0.kind == .name }.map(\.text))
+    for index in known where names.contains(scope.locals[index].name) {
       scope.locals[index].value.isOpen = true
     }
   }
@@ -90,7 +93,7 @@ extension Evaluator {
     if name.hasPrefix("_"),
       let wrapped = members(named: String(name.dropFirst()), of: receiver).first
     {
-      return store(new(.unknown), in: wrapped, on: receiver)
+      return store(new(wrapperType(of: wrapped)), in: wrapped, on: receiver)
     }
     let (extensions, guesses) = namesakes(name, for: receiver, fitting: nil)
     let all = (extensions + guesses).filter { $0.isProperty && !$0.unit.isModel }
@@ -132,6 +135,9 @@ extension Evaluator {
       return
     }
     _ = run(targets, at: node) { member, receiver in
+      if member.traits.contains(.isLazy) || isWrapped(member) {
+        interpreter.write(.unknown, to: interpreter.field(member).assigned)
+      }
       if member.isStored, member.owner?.isBag == true, !member.unit.isModel, let receiver {
         writeEntry(member, in: receiver, at: node)
       } else if member.isStored, isWrapped(member) {

@@ -131,7 +131,9 @@ extension Evaluator {
           self.call(&call, among: [member], on: anyReceiver(of: member))
         })
     }
-    guard found.isEmpty else { return guessing { self.call(&call, among: found, on: receiver) } }
+    guard found.isEmpty else {
+      return limiting(to: .guessed) { self.call(&call, among: found, on: receiver) }
+    }
     if !likely.isEmpty, likely.allSatisfy(\.unit.isModel) { return guessed }
     var result = callForeign(&call, on: receiver)
     result.add(guessed)
@@ -143,7 +145,7 @@ extension Evaluator {
   private func call(
     _ call: inout Call, among members: [Member], on receiver: Value?, isVirtual: Bool = true
   ) -> Value {
-    var functions = members.filter { !$0.isProperty }
+    var functions = members.filter { $0.isFunction || !$0.parameters.isEmpty }
     // A team's overload around a library's function does not call itself, and a trailing closure does
     // not tell the two apart.
     if functions.contains(where: \.unit.isModel) {
@@ -218,17 +220,23 @@ extension Evaluator {
     return result
   }
 
-  /// One of the targets that the build has is run.
+  /// One of the targets that the build has is run. It is doubtful if no receiver is seen to exist.
   func run(
     _ targets: [(member: Member, receiver: Value?)], at node: Node,
     _ body: (Member, Value?) -> Value
   ) -> Value {
+    func run(_ member: Member, on receiver: Value?) -> Value {
+      guard let receiver, receiver.isEmpty, !receiver.type.isContainer else {
+        return body(member, receiver)
+      }
+      return limiting(to: .doubtful) { body(member, Value(receiver.type)) }
+    }
     if targets.count == 1, targets[0].member.builds == .all {
-      return body(targets[0].member, targets[0].receiver)
+      return run(targets[0].member, on: targets[0].receiver)
     }
     let none = Builds.all.subtracting(Builds(targets.map(\.member.builds)))
     return fork(targets.map(\.member.builds) + [none], at: node) {
-      $0 < targets.count ? body(targets[$0].member, targets[$0].receiver) : .empty
+      $0 < targets.count ? run(targets[$0].member, on: targets[$0].receiver) : .empty
     }
   }
 

@@ -47,7 +47,11 @@ extension Evaluator {
       return test(isSome: found)
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
-    default: return test(value(node))
+    default:
+      if inlined.isEmpty, let latch = scope.member.flatMap(interpreter.latch), latch.test == node {
+        return Test(truth: latch.firstValue)
+      }
+      return test(value(node))
     }
   }
 
@@ -183,7 +187,14 @@ extension Evaluator {
       scope.locals += cases[index].locals
       defer { scope.locals.removeLast(scope.locals.count - count) }
       let isOtherOfTwo = index == 1 && cases.count == 2 && !cases[0].test.found.isEmpty
-      assume(isOtherOfTwo ? cases[0].test.negated : cases[index].test)
+      var test = isOtherOfTwo ? cases[0].test.negated : cases[index].test
+      // What no case is written for comes to the default.
+      if cases[index].node.first?.kind == .block, test.foundOtherwise.isEmpty,
+        cases.allSatisfy(\.test.foundOtherwise.isEmpty)
+      {
+        test = Test(foundOtherwise: subject.lookups, isCompound: true)
+      }
+      assume(test)
       return breakable { cases[index].node[.block].map { value($0, expected: expected) } ?? .empty }
     }
   }

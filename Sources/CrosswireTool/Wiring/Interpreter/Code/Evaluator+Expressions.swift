@@ -6,6 +6,7 @@ extension Evaluator {
     if value.isChained { value.things += chainLookups[outer...].map(Thing.lookup) }
     chainLookups.removeLast(chainLookups.count - outer)
     value = value.unchained
+    if node.isOptionalChain, value.type != .void { value.type = value.type.unwrapped.optional }
     // Without `.self`, a foreign name with a capital is a constant and no type.
     return value.type.form == .meta && !node.kind.isType && value.metatype?.decl?.isForeign == true
       && node.text.isCapitalized ? Value(.foreign) : value
@@ -25,7 +26,7 @@ extension Evaluator {
     case .operator: return apply(operator: node, expected: expected)
     case .assignment: return assign(node)
     case .string: return Value(type(named: "String"), [.text(node.text)])
-    case .interpolation: return typeKey(node.children.map { value($0) }, as: type(named: "String"))
+    case .interpolation: return text(joining: node.children.map { value($0) })
     case .number:
       return Value(
         expected.unwrapped.decl?.isPlain == true ? expected.unwrapped : type(named: node.text))
@@ -143,5 +144,12 @@ extension Value {
     (value.isChained, value.type) = (false, type.unwrapped.optional)
     if !things.contains(.nothing) { value.things.append(.nothing) }
     return value
+  }
+}
+
+extension Node {
+  /// Its type is then optional, also where the chain is known not to stop, as after `self?`.
+  fileprivate var isOptionalChain: Bool {
+    kind == .optionalChain || (kind == .call || kind == .member) && first?.isOptionalChain == true
   }
 }

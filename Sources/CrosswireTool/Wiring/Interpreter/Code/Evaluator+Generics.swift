@@ -29,7 +29,9 @@ extension Evaluator {
         continue
       }
       guard
-        result.descendants.contains(where: { names.contains($0.text) && bindings[$0.text] == nil })
+        result.descendants.contains(where: {
+          names.contains($0.text) && bindings[$0.text]?.lacksArguments != false
+        })
       else { continue }
       unify(result, resultType(of: value, taking: node, in: member), names, &bindings)
     }
@@ -41,7 +43,9 @@ extension Evaluator {
   ) {
     guard let written else { return }
     if written.kind == .typeName, names.contains(written.text) {
-      if bindings[written.text] == nil, isFinal || type.form != .unknown {
+      if let known = bindings[written.text] {
+        if known.lacksArguments, known.decl === type.decl { bindings[written.text] = type }
+      } else if isFinal || type.form != .unknown {
         bindings[written.text] = type
       }
     } else if written.text == "Optional" {
@@ -59,7 +63,8 @@ extension Evaluator {
 
   /// What a function gives back. A closure that does not say is followed for it, though not called.
   private func resultType(of function: Value, taking written: Node, in member: Member) -> TypeRef {
-    guard let closure = function.closures.first, function.type.result?.unwrapped.isUnknown != false
+    guard let closure = function.closures.first,
+      function.type.result.map({ $0.unwrapped.isUnknown || $0.lacksArguments }) != false
     else {
       return function.type.result ?? .unknown
     }
@@ -88,5 +93,12 @@ extension Evaluator {
   func ranges(of member: Member, _ call: Call) -> [Range<Int>] {
     member.parameters.ranges(for: call.labels)
       ?? member.parameters.indices.map { $0 < call.labels.count ? $0..<$0 + 1 : 0..<0 }
+  }
+}
+
+extension TypeRef {
+  /// As in `Box.self`, where the compiler takes them from the rest of the call.
+  var lacksArguments: Bool {
+    form == .named && arguments.isEmpty && decl?.generics.isEmpty == false
   }
 }

@@ -52,6 +52,15 @@ extension Evaluator {
     {
       return constructForeign(symbols.foreignType("AnyLayout").type, &call)
     }
+    // A model may have a function for an initializer, as for a `Store`, which `StoreOf` names too.
+    let functions = symbols.globals(
+      named: decl.name == "StoreOf" ? "Store" : decl.name, in: scope.unit)
+    if decl.isForeign,
+      let model = functions.first(where: { $0.unit.isModel && $0.fits(call.labels) })
+    {
+      let values = arguments(of: &call, for: [model])
+      return invoke(model, on: nil, with: values, call).typed(written)
+    }
     var type = written
     if type.arguments.isEmpty, call.expected.unwrapped.decl === decl {
       type = call.expected.unwrapped
@@ -71,6 +80,7 @@ extension Evaluator {
       expecting[range.lowerBound] =
         property.annotation == nil ? read(firstProcedure(of: property, on: nil).result).type : own
     }
+    if decl.isForeign { expecting = call.wrappedType }
     let values = arguments(of: &call, for: all, on: Value(type), expecting: expecting)
     var chosen = overloads(all, for: values, labels: call.labels)
     if decl.isForeign, chosen.isEmpty { return constructForeign(type, &call) }
@@ -98,7 +108,10 @@ extension Evaluator {
     {
       return typeKey(values, as: type)
     }
-    guard interpreter.relevance.has(decl) || !values.allSatisfy(\.isInert) || decl.hasMacro else {
+    guard
+      interpreter.relevance.has(decl) || !values.allSatisfy(\.isInert) || decl.hasMacro
+        || isEntry(decl, given: values)
+    else {
       // What a factory makes is of interest, though it does nothing.
       let key = Interpreter.ObjectKey(type: decl.type, labels: ["inert"])
       return Value(
@@ -234,8 +247,11 @@ extension Evaluator {
 
   func makeCase(_ member: Member, holding values: [Value], at node: Node) -> Value {
     guard let decl = member.owner else { return .unknown }
-    for value in values { escape(value) }
     let result = Value(decl.type, [.enumCase(member)])
+    if isEntry(decl, given: values) {
+      return values.reduce(result) { $0.adding($1.keeping(\.isClosure)) }
+    }
+    for value in values { escape(value) }
     guard !decl.isModel, interpreter.relevance.has(decl), !interpreter.callbacks.of(decl).isEmpty
     else { return result }
     if !decl.isView {

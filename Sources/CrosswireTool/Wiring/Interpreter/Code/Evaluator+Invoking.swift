@@ -58,7 +58,7 @@ extension Evaluator {
       let callee = procedure(
         isSetter ? .setter(member) : .member(member), of: member, this: this, arguments, bindings,
         at: call.node)
-      emit(.call(callee))
+      emit(interpreter.latch(of: member) == nil ? .call(callee) : .once(callee))
       result = read(callee.result)
       result.isGiven = result.isGiven || this.isGiven || values.contains(where: \.isGiven)
     }
@@ -74,7 +74,8 @@ extension Evaluator {
     for parameter: Member.Parameter, of member: Member, _ bindings: Bindings, site: Site?
   ) -> Value {
     guard let code = parameter.fallback else { return .unknown }
-    if code.kind == .macro, code.text == "function", member.unit.isModel,
+    if code.kind == .macro, code.text == "function",
+      member.unit.isModel || member.owner?.holdsRegistrations == true,
       let property = scope.member
     {
       let slot = interpreter.declaredSlots.value(
@@ -96,9 +97,12 @@ extension Evaluator {
     scope.names.bindings = unbound(member, adding: bindings)
     if let owner = member.owner {
       let known = given.type.instance ?? given.type
-      let own =
+      var own =
         known.decl === owner || member.isStatic && known.decl?.inherits(from: owner) == true
         ? known : owner.type
+      if own == owner.type, owner.generics.contains(where: { bindings[$0] != nil }) {
+        own.arguments = owner.generics.map { bindings[$0] ?? .unknown }
+      }
       scope.this.type = member.isStatic ? own.meta : own
       if member.isStatic, given.things.isEmpty, owner.subtypes.isEmpty {
         scope.this = Value(metatype: own)
@@ -125,7 +129,8 @@ extension Evaluator {
       } else if parameter.traits.contains(.isVariadic) {
         value.type = type(named: "Array", signature.parameters[index])
       }
-      if parameter.annotation?.kind == .typeMeta, value.things.isEmpty,
+      if parameter.annotation?.kind == .typeMeta,
+        value.things.isEmpty || value.exactType.lacksArguments,
         let bound = scope.names.bindings[parameter.annotation?.first?.text ?? ""]
       {
         value = Value(metatype: bound)
@@ -164,7 +169,7 @@ extension Evaluator {
     let keepsTypes =
       !bindings.isEmpty
       && (interpreter.relevance.wires(member)
-        || member.node.descendants.contains { $0.text.hasPrefix("environment") }
+        || member.mentionsEnvironment || this.objects.contains(where: \.isEntry)
         || member.owner.map { !$0.generics.isEmpty && interpreter.relevance.wires($0) } == true)
     var context = Procedure.Context(body: body, bindings: keepsTypes ? bindings : Bindings())
     func plain(_ value: Value, keepsType: Bool) -> Value {
@@ -180,8 +185,12 @@ extension Evaluator {
         || keepsTypes && member.owner?.generics.isEmpty == false)
     context.arguments = arguments.map { plain($0, keepsType: false) }
     let isPlain = context.this.things.isEmpty && arguments.allSatisfy(\.things.isEmpty)
+    // A literal beside a type, or one that a wrapper keeps, may be a part of a key.
+    let makesKey =
+      this.objects.contains { $0.site != nil && !$0.isContainer }
+      || scope.site != nil && arguments.contains(where: \.mayBeTypeKey)
     let narrow = interpreter.narrowed(
-      context, wires: !isPlain && interpreter.relevance.wires(member))
+      context, wires: !isPlain && (makesKey || interpreter.relevance.wires(member)))
     for (given, kept) in zip(arguments, narrow.arguments) {
       for closure in given.closures {
         if closure.isInert || kept.closures.contains(closure) { continue }

@@ -97,15 +97,20 @@ extension Evaluator {
     var choices = receiver.things.filter { $0.exactType != nil }
     if receiver.isOpen || choices.isEmpty {
       let concrete = ([declared] + declared.subtypes).filter(\.isConcrete)
-      // With only one, any value that exists is of that type.
-      let isAnyMade = first.isStatic || concrete.count == 1 && !needsObject
-      choices +=
-        isAnyMade
-        ? concrete.map { .type($0.type) } : read(interpreter.instances(of: declared)).things
-      choices += concrete.filter { $0.kind == .enum || $0 === declared || $0.isDecodable }.map {
-        .type($0.type)
-      }
+      if !first.isStatic { choices += read(interpreter.instances(of: declared)).things }
+      // The code that makes a type which is not relevant may not be followed.
+      choices += concrete.filter {
+        first.isStatic || $0.kind == .enum || $0 === declared || $0.isDecodable
+          || !interpreter.relevance.has($0) && interpreter.relevance.isCalled($0.name)
+      }.map { .type($0.type) }
       choices += declared.subtypes.filter(\.isForeign).map { .type($0.type) }
+      // With only one, any value that exists is of that type. But none is seen to exist.
+      if choices.isEmpty, concrete.count == 1, !needsObject, let only = concrete.first {
+        return dispatch(
+          members, on: Value(only.type, [.type(only.type)]), labels: labels, values: values
+        )
+        .map { ($0.member, Value(only.type, [])) }
+      }
     }
     var targets: [(member: Member, receiver: Value?)] = []
     var shared: [Member: Int] = [:]
@@ -200,6 +205,7 @@ extension Evaluator {
       return false
     }
     if value.isNil || wanted.decl?.name == "Any" { return nil }
+    if wantsPath, value.type.form == .named, value.type.decl?.isForeign == false { return false }
     if value.type.form == .meta {
       return wanted.form == .meta
         ? true

@@ -9,7 +9,9 @@ extension Evaluator {
     of written: TypeRef, given values: [Value], replacing replaced: [Member] = [], _ call: Call
   ) -> Object {
     let decl = written.decl ?? symbols.foreignType("Any")
-    let type = written.arguments.isEmpty || interpreter.relevance.wires(decl) ? written : decl.type
+    let type =
+      written.arguments.isEmpty || interpreter.relevance.wires(decl)
+        || decl.isView && decl.members.contains(where: \.mentionsEnvironment) ? written : decl.type
     var key = Interpreter.ObjectKey(type: type)
     let stores = decl.stores.filter { !$0.isStatic }
     let isContainer = decl.holdsRegistrations || !stores.isEmpty
@@ -20,7 +22,8 @@ extension Evaluator {
     let isBox =
       !decl.generics.isEmpty && !decl.isView && values.count == 1
       && values[0].objects.contains(where: \.isContainer)
-    if isContainer || isWrapper || isBox || decl.isModel && decl.kind == .class {
+    let isEntry = !isContainer && isEntry(decl, given: values)
+    if isContainer || isWrapper || isBox || isEntry || decl.isModel && decl.kind == .class {
       key.sites = [site(at: call.node), here(call.node)]
     } else if decl.isModel {
       key.arguments = values
@@ -44,7 +47,7 @@ extension Evaluator {
     }
     let object = interpreter.objects[key] ?? Object(decl, type: type)
     if interpreter.objects.updateValue(object, forKey: key) == nil {
-      (object.site, object.isContainer) = (key.sites.first, isContainer)
+      (object.site, object.isContainer, object.isEntry) = (key.sites.first, isContainer, isEntry)
       object.isDistinct = !key.sites.isEmpty || decl.isModel || isShown && key.labels != ["?"]
       if object.isDistinct { object.replaced = replaced }
       object.holdsViews = isShown && !key.arguments.allSatisfy(\.isInert)
@@ -94,7 +97,7 @@ extension Evaluator {
         || !object.type.arguments.isEmpty && !object.isDistinct
     else { return }
     let any =
-      object.isDistinct && (object.site == nil || object.isContainer)
+      object.isDistinct && (object.site == nil || object.isContainer || object.isEntry)
       ? Value(object.type, [.type(object.type)]) : object.value
     for decl in object.decl.lineage where !decl.isForeign {
       interpreter.write(any, to: interpreter.instances(of: decl))
@@ -123,10 +126,7 @@ extension Evaluator {
         let isAssembly =
           member.traits.contains(.isOverride) && read(callback.result).hasDescribedRegistration
         emit(isAssembly ? .call(callback) : .later(callback))
-        // Showing a controller loads it at once, also during launch.
-        if ["loadView", "viewDidLoad"].contains(member.name) {
-          emit(.escape(callback, racing: nil), reach: .likely)
-        }
+        if let reach = member.earlyReach { emit(.escape(callback, racing: nil), reach: reach) }
         return .empty
       }
     }
@@ -142,7 +142,7 @@ extension Evaluator {
       if let named, named.kind == .enum, named.traits.contains(.isReducer) { mayMake(named) }
     }
     for member in object.decl.members where member.node.kind == .enumCase {
-      signature(of: member).parameters.compactMap(\.decl).forEach(mayMake)
+      for decl in signature(of: member).parameters.compactMap(\.decl) { mayMake(decl) }
     }
   }
 
@@ -160,14 +160,15 @@ extension Evaluator {
   }
 
   /// Code that was not read has been told of the type, and may make a value of it.
-  func mayMake(_ decl: TypeDecl) {
+  func mayMake(_ decl: TypeDecl, isAtOnce: Bool = false) {
     guard decl.isConcrete, !decl.isModel, !decl.holdsRegistrations,
       interpreter.relevance.has(decl) || decl.hasMacro,
       decl.lineage.contains(where: \.isForeign) || decl.hasMacro
     else { return }
     let making = interpreter.procedure(.madeOutside(decl))
-    // A decoder makes its value at once.
-    emit(decl.isDecodable ? .escape(making, racing: nil) : .later(making), reach: .likely)
+    // A decoder makes its value at once, as a storyboard does.
+    emit(
+      isAtOnce || decl.isDecodable ? .escape(making, racing: nil) : .later(making), reach: .likely)
   }
 
   func makeFromOutside(_ decl: TypeDecl) {

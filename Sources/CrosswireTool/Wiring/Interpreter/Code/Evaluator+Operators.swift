@@ -29,8 +29,10 @@ extension Evaluator {
     if node.text == "+", values.allSatisfy({ $0.type.decl?.name == "Array" || $0.list != nil }) {
       return concatenate(values)
     }
-    if node.text == "+", values.contains(where: \.mayBeTypeKey) {
-      return typeKey(values, as: values[0].type)
+    if node.text == "+",
+      values.contains(where: \.mayBeTypeKey) || values.allSatisfy({ $0.text != nil })
+    {
+      return text(joining: values)
     }
     let fitting = overloads(
       custom.filter { $0.parameters.count == values.count && $0.body != nil }, for: values)
@@ -85,6 +87,9 @@ extension Evaluator {
     guard let inner = node.first else { return .unknown }
     let target = type(node.rest.head)
     let subject = value(inner, expected: node.text == "as" ? target : .unknown)
+    if inner.first?.text.hasPrefix("instantiate") == true {
+      target.decl.map { mayMake($0, isAtOnce: true) }
+    }
     switch node.text {
     case "as": return subject.typed(target)
     case "as?": return cast(subject, to: target)
@@ -118,8 +123,10 @@ extension Evaluator {
     }
     let answers = subject.things.map(fits)
     var result = subject
-    result.type = target.unwrapped.optional
+    (result.type, result.isSome) = (target.unwrapped.optional, false)
     result.things = zip(subject.things, answers).filter { $1 != false }.map(\.0)
+    // A nil is a value of any optional type, so that cast does not fail for it.
+    if target.form == .optional { result = result.unwrapped.typed(result.type) }
     if !subject.things.isEmpty, answers.contains(where: { $0 != true }) {
       result.things.append(.nothing)
     }

@@ -86,13 +86,28 @@ extension Evaluator {
     if !found.isEmpty {
       return read(found, on: receiver, at: node, expected: expected, isVirtual: !isSuper)
     }
-    if name.isCapitalized, let nested = receiver.metatype.flatMap({ nestedType(name, in: $0) }) {
-      return Value(metatype: nested)
+    if let type = receiver.metatype {
+      if name.isCapitalized, let nested = nestedType(name, in: type) {
+        return Value(metatype: nested)
+      }
+      // A method that is named on its type is called in two steps, which are not followed.
+      let methods =
+        node.kind == .member ? members(named: name, of: Value(type)).filter(\.isFunction) : []
+      if !methods.isEmpty {
+        escape(read(methods, on: Value(type), at: node))
+        return .unknown
+      }
     }
     if let plain = name.wrappedName, case let wrapped = members(named: plain, of: receiver),
       !wrapped.isEmpty
     {
       return read(wrapperOf: wrapped, on: receiver, isProjected: name.hasPrefix("$"), at: node)
+    }
+    if !members(named: Node.subscriptName, of: receiver, fitting: ["dynamicMember"]).isEmpty {
+      let path = Value(type(named: "KeyPath"), [.keyPath(root: nil, [name])])
+      var lookup = Call(node, name: Node.subscriptName, labels: ["dynamicMember"], values: [path])
+      lookup.expected = expected
+      return call(&lookup, on: receiver)
     }
     if let bag = receiver.type.decl, bag.isBag {
       return readUndeclaredKey(name, in: receiver, at: node)
@@ -111,7 +126,7 @@ extension Evaluator {
     let (extensions, _) = type.isUnknown ? ([], []) : namesakes(name, for: receiver, fitting: nil)
     let properties = extensions.filter(\.isProperty)
     if !properties.isEmpty {
-      let guess = guessing { read(properties, on: receiver, at: node) }
+      let guess = limiting(to: .guessed) { read(properties, on: receiver, at: node) }
       return type.instance?.isUnknown == true ? Value(.unknown).adding(guess) : guess
     }
     // A foreign type may look a member up in one of its generic arguments, as a binding does.
@@ -223,11 +238,20 @@ extension Evaluator {
       return readEntry(member, in: receiver, at: node)
     }
     let stored = storage(of: member, on: receiver, at: node)
+    // The read may be part of a change in place, as in `count += 1`, which runs its observers.
+    if member.isRelevant, member.node[.setter] != nil, scope.member !== member {
+      let call = Call(node, name: member.name, labels: [], values: [])
+      maybe(reach: .doubtful, at: node) {
+        invoke(member, on: receiver, with: [.unknown], call, isSetter: true)
+      }
+    }
     guard isWrapped(member) else { return stored }
     let declared = signature(of: member).result
     guard !stored.objects.isEmpty else { return Value(declared) }
-    var value = fork(stored.objects.map { _ in .all }, at: node) {
-      read(named: "wrappedValue", on: stored.objects[$0].value, at: node)
+    var value = limiting(to: reachOfFirstRead(of: member)) {
+      fork(stored.objects.map { _ in .all }, at: node) {
+        read(named: "wrappedValue", on: stored.objects[$0].value, at: node)
+      }
     }
     if !declared.isUnknown { value.type = declared }
     value.isGiven =

@@ -50,7 +50,10 @@ extension Evaluator {
     }
     let functions = isTopLevel ? [] : declare(in: block)
     var (last, views, deferred) = (Value(.void), [Thing](), [Node]())
-    var statements = block.children
+    // Code that gives a list without a `return` is a result builder's, if it is no list itself.
+    let isBuilder =
+      expected.decl?.name == "Array" && !block.descendants.contains { $0.kind == .return }
+    var (statements, parts) = (block.children, [Value]())
     while !hasEnded, let statement = statements.next() {
       views += last.views.map(Thing.view)
       last = Value(.void)
@@ -60,10 +63,11 @@ extension Evaluator {
       case .variable where isTopLevel: initialize(global: statement)
       case .ifConfig: last = run(directive: statement, expected: expected, isTopLevel: isTopLevel)
       case .function: functions.first { $0.node == statement }.map(capture)
-      case _ where (statements.head != nil || expected == .void) && isIdle(statement):
+      case _ where (statements.head != nil || expected == .void) && !isBuilder && isIdle(statement):
         loosenVariables(in: statement)
       default: last = run(statement, expected: statements.head == nil ? expected : .void)
       }
+      if isBuilder { parts += part(last, ofListBuiltBy: statement) }
       if case .closure(let closure) = procedure.context.body, closure.isList,
         block == closure.node.first
       {
@@ -71,8 +75,20 @@ extension Evaluator {
       }
     }
     for body in deferred.reversed() { run(deferred: body) }
+    if isBuilder, !hasEnded, parts.contains(where: { !$0.things.isEmpty }) {
+      last = concatenate(parts)
+    }
     last.things += views
     return last
+  }
+
+  /// A statement under a condition or in a loop may add any number of elements.
+  private func part(_ value: Value, ofListBuiltBy statement: Node) -> [Value] {
+    let isSure = ![.if, .switch, .ifConfig, .for, .do].contains(statement.kind)
+    guard value.type != .void || !isSure else { return [] }
+    var part = value.exactTypes.isEmpty ? value : listed(value)
+    part.isOpen = part.isOpen || !isSure
+    return [part]
   }
 
   /// It declares nothing, leaves nothing, and does nothing that matters.
@@ -258,7 +274,7 @@ extension Evaluator {
 
   private func run(do node: Node, expected: TypeRef) -> Value {
     let blocks = Array(node.children)
-    guard blocks.count > 1 else {
+    guard blocks.count > 1, mayThrow(blocks[0]) else {
       return blocks.first.map { value($0, expected: expected) } ?? .unknown
     }
     let stops = blocks.dropFirst().allSatisfy { Array($0.children).last?.isTrap == true }
@@ -270,6 +286,24 @@ extension Evaluator {
       scope.locals.append(Scope.Local(name: "error", value: .unknown))
       return value(blocks[index + 1], expected: expected)
     }
+  }
+
+  /// It cannot if all that it tries are known closures that try nothing themselves.
+  private func mayThrow(_ code: Node) -> Bool {
+    func tries(_ node: Node) -> Bool {
+      node.kind == .throw || node.kind == .try && node.text.isEmpty
+    }
+    let attempts = code.descendants.filter(tries)
+    return attempts.isEmpty
+      || attempts.contains { attempt in
+        guard let call = attempt.first, attempt.kind == .try, call.kind == .call,
+          call.rest.allSatisfy({ $0.kind == .name }), let callee = call.first, callee.kind == .name,
+          case .closure(let closure) = local(callee.text).flatMap({
+            scope.locals[$0].value.constant
+          })
+        else { return true }
+        return closure.node.kind != .closure || closure.node.descendants.contains(where: tries)
+      }
   }
 
   /// The body runs to its end, or a handler runs after some part of it.

@@ -18,7 +18,7 @@ extension Evaluator {
       let isLazy =
         member.isStatic && (member.owner != nil || !interpreter.entry.scripts.contains(member.unit))
         || member.traits.contains(.isLazy) || member.hasAttribute("Entry")
-      if isLazy, member.isRelevant { emit(.once(first)) }
+      if isLazy, member.isRelevant { emit(.once(first), reach: reachOfFirstRead(of: member)) }
       value = read(first.result)
     }
     let isFixed = member.traits.contains(.isConstant) && hasFirstValue
@@ -80,6 +80,11 @@ extension Evaluator {
     return value
   }
 
+  /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.
+  func reachOfFirstRead(of member: Member) -> Reach {
+    read(interpreter.field(member).assigned).isEmpty ? .certain : .doubtful
+  }
+
   /// An optional container is taken to be set, except in code that looks whether it has yet to be.
   private func isMadeOnDemand(_ property: Member) -> Bool {
     let uses = scope.member?.node.descendants.filter { $0.first?.text == property.name } ?? []
@@ -133,6 +138,7 @@ extension Evaluator {
         $0.exactType == nil || !Value(.unknown, [$0]).objects.isEmpty || member.isRelevant
       }, to: .literals, keepsText: false)
     if given.isNil { shared = .empty }
+    if objects.contains(where: \.isEntry) { shared = .unknown }
     let field = interpreter.field(member)
     // Only where something is followed does it matter that there may be something else.
     guard isDistinct || !shared.things.isEmpty || member.isRelevant || member.owner?.isView == true

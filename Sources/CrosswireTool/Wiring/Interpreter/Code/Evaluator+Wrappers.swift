@@ -16,6 +16,13 @@ extension Evaluator {
     return member.isWrapped == true
   }
 
+  /// For a wrapper of the SDK's, whose generic argument is the property's type.
+  func wrapperType(of member: Member) -> TypeRef {
+    var type = symbols.type(member.node[.attribute]?.first, in: member.context)
+    type.arguments = [signature(of: member).result]
+    return type.decl?.isForeign == true ? type : .unknown
+  }
+
   func hasFirstValue(_ member: Member) -> Bool { member.initial != nil || isWrapped(member) }
 
   func makeWrapper(_ wrapper: (attribute: Node, type: TypeRef), of variable: Node) -> Value {
@@ -51,5 +58,12 @@ extension Evaluator {
       for cell in made.objects.flatMap(\.fields.values) { cell.value.lookups.forEach(force) }
     }
     return made
+  }
+}
+
+extension Call {
+  /// What the first argument of a wrapper of the SDK's must be, if this call makes one.
+  var wrappedType: [TypeRef] {
+    ["wrappedValue", "initialValue"].contains(labels.first) ? expected.arguments : []
   }
 }

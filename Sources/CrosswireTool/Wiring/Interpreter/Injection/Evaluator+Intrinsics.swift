@@ -162,7 +162,7 @@ extension Evaluator {
     }
     let registration = register(key, in: containers, at: node)
     if let instance = given["instance"] {
-      give(instance.keeping { if case .closure = $0 { false } else { true } }, to: registration)
+      give(instance.keeping { !$0.isClosure }, to: registration)
     } else {
       give(given["factory"] ?? .unknown, to: registration)
       registration.isInstance = false

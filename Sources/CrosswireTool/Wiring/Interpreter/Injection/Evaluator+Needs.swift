@@ -24,9 +24,10 @@ extension Evaluator {
     if isDeferred { key.type = key.type.arguments.first ?? .unknown }
     let container = given["from"] ?? .unknown
     var absence = given["absence"]?.text.flatMap(Need.Absence.init) ?? .stops
-    if key.type.form == .optional, given.isSet("orNil") || given["unwrapping"] != nil {
-      absence = .handled
-    }
+    // Swinject serves `T?` with `T`, or else with a nil, so that forcing its answer stops nothing.
+    let findsNil = key.type.form == .optional && given["unwrapping"] != nil
+    if findsNil { absence = .nil }
+    if key.type.form == .optional, given.isSet("orNil") { absence = .handled }
     let need = need(key, in: Containers(container, in: space), absence: absence, at: node)
     func alsoServed(by type: TypeRef) {
       need.targets.append(
@@ -47,7 +48,9 @@ extension Evaluator {
       $0.keeping { !$0.isLiteral }
     }
     if key.kind != .factory { need.arguments.insert(container, at: 0) }
-    if given.isSet("orWrapped"), key.type.form == .optional { alsoServed(by: key.type.unwrapped) }
+    if given.isSet("orWrapped") && key.type.form == .optional || findsNil {
+      alsoServed(by: key.type.unwrapped)
+    }
     if given.isSet("follows"), let value = symbols.type(named: "Value", inside: key.type) {
       follow(value)
     }
@@ -76,7 +79,7 @@ extension Evaluator {
     if absence == .asks { return Value(type(named: "Bool"), [.answer(need, isPresent: true)]) }
     let mayBeNil = [.nil, .handled].contains(need.absence) || key.slot?.valueType.form == .optional
     var result = Value(key.kind == .type ? key.type : .unknown)
-    if mayBeNil { result.things = [.lookup(need)] }
+    if mayBeNil, !findsNil { result.things = [.lookup(need)] }
     if result.type.decl?.isView == true { need.view = made(at: node) { View(site: need.site) } }
     if let view = need.view { result.things.append(.view(view)) }
     return result

@@ -1,6 +1,13 @@
 // A container that the team wrote: a dictionary whose keys are made from types. To store under such a
 // key is to register, and to look one up is a need.
 extension Evaluator {
+  /// A string that is made of these parts.
+  func text(joining parts: [Value]) -> Value {
+    let (texts, string) = (parts.compactMap(\.text), type(named: "String"))
+    return texts.count == parts.count
+      ? Value(string, [.text(texts.joined())]) : typeKey(parts, as: string)
+  }
+
   /// A value that is made from these parts, such as a type and a name.
   func typeKey(_ parts: [Value], as type: TypeRef) -> Value {
     var result = Value(type)
@@ -19,11 +26,31 @@ extension Evaluator {
       }
       switch (name, text) {
       case (.none, let text?): name = .literal(text)
-      case (.literal(let before), let text?): name = .literal(before + " " + text)
+      case (.literal(let before), let text?): name = .literal(before + text)
       default: name = .unknown(mayBeNil: true)
       }
     }
     return Value(type, [.typeKey(subject, name)])
+  }
+
+  /// Whether a value is what a container keeps a factory in, as with its scope. A container's own code
+  /// makes it, or else a generic initializer that makes the key too.
+  func isEntry(_ decl: TypeDecl, given values: [Value]) -> Bool {
+    guard decl.isConcrete, !decl.isModel, !decl.isView,
+      values.contains(where: { !$0.closures.isEmpty })
+    else { return false }
+    return scope.site != nil && scope.member?.owner?.stores.isEmpty == false
+      || decl.members(named: "init").contains(where: \.usesTypeAsValue)
+  }
+
+  /// The one closure that an entry holds.
+  private func factory(in entry: Value) -> Value? {
+    let closures = entry.objects.filter(\.isEntry).flatMap { object in
+      object.decl.lineage.flatMap(\.storedProperties).flatMap {
+        read(object.fields.value(for: $0, or: Cell())).closures
+      }
+    }
+    return closures.count == 1 ? Value(.unknown, closures.map(Thing.closure)) : nil
   }
 
   /// The one container of a static dictionary.
@@ -43,6 +70,11 @@ extension Evaluator {
     if method == "removeAll" {
       emit(.remove(containers, nil), reach: values.isEmpty ? .certain : .likely)
       return Value(.void)
+    }
+    // A key that is written out may be the name of a type.
+    if method == "updateValue", let text = values.last?.text {
+      let key = Key(space: space, kind: .type, type: symbols.type(named: text, in: scope.names))
+      register(key, in: containers, at: node).isSure = false
     }
     guard let index = values.last,
       index.mayBeTypeKey || method == "updateValue" && index.things.isEmpty
@@ -67,7 +99,7 @@ extension Evaluator {
       guard !(course.present + forced).contains(where: { $0.key.type == key.type }) else { break }
       let registration = register(key, in: containers, at: node)
       registration.replaces = true
-      give(values[0], to: registration)
+      give(factory(in: values[0]) ?? values[0], to: registration)
       // A weak box is empty once nothing else holds its value.
       if case .object(let box) = values[0].constant, box.decl.isWeakBox, box.decl.type != key.type {
         registration.isSure = false

@@ -54,6 +54,14 @@ extension Evaluator {
     return grouping(shown, at: call.node) { $0.kind = .destination }
   }
 
+  /// Whether a closure provides something to a view that it is called with, which is not followed.
+  func mayWrapItsArgument(_ function: Value, giving views: [View]) -> Bool {
+    function.closures.contains { $0.node[.parameter] != nil }
+      && views.closed(under: \.children).contains {
+        if case .provider = $0.kind { $0.children.isEmpty } else { false }
+      }
+  }
+
   /// `apply` is given what stands for the content, and returns the modifier's own views.
   func modifying(_ content: Value, by modifier: Member, at node: Node, _ apply: (Value) -> Value)
     -> Value
@@ -107,7 +115,8 @@ extension Evaluator {
       }
       return all.reduce(values[0].keeping(\.isView).typed(.foreign)) { $0.adding($1) }
     }
-    guard call.name == "environmentObject" || call.name == "environment", let first = values.first
+    guard ["environmentObject", "environment", "transformEnvironment"].contains(call.name),
+      let first = values.first
     else { return nil }
     // Only `environment` takes an optional, and it provides nothing for nil.
     var provided = call.name == "environment" && first.mayBeNil ? first.type : first.type.unwrapped
@@ -115,6 +124,12 @@ extension Evaluator {
       // `.environment(\.self, values)` passes on a whole environment.
       guard names == ["self"] else { return nil }
       provided = .unknown
+    }
+    // One whose content was lost sight of may be around a view that other code hands it.
+    if content.things.isEmpty, receiver.type.form == .unknown {
+      let provider = made(at: call.node) { View(site: here(call.node)) }
+      provider.kind = .provider(provided)
+      return content.adding(Value(.unknown, [.view(provider)]))
     }
     return attached(
       grouping(content, at: call.node) { $0.kind = .provider(provided) }, at: call.node)
@@ -195,6 +210,10 @@ extension Member {
     annotation?.descendants.contains { $0.text == "View" || $0.text == "AnyView" } == true
   }
 
+  var mentionsEnvironment: Bool {
+    node.descendants.contains { $0.text.hasPrefix("environment") || $0.text == "EnvironmentObject" }
+  }
+
   var isEnvironmentObject: Bool { hasAttribute("EnvironmentObject") }
 
   /// An object's variable, which whoever hands over the object does not fix. An optional may stay nil.
@@ -213,4 +232,13 @@ extension Member {
         && (["Bindable", "ObservedObject"].contains(wrapper)
           || ["State", "StateObject"].contains(wrapper) && annotation?.text != "Optional")
   }
+}
+
+extension TypeDecl {
+  var isObservable: Bool {
+    kind == .class && (hasAttribute("Observable") || inherits(fromAnyOf: ["ObservableObject"]))
+  }
+
+  /// It is shown at each control below the place where it is set, and so with what is provided there.
+  var isStyle: Bool { lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Style") } }
 }

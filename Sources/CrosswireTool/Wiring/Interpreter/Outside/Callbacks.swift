@@ -72,7 +72,7 @@ final class Callbacks {
   }
 
   private func isCalled(_ member: Member, protocols: [String]) -> Bool {
-    if member.traits.contains(.isDynamic) { return true }
+    if member.traits.contains(.isDynamic) || member.isDynamicLookup { return true }
     if member.traits.contains(.isOverride) {
       // It overrides the SDK's if no class of the project's declares it above.
       return member.owner?.lineage.dropFirst().contains {
@@ -110,4 +110,16 @@ extension TypeDecl {
 
 extension String {
   fileprivate var isDelegateName: Bool { contains("Delegate") || contains("DataSource") }
+}
+
+extension Member {
+  fileprivate var isDynamicLookup: Bool { isFunction && parameters.first?.label == "dynamicMember" }
+
+  /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
+  /// Showing a controller loads it at once, and the language calls the others without naming them.
+  var earlyReach: Reach? {
+    if ["loadView", "viewDidLoad"].contains(name) { return .likely }
+    let implicit = ["deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode"]
+    return isDynamicLookup || implicit.contains(name) ? .doubtful : nil
+  }
 }

@@ -37,7 +37,10 @@ struct EntryPoints {
     let start = scripts.map(\.root) + (mains + apps).flatMap(\.clauses).map(\.node)
     func chosen(among protocols: Set<String>, mains: [TypeDecl]) -> [TypeDecl] {
       let all = symbols.decls.filter {
-        $0.kind == .class && !$0.isModel && $0.inherits(fromAnyOf: protocols) && app != nil
+        // A fetched class, such as Flutter's, may be what conforms.
+        $0.kind == .class && !$0.isModel && app != nil
+          && ($0.inherits(fromAnyOf: protocols)
+            || mains.contains($0) && !Self.launchCallbacks(of: $0).isEmpty)
       }
       let names = Set(all.isEmpty ? [] : start.flatMap { $0.descendants.map(\.text) })
       let named =

@@ -44,8 +44,19 @@ extension Evaluator {
         Value(.unknown, [.listing(call.name == "insert" ? Array(values.prefix(1)) : [])]), to: base,
         isExact: false, at: call.node)
     }
-    if call.name == "map", values.count == 1, let mapped = map(list, by: values[0], at: call.node) {
-      return mapped
+    if ["map", "flatMap", "compactMap"].contains(call.name), values.count == 1,
+      let mapped = map(list, by: values[0], at: call.node), let results = mapped.list
+    {
+      guard call.name != "map" else { return mapped }
+      return concatenate(
+        results.filter { !$0.isNil }.map {
+          call.name == "flatMap" && $0.objects.isEmpty ? $0 : listed($0)
+        })
+    }
+    if call.name == "joined", values.isEmpty, let parts = list.list,
+      parts.allSatisfy({ $0.list != nil })
+    {
+      return concatenate(parts)
     }
     if call.name == "enumerated" {
       let pair = TypeRef(
@@ -83,7 +94,7 @@ extension Evaluator {
     }
     let isPath = function.type.decl?.name == "KeyPath"
     guard let elements = list.list, elements.count <= 20,
-      isPath || function.closures.first?.isInert == false
+      isPath || function.closures.first.map({ !$0.isInert || list.holdsObjects }) == true
     else {
       if isPath { maybe(at: node) { apply(to: elementOrContent(of: list)) } }
       return nil
@@ -125,8 +136,15 @@ extension Evaluator {
     return some
   }
 
+  /// The list that has the value, unless that is nil.
+  func listed(_ value: Value) -> Value {
+    var list = Value(type(named: "Array", value.type.unwrapped), [.listing([value.unwrapped])])
+    list.isOpen = value.mayBeNil
+    return list
+  }
+
   func concatenate(_ lists: [Value]) -> Value {
-    let type = lists.first { !$0.type.element.isUnknown }?.type ?? lists[0].type
+    let type = (lists.first { !$0.type.element.isUnknown } ?? lists.first)?.type ?? .unknown
     let known = lists.compactMap(\.list)
     if known.count == lists.count, known.joined().count <= Self.listLimit {
       return Value(type, [.listing(Array(known.joined()))])
@@ -162,5 +180,11 @@ extension Evaluator {
     {
       store(some, in: member, on: receiver)
     }
+  }
+}
+
+extension Value {
+  fileprivate var holdsObjects: Bool {
+    !objects.isEmpty || list?.contains(where: \.holdsObjects) == true
   }
 }

@@ -17,14 +17,25 @@ extension Evaluator {
     "shared default standard main current instance sharedInstance general processInfo".words)
 
   func callForeign(_ call: inout Call, on receiver: Value?) -> Value {
+    if receiver == nil || receiver == scope.this, let claim = call.arguments.first,
+      ["assert", "precondition"].contains(call.name)
+    {
+      // An assertion is left out of a release build.
+      return branch(Test(truth: call.name == "assert" ? nil : true), at: call.node) { runs in
+        guard runs else { return Value(.void) }
+        return branch(test(claim), at: call.node) { holds in
+          if !holds, call.name == "precondition" { leave(by: .stop) }
+          return Value(.void)
+        }
+      }
+    }
     let element = receiver?.type.unwrapped.element ?? .unknown
-    let isPutOff = ["assert", "precondition", "StateObject"].contains(call.name)
     var values = call.values ?? []
-    _ = branch(Test(truth: isPutOff ? nil : true), at: call.node) { runs in
+    _ = branch(Test(truth: call.name == "StateObject" ? nil : true), at: call.node) { runs in
       if runs {
         values = arguments(
           of: &call, for: [],
-          expecting: call.name == "append" && call.labels == [""] ? [element] : [])
+          expecting: call.name == "append" && call.labels == [""] ? [element] : call.wrappedType)
       }
       return .empty
     }
@@ -102,12 +113,15 @@ extension Evaluator {
     for (index, value) in values.enumerated() {
       let racing = call.isStatement && ["Task", "detached"].contains(name) ? here(node) : nil
       let given = escape(value, calledWith: parameter.map { [$0] } ?? [], racing: racing)
+      if !views.isEmpty, mayWrapItsArgument(value, giving: given) {
+        views = doubting(Value(.unknown, views.map(Thing.view)), at: node).views
+      }
       guard !given.isEmpty, index > 0 || parameter == nil || !value.closures.isEmpty else {
         continue
       }
       // A screen for values of some type is shown only if there are any.
       let isDoubtful =
-        value.things.contains(where: \.isList)
+        value.things.contains(where: \.isList) || value.objects.contains(where: \.decl.isStyle)
         || value.type.decl?.kind == .enum && name != "AnyView"
         || call.labels.first == "for"
           && values[0].metatype?.decl.map(interpreter.relevance.isNeverMade) == true
@@ -124,6 +138,10 @@ extension Evaluator {
       result.type = type
     }
     result.things = views.map(Thing.view)
+    // Code that is given an observable object may put it into the environment.
+    for value in values where !views.isEmpty && value.type.unwrapped.decl?.isObservable == true {
+      result = grouping(result, at: node) { $0.kind = .provider(value.type.unwrapped.optional) }
+    }
     result.isGiven = receiver?.isGiven == true || values.contains(where: \.isGiven)
     return result
   }
@@ -131,10 +149,10 @@ extension Evaluator {
   func constructForeign(_ type: TypeRef, _ call: inout Call) -> Value {
     let values =
       ["StateObject", "Result"].contains(type.decl?.name)
-      ? call.values : arguments(of: &call, for: [])
+      ? call.values : arguments(of: &call, for: [], expecting: call.wrappedType)
     guard let values, type.decl?.name != "Result" else {
       var named = Call(
-        call.node, name: type.decl?.name ?? "", arguments: call.arguments, expected: .unknown)
+        call.node, name: type.decl?.name ?? "", arguments: call.arguments, expected: call.expected)
       named.values = call.values
       return callForeign(&named, on: nil).typed(type)
     }
@@ -266,7 +284,7 @@ extension Evaluator {
       case .view(let view): views.append(view)
       case .list(let elements): views += elements.flatMap { escape($0) }
       case .object(let object): object.isHandedOut = true
-      case .type(let type): type.decl.map(mayMake)
+      case .type(let type): type.decl.map { mayMake($0) }
       case .closure(let closure):
         closure.isConsumed = true
         guard !closure.isInert || !arguments.allSatisfy(\.isInert) else { continue }

@@ -55,13 +55,22 @@ extension Evaluator {
     }
     for member in EntryPoints.launchCallbacks(of: delegate) {
       if member.name == "applicationDidFinishLaunching" { mayCall(opens, on: this) }
-      let values = signature(of: member).parameters.map { Value($0) }
+      var values = signature(of: member).parameters.map { Value($0) }
+      if member.name == "scene" { values[0] = windowScene(at: node) }
       let call = Call(
         node, name: member.name, labels: member.parameters.map(\.label), values: values)
       _ = run([(member, this)], at: node) { invoke($0, on: $1, with: values, call) }
     }
     // The app's delegate may be called before any scene is connected.
     mayCall(others, on: this)
+  }
+
+  /// What a window scene's delegate is given, and often casts before it does anything.
+  private func windowScene(at node: Node) -> Value {
+    let decl = symbols.foreignType("UIWindowScene")
+    let scene = made(at: node) { Object(decl, type: decl.type) }
+    scene.isDistinct = true
+    return scene.value
   }
 
   private func mayCall(_ members: [Member], on receiver: Value) {
@@ -71,14 +80,16 @@ extension Evaluator {
   }
 
   /// A storyboard, a property list or Objective-C may name any class of the system's kind. One that
-  /// other targets compile too may be there for them alone.
+  /// other targets compile too may be there for them alone, unless they start with the same code.
   func makeWhatTheSystemMay() {
+    let main = interpreter.entry.mains.first?.unit
     for decl in interpreter.madeBySystem {
       guard let node = decl.node ?? decl.clauses.first?.node,
         let unit = decl.unit ?? decl.clauses.first?.unit
       else { continue }
       scope = Scope(names: Symbols.Context(unit: unit))
-      maybe(reach: unit.isReusable ? .doubtful : .likely, at: node) {
+      let isReusable = unit.isReusable && !(main?.isShared == true && unit.module === main?.module)
+      maybe(reach: isReusable || decl.seemsMadeByCode ? .doubtful : .likely, at: node) {
         course.builds.formIntersection(Builds(decl.clauses.map(\.builds)))
         if decl.isConcrete, !decl.isModel {
           emit(.later(interpreter.procedure(.madeOutside(decl))))
@@ -113,5 +124,17 @@ extension Evaluator {
     let call = Call(
       member.node, name: member.name, labels: member.parameters.map(\.label), values: values)
     _ = invoke(member, on: receiver, with: values, call)
+  }
+}
+
+extension TypeDecl {
+  /// It is a plain object, or refuses to come from a storyboard. An extension's principal class may
+  /// refuse that too, and then has an initializer that takes nothing.
+  fileprivate var seemsMadeByCode: Bool {
+    let all = members(named: "init")
+    let coder = all.first { $0.parameters.first?.label == "coder" }
+    return isConcrete && lineage.filter(\.isForeign).map(\.name) == ["NSObject"]
+      || coder?.body.flatMap { Array($0.children).last }?.isTrap == true
+        && !(unit?.module?.target.kind != .app && all.contains(where: \.parameters.isEmpty))
   }
 }

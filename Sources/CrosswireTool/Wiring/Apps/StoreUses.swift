@@ -1,0 +1,52 @@
+// Only the uses of a team's dictionary by one key are followed. Any other may serve a need too.
+extension Space {
+  /// A place that fills the dictionary in another way, or where generic code searches it.
+  func unfollowedUse(_ symbols: Symbols) -> Site? {
+    guard let store, let owner = store.owner else { return nil }
+    if store.initial?.isEmptyCollection == false {
+      return Site(unit: store.unit, node: store.node, member: store)
+    }
+    for member in symbols.members
+    where store.isVisible(from: member.unit) && member.unit.file?.facts.mentions(store.name) == true
+    {
+      let isOwn = member.owner.map { $0.inherits(from: owner) || owner.inherits(from: $0) } == true
+      func isStore(_ node: Node?) -> Bool {
+        guard let node, node.text == store.name else { return false }
+        return node.kind == .member && node.first?.text != "self"
+          || isOwn && (node.kind == .name || node.kind == .member)
+      }
+      let searches = isOwn && !member.generics.isEmpty
+      let use = member.node.descendants.first { node in
+        switch node.kind {
+        case .assignment: isStore(node.first) && node.rest.head?.isEmptyCollection == false
+        case .operator: node.text == "&" && isStore(node.first)
+        case .member:
+          isStore(node.first)
+            && (node.text == "merge" || searches && Self.searching.contains(node.text))
+        case .for: searches && isStore(node.rest.head)
+        default: false
+        }
+      }
+      if let use { return Site(unit: member.unit, node: use, member: member) }
+    }
+    // The initializer that the compiler writes may be given one that is full.
+    return store.initial == nil && owner.memberwise != nil
+      ? Site(unit: store.unit, node: store.node, member: store) : nil
+  }
+
+  private static let searching: Set<String> = Set(
+    "values first last filter compactMap compactMapValues lazy".words)
+}
+
+extension Node {
+  /// It is written with nothing but types, as `[:]` and `Mutex([String: Any]())` are.
+  fileprivate var isEmptyCollection: Bool {
+    !descendants.contains { node in
+      switch node.kind {
+      case .name, .member: !node.text.isCapitalized && node.text != "init"
+      case .dictionary: node.first.map { $0.kind == .call || $0.kind == .interpolation } == true
+      default: node.kind == .string
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// What a team's container keeps in its dictionary, and how it gets there.
+@Suite(.ownThreads) struct StoreTests {
+  private static let head: String = "protocol Ledger {}; protocol Mailer {}; protocol Clock {}\n"
+
+  private func outcome(_ code: String) throws -> [String] {
+    try check(["App": Self.head + code]).map { "\($0.severity) \($0.rule) \($0.subject)" }
+  }
+
+  @Test(arguments: [
+    """
+    struct Entry { var isShared = false; let make: () -> Any }
+    enum DI {
+      static var all: [String: Entry] = [:]
+      static func add<T>(_ type: T.Type, _ make: @escaping () -> T) { all["\\(type)"] = Entry(make: make) }
+      static func get<T>(_ type: T.Type) -> T { all["\\(type)"]!.make() as! T }
+    }
+    """,
+    """
+    enum Entry { case value(Any), factory(() -> Any) }
+    enum DI {
+      static var all: [String: Entry] = [:]
+      static func add<T>(_ type: T.Type, _ make: @escaping () -> T) { all["\\(type)"] = .factory(make) }
+      static func get<T>(_ type: T.Type) -> T {
+        switch all["\\(type)"] {
+        case .value(let value): return value as! T
+        case .factory(let make): return make() as! T
+        default: fatalError()
+        }
+      }
+    }
+    """,
+    """
+    struct Entry {
+      let name: String, make: () -> Any
+      init<T>(_ type: T.Type, _ make: @escaping () -> T) { name = "\\(T.self)"; self.make = make }
+    }
+    enum DI {
+      static var all: [String: Entry] = [:]
+      static func add(_ entry: Entry) { all[entry.name] = entry }
+      static func add<T>(_ type: T.Type, _ make: @escaping () -> T) { add(Entry(type, make)) }
+      static func get<T>(_ type: T.Type) -> T { all["\\(type)"]?.make() as! T }
+    }
+    """,
+  ])
+  func aFactoryInAnEntryRunsForWhoeverResolvesIt(container: String) throws {
+    let code = """
+
+      DI.add(Ledger.self) { Books(DI.get(Clock.self)) }
+      DI.add(Mailer.self) { Post(DI.get(Int.self)) }
+      DI.add(Clock.self) { Watch() }
+
+      """
+    #expect(try outcome(container + code + "DI.get(Ledger.self)") == ["note unproven Int"])
+    #expect(try outcome(container + code + "DI.get(Mailer.self)") == ["error unwired Int"])
+  }
+
+  @Test(arguments: [
+    ("[ObjectIdentifier(Ledger.self): Books()]", "", ""),
+    ("[:]", "all = [ObjectIdentifier(Ledger.self): Books()]", ""),
+    ("[:]", "all.merge(load()) { $1 }", ""), ("[:]", "fill(&all)", ""),
+    ("[:]", #"all["Ledger"] = Books()"#, ""),
+    ("[:]", "", "for value in all.values { if let value = value as? T { return value } }"),
+  ])
+  func anotherUseOfTheDictionaryHoldsBackAnError(first: String, setup: String, search: String)
+    throws
+  {
+    let code = """
+      enum DI {
+        static var all: [AnyHashable: Any] = \(first)
+        static func setUp() { \(setup) }
+        static func get<T>(_ type: T.Type) -> T {
+          if let value = all[ObjectIdentifier(type)] as? T { return value }
+          \(search)
+          fatalError()
+        }
+      }
+      DI.setUp()
+      DI.get(Ledger.self)
+      """
+    #expect(try outcome(code) == ["note unproven Ledger"])
+  }
+
+  @Test(arguments: [("ServiceLocator", ["warning unwired-optional Mailer"]), ("Memory", [])])
+  func oneThatOnlyGivesNilIsKnownByItsName(name: String, expected: [String]) throws {
+    let code = """
+      enum \(name) {
+        static var all = [String: Any]()
+        static subscript<T>(type: T.Type) -> T? { get { all["\\(type)"] as? T } set { all["\\(type)"] = newValue } }
+      }
+      \(name)[Ledger.self] = Books()
+      print(\(name)[Ledger.self], \(name)[Mailer.self])
+      """
+    #expect(try outcome(code) == expected)
+  }
+
+  @Test func aNilIsAValueOfAnOptionalType() throws {
+    let code = """
+      enum Injector {
+        static var all: [String: Any] = [:]
+        static func get<T>() -> T { guard let value = all["\\(T.self)"] as? T else { fatalError() }; return value }
+      }
+      let ledger: Ledger? = Injector.get()
+      """
+    #expect(try outcome(code) == ["warning unwired-optional Ledger?"])
+  }
+
+  @Test func eachOfManyWrappersKeepsItsOwnKey() throws {
+    let types = (1...6).map { "Part\($0)" }
+    let code = """
+      enum DI {
+        static var all: [String: Any] = [:]
+        static func add<T>(_ type: T.Type, _ make: () throws -> T) { do { all["\\(type)"] = try make() } catch {} }
+        static func get<T>(key: String?) -> T { all[key ?? "\\(T.self)"] as! T }
+      }
+      @propertyWrapper struct Wired<T> {
+        let key: String?
+        init(key: String? = nil) { self.key = key }
+        var wrappedValue: T { DI.get(key: key) }
+      }
+      \(types.map { "struct \($0) {}; struct Use\($0) { @Wired var part: \($0) }" }.joined(separator: "\n"))
+      \(types.dropLast().map { "DI.add(\($0).self) { \($0)() }" }.joined(separator: "\n"))
+      \(types.map { "Use\($0)().part" }.joined(separator: "\n"))
+      """
+    #expect(try outcome(code) == ["error unwired Part6"])
+  }
+}

@@ -1,0 +1,55 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Views and providers that are not written in SwiftUI's usual way.
+@Suite(.ownThreads) struct UnusualViewTests {
+  private func outcome(_ view: String, _ more: String = "") throws -> [String] {
+    try check(["App": EnvironmentTests.app(showing: view, with: more)]).map { "\($0.severity)" }
+  }
+
+  @Test(arguments: [
+    "struct Home: VersionedView { var inner: some View { Profile() }; var body: some View { inner } }",
+    """
+    struct Home: PlatformRepresentable { func makeUIView(context: Context) -> UIView { UIHostingController(rootView: Profile()).view } }
+    """,
+    """
+    @propertyWrapper struct Name: DynamicProperty { @EnvironmentObject var account: Account; var wrappedValue: String { account.name } }
+    struct Home: View { @Name var name; var body: some View { Text(name) } }
+    """,
+    """
+    struct Row<Model: ObservableObject>: View { @EnvironmentObject var model: Model; var body: some View { Text(model.name) } }
+    struct Home: View { var body: some View { Row<Account>() } }
+    """,
+  ])
+  func theseNeedAProviderAbove(home: String) throws {
+    #expect(try outcome("Home()", home) == ["error"])
+    #expect(try outcome("Home().environmentObject(Account())", home) == [])
+  }
+
+  @Test(arguments: [
+    "struct Home: View, Tracked { var inner: some View { Profile() }; var body: some View { inner.environmentObject(Account()) } }",
+    """
+    struct With<Model: ObservableObject, Content: View>: View {
+      let model: Model, content: () -> Content
+      var body: some View { content().environmentObject(model) }
+    }
+    struct Home: View { var body: some View { With(model: Account()) { Profile() } } }
+    """,
+  ])
+  func theseProvideItThemselves(home: String) throws { #expect(try outcome("Home()", home) == []) }
+
+  @Test(arguments: [
+    "Profile().apply { $0.environmentObject(Account()) }", "Profile().inject(Account())",
+    "Router(model: Account()) { Profile() }",
+    "Profile().transformEnvironment(\\.self) { fill(&$0) }",
+    "models.reduce(AnyView(Profile())) { AnyView($0.environmentObject($1)) }",
+    "Profile().environment(Account())",
+    "Button(\"\") {}.environmentObject(Account()).buttonStyle(Named())",
+  ])
+  func theseMayProvideIt(view: String) throws {
+    let style =
+      "struct Named: ButtonStyle { func makeBody(configuration: Configuration) -> some View { Profile() } }"
+    #expect(try outcome(view, style) == ["note"])
+  }
+}

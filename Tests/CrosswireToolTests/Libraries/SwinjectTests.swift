@@ -338,11 +338,13 @@ import Testing
     #expect(try outcome(Self.wire + code + "\nBooks().model") == [])
   }
 
-  @Test func aStoryboardsClosureRunsAfterTheWholeSetup() throws {
+  @Test(arguments: ["@objc", ""]) func aStoryboardsClosureRunsAfterTheWholeSetup(attribute: String)
+    throws
+  {
     let code = """
       import SwinjectStoryboard
       extension SwinjectStoryboard {
-        @objc class func setup() {
+        \(attribute) class func setup() {
           defaultContainer.storyboardInitCompleted(Screen.self) { r, screen in r.resolve(Ledger.self)! }
           defaultContainer.register(Ledger.self) { _ in SQLLedger() }
         }

@@ -45,6 +45,8 @@ import Testing
     "Profile().transformEnvironment(\\.self) { fill(&$0) }",
     "models.reduce(AnyView(Profile())) { AnyView($0.environmentObject($1)) }",
     "Profile().environment(Account())",
+    "if #available(iOS 15, *) { Text(\"\") } else { Profile() }",
+    "Table(rows) { row in UIHostingConfiguration { Profile() }.margins(.all, 0) }",
     "Button(\"\") {}.environmentObject(Account()).buttonStyle(Named())",
   ])
   func theseMayProvideIt(view: String) throws {

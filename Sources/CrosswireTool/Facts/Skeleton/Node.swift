@@ -16,6 +16,8 @@ struct Node: Equatable, Sendable {
     case genericParameter
     /// The two types of `where A == B`.
     case sameType
+    /// The `B` of `where A: B`, whose text is `A`.
+    case bound
     /// Its type, and then its arguments.
     case attribute
     case inherited, annotation, initial, setter
@@ -120,6 +122,11 @@ struct Node: Equatable, Sendable {
   /// The type that is written for it.
   var annotation: Node? { self[.annotation]?.first }
   var initial: Node? { self[.initial]?.first }
+  /// What its `where` clause says that a generic parameter, or `Self`, inherits from.
+  func bounds(of name: String) -> [Node] {
+    children.filter { $0.kind == .bound && $0.text == name }.compactMap(\.first)
+  }
+
   /// Of a type: `T` for `T?`.
   var withoutOptional: Node? { text == "Optional" ? first : self }
 

@@ -99,6 +99,7 @@ extension SkeletonWriter {
     ) {
       write(function.attributes)
       write(function.genericParameterClause)
+      write(function.genericWhereClause)
       for parameter in clause.parameters {
         let label = parameter.firstName.plainText
         let isLabelled = label != "_" && (name != Node.subscriptName || parameter.secondName != nil)
@@ -195,6 +196,9 @@ extension SkeletonWriter {
   private func write(_ clause: GenericWhereClauseSyntax?) {
     guard let clause else { return }
     for requirement in clause.requirements {
+      if let bound = requirement.requirement.as(ConformanceRequirementSyntax.self) {
+        node(.bound, bound.leftType.trimmedDescription) { write(bound.rightType) }
+      }
       guard let same = requirement.requirement.as(SameTypeRequirementSyntax.self),
         let left = same.leftType.as(TypeSyntax.self), let right = same.rightType.as(TypeSyntax.self)
       else { continue }

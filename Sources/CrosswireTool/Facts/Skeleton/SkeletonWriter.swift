@@ -147,6 +147,7 @@ final class SkeletonWriter {
             for pattern in clause.catchItems.compactMap(\.pattern) {
               node(.match) { write(pattern) }
             }
+            clause.catchItems.compactMap(\.whereClause?.condition).forEach(write)
             write(items: clause.body.statements)
           }
         }
@@ -181,6 +182,7 @@ final class SkeletonWriter {
               node(.name, name?.plainText ?? "", at: name?.positionAfterSkippingLeadingTrivia)
             }
           }
+        case .availability(let check): node(.other, check.availabilityKeyword.text)
         default: node(.other)
         }
       }

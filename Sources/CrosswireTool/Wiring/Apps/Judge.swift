@@ -192,6 +192,11 @@ struct Judge {
     {
       return reason
     }
+    if case .neverLoaded(let registration) = fault,
+      let place = registration.site.member.flatMap(Mentions(program).place)
+    {
+      return "\(unread.text(of: place)) may lead to its registration, in a way that is not followed"
+    }
     if case .tooEarly(let registration) = fault, let hook = hook(leadingTo: registration) {
       return "Objective-C may call '\(hook.title)', which registers it, before the app starts"
     }

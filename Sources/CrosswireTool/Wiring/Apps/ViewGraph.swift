@@ -86,7 +86,7 @@ final class ViewGraph {
     for (view, step, procedure) in hosts where !isInRepresentable(procedure) {
       var start = Start(
         view: view, builds: step.builds.intersection(program.reach.builds(of: procedure)))
-      if !mayBeEmbedded(procedure) {
+      if !mayBeEmbedded(procedure), !procedure.handsOver(view) {
         start.sureBuilds = program.reach.likelyBuilds(of: step, in: procedure)
       }
       // An extension shows only a small part of the views that it shares with its app.
@@ -299,6 +299,17 @@ extension Procedure {
   fileprivate var initializedType: TypeDecl? {
     guard case .member(let member) = context.body, member.name == "init" else { return nil }
     return member.owner
+  }
+
+  /// It is a closure in a view's code that gives the host to its caller, which may be a representable.
+  fileprivate func handsOver(_ host: View) -> Bool {
+    guard case .closure(let closure) = context.body, member?.owner?.isView == true,
+      let last = closure.node[.block].flatMap({ Array($0.children).last })
+    else { return false }
+    return sequence(first: last, next: \.first).contains(host.site.node)
+      && host.site.node.first?.text != "ImageRenderer"
+      && closure.expectedResult != .void
+      && (closure.node[.parameter] != nil || !closure.expectedResult.isUnknown)
   }
 
   fileprivate var makesHost: Bool {

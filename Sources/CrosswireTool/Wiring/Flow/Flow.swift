@@ -236,7 +236,7 @@ final class Flow {
       let end = run(inner, inside)
       defer { exits[.throw] = outer }
       // What was registered before an error is still there after it.
-      return end.map {
+      return (end ?? (isCaught ? exits[.throw] : nil)).map {
         State(
           must: $0.must, may: $0.may | (exits[.throw]?.may ?? none), overridden: $0.overridden,
           isCertain: state.isCertain,

@@ -204,18 +204,24 @@ final class Evaluator {
     }
     let isGuarded = course.isGuarded || course.hasLeftWhileGuarded
     value.isGiven = value.isGiven || isGuarded
-    guard isGuarded || course.isRoute || course.builds != .all else { return value }
+    guard isGuarded || course.isRoute || course.builds != .all || course.reach == .doubtful else {
+      return value
+    }
     return grouping(value, at: node) {
       ($0.isGuarded, $0.isRoute, $0.builds) = (isGuarded, course.isRoute, course.builds)
+      $0.isDoubtful = course.reach == .doubtful
     }
   }
 
-  /// Whether the code names something relevant, or a local that holds something that is followed.
+  /// Whether the code names something relevant, a local that holds something that is followed, or a
+  /// generic parameter.
   func matters(_ code: Node) -> Bool {
     scope.this.isOrHoldsView
       || interpreter.relevance.matters(
         code, in: scope.unit,
-        locals: scope.locals.filter { !$0.value.isInert || $0.value.isCallable }.map(\.name))
+        locals: scope.locals.filter { !$0.value.isInert || $0.value.isCallable }.map(\.name)
+          + scope.names.bindings.names
+          + (scope.member?.makesItsOwnType == true ? ["Self", "self"] : []))
   }
 
   // MARK: What is made at a point

@@ -132,7 +132,10 @@ final class Relevance {
         }
         return !isSeed
       }
-      if member.owner?.isModel == true { found.append(member) }
+      if member.owner?.isModel == true || member.makesGenericValue { found.append(member) }
+      if let owner = member.owner, member.makesItsOwnType {
+        for decl in [owner] + owner.subtypes { users[Int(id(decl.name))].append(member) }
+      }
     }
     seeds.forEach(mark)
     while !pending.isEmpty || !found.isEmpty {
@@ -157,6 +160,7 @@ final class Relevance {
         }
         guard let owner = member.owner, !owner.isForeign || member.name == "init",
           !member.isStatic || !owner.subtypes.isEmpty || !owner.supertypes.isEmpty
+            || owner.traits.contains(.isPropertyWrapper)
         else { continue }
         for decl in [owner] + (owner.isForeign ? [] : owner.subtypes)
         where relevantTypes.insert(decl).inserted { mark(decl.name) }
@@ -218,5 +222,16 @@ final class Relevance {
       if isUse || isSeed, !visit(id, isSeed) { return }
       index += 1
     }
+  }
+}
+
+extension Member {
+  /// As in `T()`, which may make a value of any type.
+  fileprivate var makesGenericValue: Bool {
+    let names = generics.map(\.text) + (owner?.generics ?? []) + (owner?.associatedTypes ?? [])
+    return !names.isEmpty
+      && node.descendants.contains {
+        $0.kind == .call && $0.first?.kind == .name && names.contains($0.first?.text ?? "")
+      }
   }
 }

@@ -101,7 +101,7 @@ extension Library {
         static let _container = Container()
         static let _setUp: Void = setup()
         static var defaultContainer: Container { _ = _setUp; return _container }
-        static func setup() {}
+        @objc static func setup() {}
         static func create(name: String, bundle: Any?, container: Resolver? = nil) -> Any { #unknown }
       }
       """)

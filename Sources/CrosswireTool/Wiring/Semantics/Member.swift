@@ -81,6 +81,13 @@ final class Member: Identity {
   func attribute(_ name: String) -> Node? {
     node.children.first { $0.kind == .attribute && $0.text == name }
   }
+  /// As in `Self()`, or `self.init()` in a static method.
+  private(set) lazy var makesItsOwnType: Bool =
+    isStatic
+    && node.descendants.contains {
+      $0.kind == .call && $0.first?.text == "Self" || $0.isInitializer
+    }
+
   /// It is generic, and its code could make a key from its type parameter.
   var usesTypeAsValue: Bool {
     guard !generics.isEmpty, let body else { return false }

@@ -119,7 +119,8 @@ final class Symbols {
     for decl in decls {
       decl.supertypes = decl.clauses.flatMap { clause in
         var context = Context(unit: clause.unit, owner: decl.parent)
-        return clause.node.all(.inherited).compactMap(\.first).map { written in
+        let bounds = clause.node.kind == .protocol ? clause.node.bounds(of: "Self") : []
+        return (clause.node.all(.inherited).compactMap(\.first) + bounds).map { written in
           // Its arguments may be the type's own nested types.
           let head = type(written, in: context)
           context.owner = decl
@@ -277,9 +278,7 @@ final class Symbols {
     -> TypeRef
   {
     if name == "Optional", arguments.count == 1 { return arguments[0].optional }
-    let decl = topLevel[name]?.first {
-      $0.unit?.module?.importName == module || $0.unit?.library?.modules.contains(module) == true
-    }
+    let decl = topLevel[name]?.first { $0.unit?.belongs(toModule: module) == true }
     return applying(arguments, to: decl ?? foreignType(name), Bindings(), 0)
   }
 

@@ -29,6 +29,10 @@ final class Unit: Identity {
   var isModel: Bool { file == nil }
   var module: Module? { file?.module }
 
+  func belongs(toModule name: String) -> Bool {
+    module?.importName == name || library?.modules.contains(name) == true
+  }
+
   /// How near a top-level declaration of another unit is. Nil if it cannot be named here.
   func distance(to other: Unit, traits: Traits) -> Int? {
     if other === self { return 0 }

@@ -115,7 +115,7 @@ struct TypeRef: Hashable {
 
 /// What the names of generic parameters and local types stand for.
 struct Bindings: Hashable {
-  private var names: [String] = []
+  private(set) var names: [String] = []
   private(set) var types: [TypeRef] = []
 
   var isEmpty: Bool { names.isEmpty }

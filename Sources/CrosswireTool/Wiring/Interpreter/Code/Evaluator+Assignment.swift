@@ -24,7 +24,9 @@ extension Evaluator {
       escape(host(new(.unknown), ifAssignedTo: target))
     case .member:
       guard let base = target.first else { return }
-      if let (bag, name) = partOfKey(base) {
+      if case let globals = qualifiedGlobals(target), !globals.isEmpty {
+        write(globals, on: nil, at: target, new)
+      } else if let (bag, name) = partOfKey(base) {
         escape(new(.unknown))
         maybe(at: node) {
           write(named: name, on: bag, at: target) { Value($0) }

@@ -37,6 +37,11 @@ extension Evaluator {
       return self.call(free: &call)
     case .member:
       guard let base = callee.first else { return .unknown }
+      if case let globals = qualifiedGlobals(callee).filter({ $0.fits(call.labels) }),
+        !globals.isEmpty
+      {
+        return self.call(&call, among: globals, on: nil)
+      }
       if let type = qualifiedType(callee) { return construct(type, &call) }
       if callee.text == "init", base.kind == .super || base.kind == .name && base.text == "self" {
         return delegate(&call, toSuperclass: base.kind == .super)
@@ -178,7 +183,7 @@ extension Evaluator {
       chosen = nearest(functions)
     }
     let call = call
-    guard mayMatter(chosen[0], on: receiver, given: values) else {
+    guard chosen.contains(where: { mayMatter($0, on: receiver, given: values) }) else {
       return passOver(chosen[0], on: receiver, with: values, call)
     }
     let targets =

@@ -21,6 +21,7 @@ extension Evaluator {
   }
 
   private func assume(_ test: Test) {
+    if test.onNewSystems == false { course.reach = .doubtful }
     for need in test.found {
       emit(.assume(need))
       // What the answer stands for may be more than the one registration that it asks about.
@@ -37,6 +38,7 @@ extension Evaluator {
     case .operator where node.text == "&&": return test(all: node.children) { $0 }
     case .operator where node.text == "||": return test(all: node.children) { $0.negated }.negated
     case .operator where node.text == "!": return node.first.map { test($0).negated } ?? Test()
+    case .other where node.text.hasPrefix("#"): return Test(onNewSystems: node.text == "#available")
     case .variable:
       let declared = type(node.annotation)
       let found =
@@ -83,7 +85,8 @@ extension Evaluator {
       all = Test(
         truth: next.truth == true ? all.truth : next.truth, isGiven: all.isGiven || next.isGiven,
         found: all.found + next.found, foundOtherwise: all.truth == true ? next.foundOtherwise : [],
-        isCompound: all.truth != true || next.isCompound)
+        isCompound: all.truth != true || next.isCompound,
+        onNewSystems: all.truth == true ? next.onNewSystems : nil)
     }
     return all
   }
@@ -139,6 +142,7 @@ extension Evaluator {
           part,
           subject.list?.dropFirst(index).first ?? Value(types.dropFirst(index).first ?? .unknown))
       }
+    case .name where pattern.kind == .call: _ = value(pattern)
     default:
       for name in pattern.descendants where name.kind == .binding { _ = match(name, .unknown) }
     }

@@ -22,6 +22,9 @@ extension Evaluator {
     if decls.isEmpty || decls[0].isForeign {
       decls = receiver.exactTypes.compactMap(\.decl) + decls
     }
+    if decls.first?.kind == .protocol, decls.first === scope.names.owner {
+      decls += scope.member?.clause?.bounds(of: "Self").flatMap { self.type($0).decls } ?? []
+    }
     let own = isSuper ? scope.names.owner : nil
     return decls.flatMap { $0.members(named: name) }.filter { member in
       (member.isStatic == isStatic || isStatic && member.owner?.isAlsoStatic == true)
@@ -51,7 +54,9 @@ extension Evaluator {
       || type.decls.contains { $0.lineage.contains(where: \.isForeign) }
     let isView = receiver.things.contains(where: \.isView)
     let extensions = fitting.filter { member in
-      guard let owner = member.owner, owner.isForeign, mayInherit else { return false }
+      guard let owner = member.owner, mayInherit,
+        owner.isForeign || !type.isUnknown && owner.subtypes.contains(where: \.isSystemClass)
+      else { return false }
       // Extensions of `UIView` or `CGRect` often share names with SwiftUI's modifiers.
       guard !isView || owner.isViewProtocol || member.givesView else { return false }
       return !(owner.isPlain && !type.isUnknown)
@@ -176,7 +181,12 @@ extension Evaluator {
     let isOneType = related.allSatisfy { other in
       related[0].owner.map { own in other.owner.map(own.inherits) == true } ?? true
     }
-    guard !isOneType else { return nearest(related) }
+    // A subclass's method hides its parent's only if it overrides it.
+    let isOverload = related.allSatisfy {
+      $0.isFunction && $0.name != "init" && $0.owner?.kind == .class && !$0.unit.isModel
+        && !$0.traits.contains(.isOverride)
+    }
+    guard !isOneType || isOverload else { return nearest(related) }
     return related.filter { member in
       nearest(related.filter { $0.owner === member.owner }).contains(member)
     }

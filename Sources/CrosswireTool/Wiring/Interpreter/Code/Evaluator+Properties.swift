@@ -38,6 +38,14 @@ extension Evaluator {
     return globals.isEmpty ? nil : (globals, nil)
   }
 
+  /// `Module.name`.
+  func qualifiedGlobals(_ node: Node) -> [Member] {
+    guard let base = node.first, base.kind == .name, let all = symbols.globals[node.text],
+      symbols.isModule(base.text, in: scope.names), local(base.text) == nil
+    else { return [] }
+    return all.filter { $0.unit.belongs(toModule: base.text) }
+  }
+
   /// `Module.Name`.
   func qualifiedType(_ node: Node) -> TypeRef? {
     guard let base = node.first, base.kind == .name, node.text.isCapitalized,
@@ -54,6 +62,9 @@ extension Evaluator {
 
   func read(member node: Node, expected: TypeRef) -> Value {
     guard let base = node.first else { return .unknown }
+    if case let globals = qualifiedGlobals(node), !globals.isEmpty {
+      return read(globals, on: nil, at: node, expected: expected)
+    }
     if let type = qualifiedType(node) { return Value(metatype: type) }
     let receiver = link(base, expected: base.kind == .implied ? expected : .unknown)
     if base.kind == .optionalChain, receiver.isNil { return receiver }
@@ -250,7 +261,7 @@ extension Evaluator {
     guard !stored.objects.isEmpty else { return Value(declared) }
     var value = limiting(to: reachOfFirstRead(of: member)) {
       fork(stored.objects.map { _ in .all }, at: node) {
-        read(named: "wrappedValue", on: stored.objects[$0].value, at: node)
+        wrappedValue(of: stored.objects[$0], in: receiver, at: node)
       }
     }
     if !declared.isUnknown { value.type = declared }

@@ -25,8 +25,9 @@ extension Evaluator {
   func unbound(_ member: Member, adding outer: Bindings = Bindings()) -> Bindings {
     var bindings = outer
     for parameter in member.generics where bindings[parameter.text] == nil {
+      let bound = parameter.first ?? member.node.bounds(of: parameter.text).first
       bindings[parameter.text] = TypeRef(
-        form: .unknown, decl: symbols.type(parameter.first, in: member.context).decl)
+        form: .unknown, decl: symbols.type(bound, in: member.context).decl)
     }
     return bindings
   }

@@ -11,10 +11,13 @@ extension Evaluator {
     var foundOtherwise: [Need] = []
     /// It has other terms besides.
     var isCompound: Bool = false
+    /// How it comes out on the newest systems. The app may not support any other.
+    var onNewSystems: Bool?
 
     var negated: Test {
       var test = self
       (test.truth, test.found, test.foundOtherwise) = (truth.map { !$0 }, foundOtherwise, found)
+      test.onNewSystems = onNewSystems.map { !$0 }
       return test
     }
   }
@@ -333,7 +336,7 @@ extension Node {
 
   /// It is a call that stops the program.
   var isTrap: Bool {
-    kind == .call && first?.kind == .name
+    kind == .call && (first?.kind == .name || first?.first?.text == "Swift")
       && ["fatalError", "preconditionFailure", "abort", "exit"].contains(first?.text)
   }
 }

@@ -16,6 +16,22 @@ extension Evaluator {
     return member.isWrapped == true
   }
 
+  /// A wrapper may have a static subscript, which is given the object that has the property.
+  func wrappedValue(of wrapper: Object, in receiver: Value?, at node: Node) -> Value {
+    let (type, labels) = (
+      Value(metatype: wrapper.type), ["_enclosingInstance", "wrapped", "storage"]
+    )
+    guard let receiver, !members(named: Node.subscriptName, of: type, fitting: labels).isEmpty
+    else {
+      return read(named: "wrappedValue", on: wrapper.value, at: node)
+    }
+    let outer = exchange(&scope.site, with: wrapper.site)
+    defer { scope.site = outer }
+    var call = Call(
+      node, name: Node.subscriptName, labels: labels, values: [receiver, .unknown, .unknown])
+    return self.call(&call, on: type)
+  }
+
   /// For a wrapper of the SDK's, whose generic argument is the property's type.
   func wrapperType(of member: Member) -> TypeRef {
     var type = symbols.type(member.node[.attribute]?.first, in: member.context)

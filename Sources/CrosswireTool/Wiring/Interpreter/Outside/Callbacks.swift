@@ -64,6 +64,9 @@ final class Callbacks {
     decl.members.filter { member in
       !member.unit.isModel && member.body != nil && member.name != "init"
         && (!member.traits.isDisjoint(with: [.isDynamic, .isOverride])
+          || decl.membersByName[member.name]?.contains {
+            $0.unit.isModel && $0.traits.contains(.isDynamic)
+          } == true
           || decl.isForeign
             && isCalled(
               member,

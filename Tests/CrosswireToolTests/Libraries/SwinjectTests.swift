@@ -258,10 +258,15 @@ import Testing
 
   @Test(arguments: [
     ("Int?", "self?.rows[0]", true), ("Int", "self?.rows[0]", false),
-    ("String", "Title.home()", true),
+    ("String", "Title.home()", true), ("Int", "(self?.rows[0])!", true),
+    ("String", "NSLocalizedString(key, comment: note)", true),
+    ("Sub", "Sub().styled()", true), ("Base", "(Sub() as Base).copy()", true),
+    ("Sub", "(Sub() as Base).copy()", false),
   ])
   func anArgumentHasTheTypeOfItsWholeExpression(taken: String, given: String, fits: Bool) throws {
     let code = """
+      class Base { func styled() -> Self { self }; func copy() -> Base { self } }
+      class Sub: Base { override func copy() -> Sub { self } }
       enum Title { case home; func callAsFunction() -> String { translate(self) } }
       container.register(Ledger.self) { (_, part: \(taken)) in SQLLedger() }
       class Screen {
@@ -271,6 +276,16 @@ import Testing
       Screen().show()
       """
     #expect(try outcome(code) == (fits ? [] : ["error unwired Ledger"]))
+  }
+
+  @Test(arguments: [("[Int]", "rows.prefix(1)"), ("Binding<[Int]>", "$rows")])
+  func aTypeThatIsOnlyAlikeProvesNothing(taken: String, given: String) throws {
+    let code = """
+      container.register(Ledger.self) { (_, part: \(taken)) in SQLLedger() }
+      class Model { @Published var rows = [1]; func show() { container.resolve(Ledger.self, argument: \(given))! } }
+      Model().show()
+      """
+    #expect(try outcome(code) == ["note unproven Ledger"])
   }
 
   @Test(arguments: [

@@ -54,4 +54,10 @@ import Testing
       "struct Named: ButtonStyle { func makeBody(configuration: Configuration) -> some View { Profile() } }"
     #expect(try outcome(view, style) == ["note"])
   }
+
+  /// Views that spread through data would also be copied from object to object without end.
+  @Test func aPropertyOfPlainDataHoldsNoView() throws {
+    let page = "struct Page { let name: String; init(_ frame: Frame) { name = frame.name } }"
+    #expect(try outcome("Text(Page(Frame(Profile().padding())).name)", page) == ["note"])
+  }
 }

@@ -51,7 +51,9 @@ struct Node: Equatable, Sendable {
     case keyPath
     /// The value and the type. `text` is `as`, `as?`, `as!` or `is`.
     case cast
-    case force, optionalChain, `try`, macro
+    /// Its text is `()` if parentheses end an optional chain before it.
+    case force
+    case optionalChain, `try`, macro
     /// A function that is named with its labels, which are the `text`.
     case reference
     /// A value and the `ifConfig` that continues its chain, where each clause starts at a `receiver`.

@@ -57,7 +57,10 @@ extension SkeletonWriter {
         guard case .elements(let pairs) = dictionary.content else { return }
         for pair in pairs { [pair.key, pair.value].forEach(write) }
       }
-    case .forceUnwrapExpr(let force): node(.force) { write(force.expression) }
+    case .forceUnwrapExpr(let force):
+      node(.force, force.expression.is(TupleExprSyntax.self) ? "()" : "") {
+        write(force.expression)
+      }
     case .optionalChainingExpr(let chain): node(.optionalChain) { write(chain.expression) }
     case .tryExpr(let attempt):
       node(.try, attempt.questionOrExclamationMark?.text ?? "") { write(attempt.expression) }

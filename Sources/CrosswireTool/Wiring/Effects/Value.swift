@@ -52,6 +52,9 @@ struct Value: Hashable {
   var isOrHoldsView: Bool {
     things.contains { if case .object(let object) = $0 { object.holdsViews } else { $0.isView } }
   }
+  var mayBeEnumCase: Bool {
+    type.decl?.kind == .enum || things.contains { if case .enumCase = $0 { true } else { false } }
+  }
   var isNil: Bool { constant == .nothing }
 
   /// `T`, for `T.self` or a value of that type.

@@ -41,6 +41,8 @@ final class Interpreter {
   var slots: [String: Slot] = [:]
   /// What stands for the content of each modifier.
   var holes: [Member: View] = [:]
+  /// What stands for all the views that a property holds on any object.
+  var storedViews: [Member: View] = [:]
   var declaredSlots: [Member: Slot] = [:]
   /// For each module of registrations that is loaded, those that it requires.
   var requirements: [TypeDecl: Set<TypeDecl>] = [:]

@@ -48,7 +48,7 @@ extension Evaluator {
       }
       let start = effects.count
       let receiver = link(base, expected: base.kind == .implied ? expected : .unknown)
-      if base.kind == .optionalChain, receiver.isNil { return receiver }
+      if base.kind == .optionalChain, receiver.isNil { return .nothing }
       guard receiver.isChained else {
         return self.call(&call, on: receiver, isSuper: base.kind == .super, receiverStart: start)
       }
@@ -62,7 +62,7 @@ extension Evaluator {
         callee,
         expected: callee.kind == .closure
           ? TypeRef(form: .function, arguments: [expected]) : .unknown)
-      if function.isNil { return function }
+      if function.isNil { return .nothing }
       guard function.isChained else { return self.call(&call, function: function) }
       var result = maybe(at: node) { self.call(&call, function: function) }
       result.isChained = true
@@ -142,7 +142,7 @@ extension Evaluator {
     if !likely.isEmpty, likely.allSatisfy(\.unit.isModel) { return guessed }
     var result = callForeign(&call, on: receiver)
     result.add(guessed)
-    if result.type.form == .unknown { result.type = guessed.type.asGuess }
+    if result.type == .unknown { result.type = guessed.type.asGuess }
     return result
   }
 
@@ -191,7 +191,11 @@ extension Evaluator {
       ? dispatch(chosen, on: receiver, labels: call.labels, values: values)
       : chosen.map { ($0, receiver) }
     guard !targets.isEmpty else { return passOver(chosen[0], on: receiver, with: values, call) }
-    return run(targets, at: call.node) { invoke($0, on: $1, with: values, call) }
+    let result = run(targets, at: call.node) { invoke($0, on: $1, with: values, call) }
+    // An override may promise more than the declaration that the compiler sees.
+    let declared = signature(of: chosen[0]).result
+    return chosen.count == 1 && declared.isExact && chosen[0].generics.isEmpty
+      ? result.typed(declared) : result
   }
 
   /// Whether a call of this member, or of one that overrides it, is worth following.

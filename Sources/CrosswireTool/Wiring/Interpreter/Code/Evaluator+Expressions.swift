@@ -45,9 +45,11 @@ extension Evaluator {
       return function
     case .super: return scope.this
     case .force:
+      let wanted = expected.isUnknown ? expected : expected.optional
       let found =
-        node.first.map { link($0, expected: expected.isUnknown ? expected : expected.optional) }
-        ?? .unknown
+        node.first.map {
+          node.text.isEmpty ? link($0, expected: wanted) : value($0, expected: wanted)
+        } ?? .unknown
       found.lookups.forEach(force)
       return found.unwrapped
     case .optionalChain:

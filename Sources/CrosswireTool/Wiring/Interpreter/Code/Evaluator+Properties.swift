@@ -67,7 +67,7 @@ extension Evaluator {
     }
     if let type = qualifiedType(node) { return Value(metatype: type) }
     let receiver = link(base, expected: base.kind == .implied ? expected : .unknown)
-    if base.kind == .optionalChain, receiver.isNil { return receiver }
+    if base.kind == .optionalChain, receiver.isNil { return .nothing }
     guard receiver.isChained else {
       return read(
         named: node.text, on: receiver, at: node, expected: expected, isSuper: base.kind == .super)
@@ -280,6 +280,9 @@ extension Evaluator {
       // A binding leads to the members of what it is bound to.
       var binding = Value(type(named: "Binding", stored.type))
       binding.isGiven = stored.isGiven
+      if !isProjected || !member.hasAttribute("State") && !member.hasAttribute("Binding") {
+        binding.type.form = .unknown
+      }
       return binding
     }
     return isProjected ? read(named: "projectedValue", on: stored, at: node) : stored

@@ -36,6 +36,7 @@ extension Evaluator {
   func bindings(of member: Member, on receiver: Value?) -> Bindings {
     guard let owner = member.owner, let receiver,
       !owner.generics.isEmpty || owner.kind == .protocol || member.isStatic
+        || member.annotation?.text == "Self"
     else { return Bindings() }
     let declared = receiver.type.unwrapped.instance ?? receiver.type.unwrapped
     let type =

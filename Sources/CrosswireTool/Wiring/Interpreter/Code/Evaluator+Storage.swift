@@ -29,9 +29,8 @@ extension Evaluator {
       for cell in cells { value.add(read(cell)) }
     }
     guard !isWrapped else { return value }
-    // Which of the views that any object was given belongs to this one is not known.
     if !isDistinct, !isFixed, value.things.count(where: \.isView) > 1 {
-      value = doubting(value, at: node)
+      value = anyOfTheViews(in: value, of: member)
     }
     let declared =
       bindings.isEmpty
@@ -78,6 +77,21 @@ extension Evaluator {
         ])
     }
     return value
+  }
+
+  /// Which of the views that any object was given belongs to this one is not known. All readers get
+  /// one group, or each copy from one object to another would store a new one, without end.
+  private func anyOfTheViews(in value: Value, of member: Member) -> Value {
+    let group = interpreter.storedViews.value(
+      for: member, or: View(site: Site(unit: member.unit, node: member.node, member: member)))
+    let known = Set(group.children + [group])
+    group.isDoubtful = true
+    for case .view(let view) in value.things where !known.contains(view) {
+      group.children.append(view)
+    }
+    var grouped = value
+    grouped.things = value.things.filter { !$0.isView } + [.view(group)]
+    return grouped
   }
 
   /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.
@@ -130,7 +144,8 @@ extension Evaluator {
   }
 
   /// Keeps only what is worth following from one place to another.
-  func store(_ given: Value, in member: Member, on receiver: Value?) {
+  func store(_ new: Value, in member: Member, on receiver: Value?) {
+    let given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
     let objects = receiver.map { $0.isOpen || member.isStatic ? [] : $0.objects } ?? []
     let isDistinct = !objects.isEmpty && objects.allSatisfy(\.isDistinct)
     var shared = interpreter.trimmed(

@@ -78,6 +78,10 @@ extension Evaluator {
     }
     var result =
       call.name == "first" ? list.element.typed(list.type.unwrapped.element.optional) : list
+    // The others give a slice or a view of the list, which has its elements but not its type.
+    if !["first", "filter", "sorted", "shuffled"].contains(call.name) {
+      result.type.form = .unknown
+    }
     if call.name == "compactMap" { result.type = .unknown }
     result.things += views.map(Thing.view)
     result.isOpen = true

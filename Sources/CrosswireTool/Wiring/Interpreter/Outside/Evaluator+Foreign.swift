@@ -122,7 +122,7 @@ extension Evaluator {
       // A screen for values of some type is shown only if there are any.
       let isDoubtful =
         value.things.contains(where: \.isList) || value.objects.contains(where: \.decl.isStyle)
-        || value.type.decl?.kind == .enum && name != "AnyView"
+        || value.mayBeEnumCase && name != "AnyView"
         || call.labels.first == "for"
           && values[0].metatype?.decl.map(interpreter.relevance.isNeverMade) == true
       let shown = placing(given, asArgument: index, of: call)
@@ -167,8 +167,8 @@ extension Evaluator {
       return typeKey(values, as: type)
     }
     if ["Array", "Set"].contains(name), call.labels == [""] {
-      return Value(type).adding(values[0]).typed(
-        values[0].type.decl?.name == name ? values[0].type : type)
+      let element = values[0].type.element
+      return Value(element == .unknown ? type : self.type(named: name, element)).adding(values[0])
     }
     if name == "Array", values.isEmpty { return Value(type, [.listing([])]) }
     var named = Call(call.node, name: name, labels: call.labels, values: values)
@@ -187,6 +187,9 @@ extension Evaluator {
 
   /// Some initializers of the standard types may fail. Whether another type's do is not known.
   private func type(madeBy call: Call, of type: TypeRef) -> TypeRef {
+    if call.name == "NSLocalizedString" || call.name.hasPrefix("NSStringFrom") {
+      return self.type(named: "String")
+    }
     guard let decl = type.decl, decl.isPlain, let label = call.labels.first else { return type }
     if ["string", "uuidString", "base64Encoded", "exactly"].contains(label)
       || call.labels.last == "encoding" && !label.hasPrefix("contentsOf")
@@ -248,7 +251,9 @@ extension Evaluator {
   private func foreignType(ofMember name: String, on receiver: Value?, isGeneric: Bool) -> TypeRef {
     guard let whole = receiver?.type.unwrapped, !isGeneric else { return .unknown }
     let type = whole.instance ?? whole
-    if whole.form == .meta, type.form == .named, Self.instanceNames.contains(name) { return type }
+    if whole.form == .meta, type.form == .named, Self.instanceNames.contains(name) {
+      return type.decl?.isForeign == true ? type : type.asGuess
+    }
     return type.form == .foreign
       || type.form == .named && type.decl?.isForeign == true && type.arguments.isEmpty
         && whole.form == .meta

@@ -54,6 +54,24 @@ import Testing
   }
 
   @Test(arguments: [
+    ("Double", "register { CACurrentMediaTime() }", "note"),
+    ("DefaultsAdapter", "register { Defaults.shared }", "note"),
+    ("DefaultsAdapter", "register(Defaults.self) { Defaults.shared }", "error"),
+    ("DefaultsAdapter", "register { Defaults.shared }\nlet _: Defaults = resolve()", "error"),
+    ("[Int]", "register { Set([1]).sorted() }", "note"),
+  ])
+  func aTypeThatWasNotReadMayHaveAnotherName(needed: String, code: String, severity: String) throws
+  {
+    #expect(
+      try outcome("let x: \(needed) = Resolver.resolve()", code).map { $0.words[0] } == [severity])
+  }
+
+  @Test func argumentsForOneGenericParameterGiveItTheTypeThatFitsAll() throws {
+    let pick = "func pick<T>(_ one: T, _ other: T) -> T { one }\n"
+    #expect(try outcome(pick + Self.need, "register { pick(SQLLedger(), SQLLedger.make()) }") == [])
+  }
+
+  @Test(arguments: [
     ("register { SQLLedger() }", "error"), ("register { SQLLedger.shared }", "error"),
     ("register { SQLLedger() as Books }", "error"), ("register { UserDefaults.standard }", "error"),
     ("register { Remote.client(timeout: 1) }", "error"),

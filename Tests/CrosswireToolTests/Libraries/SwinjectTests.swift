@@ -27,6 +27,20 @@ import Testing
     #expect(try outcome(code) == [])
   }
 
+  @Test(arguments: ["Ledger", "Mailer"])
+  func anAliasThatDependsOnTheBuildProvesNothing(registered: String) throws {
+    let code = """
+      #if DEBUG
+      typealias Chosen = Ledger
+      #else
+      typealias Chosen = Mailer
+      #endif
+      container.register(\(registered).self) { _ in load() }
+      _ = container.resolve(Chosen.self)!
+      """
+    #expect(try outcome(code).map { $0.hasPrefix("note unproven") } == [true])
+  }
+
   @Test func aFetchedPackageMayKeepTheContainer() throws {
     let (wire, use) = (
       "Container.shared.register(Ledger.self) { _ in SQLLedger() }\n",

@@ -50,6 +50,10 @@ import Testing
       "UILabel().go()",
       "protocol P {}; extension P { func go() { work() } }; extension UIView: P {}"
     ),
+    (
+      "Part().go()",
+      "struct A { func go() {} }; struct B { func go() { work() } }\n#if DEBUG\ntypealias Part = A\n#else\ntypealias Part = B\n#endif"
+    ),
     ("go(.b)", "enum A { case a }; enum B { case b }; func go(_: A) {}; func go(_: B) { work() }"),
     (
       "Sub().go(mystery)",

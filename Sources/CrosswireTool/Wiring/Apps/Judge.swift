@@ -203,6 +203,10 @@ struct Judge {
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"
     }
+    if case .unregistered = fault, let other = registrationUnderAnotherName(need) {
+      return
+        "\(unread.text(of: other.site)) may register it under another name; write that type out"
+    }
     if let use = need.key.space.unfollowedUse(program.symbols) {
       return "\(unread.text(of: use)) uses the container's dictionary in a way that is not followed"
     }
@@ -228,6 +232,24 @@ struct Judge {
       other.key.space.store?.owner === owner && other.key.type == need.key.type
         && !asked.contains(other.key.space) && program.reach.runs(other)
         && !program.needs.contains { $0.need.site == other.site }
+    }
+  }
+
+  /// What looks like an initializer or a `shared` of a type that was not read may give any such type.
+  /// That nothing asks for the type that it seems to have is a sign of this.
+  private func registrationUnderAnotherName(_ need: Need) -> Registration? {
+    guard need.key.type.decl?.isForeign == true else { return nil }
+    return program.interpreter.registrations.first { other in
+      guard let decl = other.key.type.decl, decl.isForeign, !decl.isPlain else { return false }
+      var renamed = other.key
+      renamed.type = need.key.type
+      let isWritten = other.site.node.descendants.contains {
+        ($0.text == "self" ? $0.first : $0.kind.isType ? $0 : nil)?.text == decl.name
+      }
+      return !isWritten && renamed.serves(need.key) != .no && program.reach.runs(other)
+        && !(program.needs.map(\.need) + program.unusedNeeds).contains {
+          $0.key.type.decl === decl
+        }
     }
   }
 

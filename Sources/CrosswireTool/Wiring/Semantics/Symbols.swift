@@ -120,14 +120,20 @@ final class Symbols {
       decl.supertypes = decl.clauses.flatMap { clause in
         var context = Context(unit: clause.unit, owner: decl.parent)
         let bounds = clause.node.kind == .protocol ? clause.node.bounds(of: "Self") : []
-        return (clause.node.all(.inherited).compactMap(\.first) + bounds).map { written in
-          // Its arguments may be the type's own nested types.
+        return (clause.node.all(.inherited).compactMap(\.first) + bounds).flatMap { written in
           let head = type(written, in: context)
+          if let alias = head.decl, alias.kind == .alias {
+            return meanings(of: alias).map { (type: $0, clause: clause) }
+          }
+          // Its arguments may be the type's own nested types.
           context.owner = decl
           defer { context.owner = decl.parent }
           let whole = type(written, in: context)
-          return (whole.decl === head.decl ? whole : head, clause)
+          return [(whole.decl === head.decl ? whole : head, clause)]
         }
+      }
+      if decl.kind == .alias, decl.clauses.count > 1 {
+        decl.subtypes = meanings(of: decl).compactMap(\.decl)
       }
       if decl.hasAttribute("Reducer") {
         decl.supertypes.append((foreignType("Reducer").type, decl.clauses[0]))
@@ -242,19 +248,31 @@ final class Symbols {
   private func applying(_ arguments: [TypeRef], to decl: TypeDecl, _ outer: Bindings, _ depth: Int)
     -> TypeRef
   {
-    guard decl.kind == .alias, let unit = decl.unit else {
+    guard decl.kind == .alias else {
       return TypeRef(form: .named, decl: decl, arguments: arguments)
     }
-    var inside = Context(unit: unit, owner: decl.parent)
-    if decl.parent != nil { inside.bindings = outer }
-    for (index, name) in decl.generics.enumerated() {
-      inside.bindings[name] = index < arguments.count ? arguments[index] : .unknown
+    let all = meanings(of: decl, arguments, outer, depth)
+    return all.count == 1 ? all[0] : TypeRef(form: .unknown, decl: decl)
+  }
+
+  /// The clauses of a `#if` may give an alias several. Those that only choose an SDK count as one.
+  private func meanings(
+    of alias: TypeDecl, _ arguments: [TypeRef] = [], _ outer: Bindings = Bindings(),
+    _ depth: Int = 0
+  ) -> [TypeRef] {
+    let all = alias.clauses.map { clause in
+      var inside = Context(unit: clause.unit, owner: alias.parent)
+      if alias.parent != nil { inside.bindings = outer }
+      for (index, name) in alias.generics.enumerated() {
+        inside.bindings[name] = index < arguments.count ? arguments[index] : .unknown
+      }
+      var found = type(clause.node.annotation, in: inside, depth: depth + 1)
+      if alias.generics.isEmpty, !arguments.isEmpty, found.form == .named {
+        found.arguments = arguments
+      }
+      return found
     }
-    var found = type(decl.node?.annotation, in: inside, depth: depth + 1)
-    if decl.generics.isEmpty, !arguments.isEmpty, found.form == .named {
-      found.arguments = arguments
-    }
-    return found
+    return all.contains { $0.decl?.isForeign == false } ? all.uniqued { $0 } : Array(all.prefix(1))
   }
 
   private func topLevelType(named name: String, in unit: Unit) -> TypeDecl {

@@ -25,7 +25,10 @@ extension Evaluator {
     if !expected.unwrapped.isUnknown { unify(member.annotation, expected, names, &bindings) }
     for (node, value) in given where node.kind != .typeMeta {
       guard let result = node.kind == .typeFunction ? Array(node.children).last : nil else {
-        unify(node, value.isNil ? .unknown : value.type, names, &bindings)
+        // Arguments for one generic parameter give it the type that fits them all.
+        let type = given.filter { names.contains(node.text) && $0.node.text == node.text }
+          .map(\.value.type).filter { !$0.isUnknown }.reduce(value.type) { $0.joined(with: $1) }
+        unify(node, value.isNil ? .unknown : type, names, &bindings)
         continue
       }
       guard

@@ -78,8 +78,9 @@ extension Evaluator {
     }
     var result =
       call.name == "first" ? list.element.typed(list.type.unwrapped.element.optional) : list
-    // The others give a slice or a view of the list, which has its elements but not its type.
-    if !["first", "filter", "sorted", "shuffled"].contains(call.name) {
+    // The others give a slice, a view or an array, which has its elements but not its type.
+    let isArray = list.type.unwrapped.decl?.name == "Array"
+    if !(["first", "filter"] + (isArray ? ["sorted", "shuffled"] : [])).contains(call.name) {
       result.type.form = .unknown
     }
     if call.name == "compactMap" { result.type = .unknown }

@@ -55,6 +55,15 @@ import Testing
     #expect(try outcome(view, style) == ["note"])
   }
 
+  @Test func aModifierThatIsAlsoUsedBelowAProviderCastsNoDoubt() throws {
+    let more = """
+      extension View { func boxed() -> some View { padding() } }
+      struct Home: View { let isOpen: Bool; var body: some View { VStack { if isOpen { Profile() } }.boxed() } }
+      """
+    let view = "Home(isOpen: load()); Profile().boxed().environmentObject(Account())"
+    #expect(try outcome(view, more) == ["error"])
+  }
+
   /// Views that spread through data would also be copied from object to object without end.
   @Test func aPropertyOfPlainDataHoldsNoView() throws {
     let page = "struct Page { let name: String; init(_ frame: Frame) { name = frame.name } }"

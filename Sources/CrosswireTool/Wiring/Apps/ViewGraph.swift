@@ -113,7 +113,7 @@ final class ViewGraph {
     for stack in order where stack.isStack { addDestinations(to: stack) }
   }
 
-  /// All that these may show. What a modifier shows as its content counts for each call of it.
+  /// All that these may show. For one that is inside a modifier, that is the content of each call of it.
   func views(below start: [View]) -> [View] {
     var contents: [View: [View]] = [:]
     for view in order {
@@ -121,7 +121,11 @@ final class ViewGraph {
         contents[hole, default: []] += content
       }
     }
-    return start.closed { (children[$0] ?? []) + (contents[$0] ?? []) }
+    let outsideCalls = start.closed { view in
+      if case .modified(let content, _) = view.kind { return content }
+      return (children[view] ?? []) + (contents[view] ?? [])
+    }
+    return outsideCalls.closed { children[$0] ?? [] }
   }
 
   private func addDestinations(to stack: View) {

@@ -58,6 +58,8 @@ import Testing
     ("DefaultsAdapter", "register { Defaults.shared }", "note"),
     ("DefaultsAdapter", "register(Defaults.self) { Defaults.shared }", "error"),
     ("DefaultsAdapter", "register { Defaults.shared }\nlet _: Defaults = resolve()", "error"),
+    ("Relaying", "register { Client(version: 1) }", "error"),
+    ("Relaying", "register { Client() }.implements(Calling.self)", "error"),
     ("[Int]", "register { Set([1]).sorted() }", "note"),
   ])
   func aTypeThatWasNotReadMayHaveAnotherName(needed: String, code: String, severity: String) throws

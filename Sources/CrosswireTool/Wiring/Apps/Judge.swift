@@ -236,20 +236,18 @@ struct Judge {
   }
 
   /// What looks like an initializer or a `shared` of a type that was not read may give any such type.
-  /// That nothing asks for the type that it seems to have is a sign of this.
+  /// That nothing uses it under the type that it seems to have is a sign of this.
   private func registrationUnderAnotherName(_ need: Need) -> Registration? {
     guard need.key.type.decl?.isForeign == true else { return nil }
-    return program.interpreter.registrations.first { other in
+    let all = program.interpreter.registrations
+    return all.first { other in
       guard let decl = other.key.type.decl, decl.isForeign, !decl.isPlain else { return false }
       var renamed = other.key
       renamed.type = need.key.type
-      let isWritten = other.site.node.descendants.contains {
-        ($0.text == "self" ? $0.first : $0.kind.isType ? $0 : nil)?.text == decl.name
-      }
-      return !isWritten && renamed.serves(need.key) != .no && program.reach.runs(other)
-        && !(program.needs.map(\.need) + program.unusedNeeds).contains {
-          $0.key.type.decl === decl
-        }
+      return renamed.serves(need.key) != .no && program.reach.runs(other)
+        && !other.site.node.descendants.contains { $0.shows(aTypeNamed: decl.name) }
+        && !all.contains { $0.original === other }
+        && !(program.needs.map(\.need) + program.unusedNeeds).contains { $0.key.type.decl === decl }
     }
   }
 
@@ -275,4 +273,12 @@ struct Judge {
 
 extension Key.Name {
   fileprivate var isUnknown: Bool { if case .unknown = self { true } else { false } }
+}
+
+extension Node {
+  /// A function whose name has a capital comes from C, and so has no labels.
+  fileprivate func shows(aTypeNamed name: String) -> Bool {
+    guard text == "self" || kind == .call else { return kind.isType && text == name }
+    return first?.text == name && (kind != .call || rest.contains { !$0.label.isEmpty })
+  }
 }

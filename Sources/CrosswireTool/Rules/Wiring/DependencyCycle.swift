@@ -56,7 +56,7 @@ enum DependencyCycle: Rule {
         guard let list = modules[path[0]].members(named: "requires").first else { return nil }
         let names = path.map { modules[$0].path }
         return app.violation(
-          at: Site(unit: list.unit, node: list.node, member: list), about: names[0],
+          at: list.site, about: names[0],
           "modules in the app '\(app.app.name)' require each other: \(names.asPath)",
           notes: ["loading any of them fails; move what they share into a module that both require"]
         )

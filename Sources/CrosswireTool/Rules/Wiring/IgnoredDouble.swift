@@ -37,7 +37,7 @@ enum IgnoredDouble: Rule {
             let type = otherType(of: double, than: wanted, in: app.program)
           else { return nil }
           var violation = app.violation(
-            at: Site(unit: double.unit, node: double.node, member: double), about: key.path,
+            at: double.site, about: key.path,
             "the \(double.name) of '\(key.path)' is never used, because its type is '\(type)' and not '\(wanted.text)'",
             notes: ["declare it as '\(double.name): Value'"])
           violation.app = nil

@@ -33,7 +33,7 @@ enum MainActorFactory: Rule {
         let made = slot.ownDefault?.result.value.objects.first?.decl
         return (
           Key(space: space, kind: .factory, slot: slot), made,
-          Site(unit: member.unit, node: member.node, member: member)
+          member.site
         )
       }
       let blocking = app.judgements.map(\.need).filter { $0.isOffMainActor && !$0.isAwaited }

@@ -38,7 +38,7 @@ enum MissingEnvironment: Rule {
           ? "the app '\(app.app.name)'" : builds.text(of: app)
         let root = way.lastIndex { if case .root = $0.kind { true } else { false } } ?? 0
         let top = way[root...].dropFirst().first { $0.title != nil } ?? way[root]
-        let modifier = property.isEnvironmentObject ? "environmentObject" : "environment"
+        let modifier = property.providingModifier
         let variable = String(type.lastComponent.prefix { $0 != "<" }).lowerCamelCased
         return app.violation(
           of: judgement, "nothing provides '\(type)' to '\(property.owner?.path ?? "")' in \(name)",

@@ -94,10 +94,7 @@ final class Environment {
     for (type, users) in users
     where !program.interpreter.entry.inEnvironment.contains(where: { $0.type == type }) {
       // A type may be observable in both ways, and then only one modifier is sure to serve each wrapper.
-      modifiers = Set(
-        users.map {
-          $0.requirement.property.isEnvironmentObject ? "environmentObject" : "environment"
-        })
+      modifiers = Set(users.map(\.requirement.property.providingModifier))
       let open = unprovided(type, onSureWays: false)
       // A fetched package may provide a type of its own.
       let sure =

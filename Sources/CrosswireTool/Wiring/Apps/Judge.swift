@@ -1,12 +1,15 @@
 /// Gives the verdicts of one program. What may have run holds back an error, and only what must have
 /// run is a proof.
-struct Judge {
+final class Judge {
   private let program: Program
   private let unread: UnreadDoubt
   /// The keys that the app asks about without a condition being seen to test the answer.
   private let questions: [Need]
   private let awaitsAnything: Bool
   private let standings: Standings
+  /// These look through the whole program, and one deleted line may fail many needs.
+  private lazy var mentions: Mentions = Mentions(program)
+  private var unfollowedUses: [Space: Site?] = [:]
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
@@ -193,7 +196,7 @@ struct Judge {
       return reason
     }
     if case .neverLoaded(let registration) = fault,
-      let place = registration.site.member.flatMap(Mentions(program).place)
+      let place = registration.site.member.flatMap(mentions.place)
     {
       return "\(unread.text(of: place)) may lead to its registration, in a way that is not followed"
     }
@@ -207,10 +210,11 @@ struct Judge {
       return
         "\(unread.text(of: other.site)) may register it under another name; write that type out"
     }
-    if let use = need.key.space.unfollowedUse(program.symbols) {
+    let space = need.key.space
+    if let use = unfollowedUses.value(for: space, or: space.unfollowedUse(program.symbols)) {
       return "\(unread.text(of: use)) uses the container's dictionary in a way that is not followed"
     }
-    return need.targets.lazy.compactMap { unread.reason(for: $0) }.first
+    return need.targets.lazy.compactMap { [unread] in unread.reason(for: $0) }.first
   }
 
   /// A class method that only Objective-C calls, or an override in an extension of the SDK's class.

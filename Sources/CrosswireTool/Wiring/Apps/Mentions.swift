@@ -19,7 +19,7 @@ struct Mentions {
     var (pending, seen) = (running.contains(start) ? [] : [start], Set([start]))
     while let member = pending.popLast() {
       if isCalledUnnamed(member) {
-        return Site(unit: member.unit, node: member.node, member: member)
+        return member.site
       }
       for site in sites(naming: member) {
         if site.member.map(running.contains) != false {

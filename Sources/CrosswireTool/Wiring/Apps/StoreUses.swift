@@ -4,7 +4,7 @@ extension Space {
   func unfollowedUse(_ symbols: Symbols) -> Site? {
     guard let store, let owner = store.owner else { return nil }
     if store.initial?.isEmptyCollection == false {
-      return Site(unit: store.unit, node: store.node, member: store)
+      return store.site
     }
     for member in symbols.members
     where store.isVisible(from: member.unit) && member.unit.file?.facts.mentions(store.name) == true
@@ -31,7 +31,7 @@ extension Space {
     }
     // The initializer that the compiler writes may be given one that is full.
     return store.initial == nil && owner.memberwise != nil
-      ? Site(unit: store.unit, node: store.node, member: store) : nil
+      ? store.site : nil
   }
 
   private static let searching: Set<String> = Set(

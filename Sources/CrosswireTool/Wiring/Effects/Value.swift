@@ -142,6 +142,13 @@ struct Value: Hashable {
     return value
   }
 
+  /// With one view that stands for all of its own.
+  func replacingViews(with group: View) -> Value {
+    var value = self
+    value.things = things.filter { !$0.isView } + [.view(group)]
+    return value
+  }
+
   func typed(_ type: TypeRef) -> Value {
     var value = self
     if type.form != .unknown || self.type.form == .unknown { value.type = type }
@@ -341,4 +348,9 @@ struct Site: Hashable {
   var location: Location {
     unit.file?.location(node.position) ?? Location(path: Path("/"), position: .start)
   }
+}
+
+extension Member {
+  /// Where it is declared.
+  var site: Site { Site(unit: unit, node: node, member: self) }
 }

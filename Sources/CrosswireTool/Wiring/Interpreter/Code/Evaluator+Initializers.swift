@@ -53,10 +53,11 @@ extension Evaluator {
       return constructForeign(symbols.foreignType("AnyLayout").type, &call)
     }
     // A model may have a function for an initializer, as for a `Store`, which `StoreOf` names too.
-    let functions = symbols.globals(
-      named: decl.name == "StoreOf" ? "Store" : decl.name, in: scope.unit)
     if decl.isForeign,
-      let model = functions.first(where: { $0.unit.isModel && $0.fits(call.labels) })
+      let model = symbols.globals(
+        named: decl.name == "StoreOf" ? "Store" : decl.name, in: scope.unit
+      )
+      .first(where: { $0.unit.isModel && $0.fits(call.labels) })
     {
       let values = arguments(of: &call, for: [model])
       return invoke(model, on: nil, with: values, call).typed(written)

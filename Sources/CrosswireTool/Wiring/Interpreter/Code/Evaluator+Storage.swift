@@ -83,15 +83,13 @@ extension Evaluator {
   /// one group, or each copy from one object to another would store a new one, without end.
   private func anyOfTheViews(in value: Value, of member: Member) -> Value {
     let group = interpreter.storedViews.value(
-      for: member, or: View(site: Site(unit: member.unit, node: member.node, member: member)))
+      for: member, or: View(site: member.site))
     let known = Set(group.children + [group])
     group.isDoubtful = true
     for case .view(let view) in value.things where !known.contains(view) {
       group.children.append(view)
     }
-    var grouped = value
-    grouped.things = value.things.filter { !$0.isView } + [.view(group)]
-    return grouped
+    return value.replacingViews(with: group)
   }
 
   /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.

@@ -29,9 +29,7 @@ extension Evaluator {
     (group.kind, group.bodies, group.builds, group.flag) = (.group, [], .all, nil)
     (group.isDoubtful, group.isGuarded, group.isRoute) = (false, false, false)
     describe(group)
-    var grouped = value
-    grouped.things = value.things.filter { !$0.isView } + [.view(group)]
-    return grouped
+    return value.replacingViews(with: group)
   }
 
   /// The value, whose views may well not be shown here.
@@ -68,7 +66,7 @@ extension Evaluator {
   {
     let hole = interpreter.holes.value(
       for: modifier,
-      or: View(site: Site(unit: modifier.unit, node: modifier.node, member: modifier)))
+      or: View(site: modifier.site))
     var result = apply(Value(.unknown).adding(Value(.unknown, [.view(hole)])))
     let view = made(at: node) { View(site: here(node)) }
     (view.kind, view.children) = (.modified(content: content.views, hole: hole), result.views)
@@ -215,6 +213,8 @@ extension Member {
   }
 
   var isEnvironmentObject: Bool { hasAttribute("EnvironmentObject") }
+  /// For a property that the environment fills.
+  var providingModifier: String { isEnvironmentObject ? "environmentObject" : "environment" }
 
   /// An object's variable, which whoever hands over the object does not fix. An optional may stay nil.
   var isChangingState: Bool {

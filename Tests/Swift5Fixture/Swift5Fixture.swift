@@ -59,3 +59,14 @@ public func swift5Conversation() async throws -> [String] {
   listener.bus.publish(Spoke(word: listener.speaker.word))
   return listener.heard + [try await Container.shared.resolveAsync(Parrot.self).word]
 }
+
+@MainActor final class Stage {
+  init(speaker: Speaker) {}
+}
+
+/// A main-actor initializer can be registered from anywhere.
+func registerStage(in container: Container) {
+  container.register(Stage.self, isolation: .mainActor, using: Stage.init)
+  container.register(Stage.self, argument: Speaker.self, isolation: .mainActor, using: Stage.init)
+  container.contribute(Stage.self, isolation: .mainActor, using: Stage.init)
+}

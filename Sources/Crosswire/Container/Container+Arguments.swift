@@ -30,7 +30,7 @@ extension Container {
     line: UInt = #line, factory: @escaping @MainActor (Container, Argument) throws -> T,
     teardown: Teardown<T>? = nil
   ) {
-    let maker = Maker(taking: factory).declared
+    let maker = Maker(taking: factory).with(isolation)
     add(type, name, argument, Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
@@ -42,28 +42,12 @@ extension Container {
   @_disfavoredOverload
   public final func register<T, Argument, each Need>(
     _ type: T.Type, name: String? = nil, argument: Argument.Type, lifetime: Lifetime? = nil,
-    scope: ContainerScope? = nil,
+    scope: ContainerScope? = nil, isolation: FactoryIsolation? = nil,
     using initializer: @escaping @isolated(any) (Argument, repeat each Need) throws -> T,
     fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
   ) {
-    let maker = Maker(calling: initializer, after: argument, fileID, line)
+    let maker = Maker(calling: initializer, after: argument, fileID, line).with(isolation)
     add(type, name, argument, Policy(lifetime, scope, teardown), maker, fileID, line)
-  }
-
-  /// Registers a main-actor initializer whose first parameter is the argument.
-  ///
-  /// ```swift
-  /// container.register(DetailModel.self, argument: Int.self, isolation: .mainActor, using: DetailModel.init)
-  /// ```
-  @_disfavoredOverload
-  public final func register<T, Argument, each Need>(
-    _ type: T.Type, name: String? = nil, argument: Argument.Type, lifetime: Lifetime? = nil,
-    scope: ContainerScope? = nil, isolation: FactoryIsolation,
-    using initializer: @escaping @MainActor (Argument, repeat each Need) throws -> T,
-    fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
-  ) {
-    let maker = Maker(calling: initializer, after: argument, fileID, line)
-    add(type, name, argument, Policy(lifetime, scope, teardown), maker.declared, fileID, line)
   }
 
   /// The value from the factory that was registered for `type` and takes this argument.

@@ -37,10 +37,11 @@ extension Container {
   @_disfavoredOverload
   public final func contribute<T, each Need>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, scope: ContainerScope? = nil,
+    isolation: FactoryIsolation? = nil,
     using initializer: @escaping @isolated(any) (repeat each Need) throws -> T,
     fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
   ) {
-    let maker = Maker(calling: initializer, fileID, line)
+    let maker = Maker(calling: initializer, fileID, line).with(isolation)
     contribute(type, name, Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
@@ -54,7 +55,8 @@ extension Container {
     isolation: FactoryIsolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @MainActor (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
-    contribute(type, name, Policy(lifetime, scope, teardown), Maker(factory).declared, fileID, line)
+    let maker = Maker(factory).with(isolation)
+    contribute(type, name, Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one main-actor element that needs nothing from the container.
@@ -67,23 +69,8 @@ extension Container {
     isolation: FactoryIsolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @MainActor () throws -> T, teardown: Teardown<T>? = nil
   ) {
-    contribute(type, name, Policy(lifetime, scope, teardown), Maker(factory).declared, fileID, line)
-  }
-
-  /// Adds one element with a main-actor initializer.
-  ///
-  /// ```swift
-  /// container.contribute(Tab.self, isolation: .mainActor, using: OrdersTab.init)
-  /// ```
-  @_disfavoredOverload
-  public final func contribute<T, each Need>(
-    _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, scope: ContainerScope? = nil,
-    isolation: FactoryIsolation,
-    using initializer: @escaping @MainActor (repeat each Need) throws -> T,
-    fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
-  ) {
-    let maker = Maker(calling: initializer, fileID, line)
-    contribute(type, name, Policy(lifetime, scope, teardown), maker.declared, fileID, line)
+    let maker = Maker(factory).with(isolation)
+    contribute(type, name, Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   private func contribute(

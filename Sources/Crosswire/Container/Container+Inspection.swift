@@ -26,9 +26,7 @@ extension Container {
   /// for registration in container.registrations { print(registration) }
   /// ```
   public final var registrations: [RegistrationInfo] {
-    var own: [Registration] = []
-    change { own = $0.registrations }
-    return own.sorted(on: \.label.description).map {
+    change(\.registrations).sorted(on: \.label.description).map {
       RegistrationInfo(
         name: "\($0.label)", lifetime: $0.role == .decorator ? nil : $0.lifetime,
         fileID: "\($0.site.fileID)", line: $0.site.line)

@@ -59,6 +59,7 @@ extension Container {
   ///
   /// ```swift
   /// container.register(Newsletter.self, using: Newsletter.init)
+  /// container.register(Router.self, isolation: .mainActor, using: Router.init)
   /// ```
   ///
   /// An optional parameter gets the registration of its optional type, else that of the wrapped type,
@@ -66,10 +67,11 @@ extension Container {
   @_disfavoredOverload
   public final func register<T, each Need>(
     _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, scope: ContainerScope? = nil,
+    isolation: FactoryIsolation? = nil,
     using initializer: @escaping @isolated(any) (repeat each Need) throws -> T,
     fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
   ) {
-    let maker = Maker(calling: initializer, fileID, line)
+    let maker = Maker(calling: initializer, fileID, line).with(isolation)
     add(Label(type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
@@ -86,7 +88,7 @@ extension Container {
     isolation: FactoryIsolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @MainActor (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
-    let maker = Maker(factory).declared
+    let maker = Maker(factory).with(isolation)
     add(Label(type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
@@ -100,23 +102,7 @@ extension Container {
     isolation: FactoryIsolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @MainActor () throws -> T, teardown: Teardown<T>? = nil
   ) {
-    let maker = Maker(factory).declared
+    let maker = Maker(factory).with(isolation)
     add(Label(type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
-  }
-
-  /// Registers a main-actor initializer whose arguments are resolved by their types.
-  ///
-  /// ```swift
-  /// container.register(Router.self, isolation: .mainActor, using: Router.init)
-  /// ```
-  @_disfavoredOverload
-  public final func register<T, each Need>(
-    _ type: T.Type, name: String? = nil, lifetime: Lifetime = .cached, scope: ContainerScope? = nil,
-    isolation: FactoryIsolation,
-    using initializer: @escaping @MainActor (repeat each Need) throws -> T,
-    fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
-  ) {
-    let maker = Maker(calling: initializer, fileID, line)
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), maker.declared, fileID, line)
   }
 }

@@ -24,19 +24,14 @@ extension Container {
   /// func autoRegister() { defaultLifetime = .cached }
   /// ```
   public final var defaultLifetime: Lifetime {
-    get {
-      change { _ in }
-      return Engine.locked { [node = acting.node] in node.family.defaultLifetime }
-    }
+    get { change(\.node.family.defaultLifetime) }
     set {
       // A module's container that is made during a test may be in its initializer.
       let isOwnWiring = sideRoot?.maker != nil
       change { store in
         if isOwnWiring, store.log.entries.isEmpty { node.family.defaultLifetime = newValue }
-        guard exchange(&store.node.family.defaultLifetime, with: newValue) != newValue else {
-          return
-        }
-        store.visibleChain.root.removeDefaults(of: [.factory])
+        let old = exchange(&store.node.family.defaultLifetime, with: newValue)
+        if old != newValue { store.visibleChain.root.removeDefaults(of: [.factory]) }
       }
     }
   }
@@ -59,7 +54,10 @@ extension Container {
   }
 
   final func didReset() {
-    let (observer, isIncluded) = Engine.locked { (node.observer, !node.hosts.isEmpty) }
+    let (observer, isIncluded) = Engine.locked {
+      store.evictFromHosts(declaredBy: declaringType)
+      return (node.observer, !node.hosts.isEmpty)
+    }
     observer?.forget()
     // Those who include it would not think to.
     if isIncluded { runAutoRegister() }
@@ -73,10 +71,8 @@ extension Container {
   /// ```
   public final func resetCaches() {
     change { store in
-      store.evict(store.withScopes.flatMap(\.ownEntries).filter { !$0.isLasting })
-      for host in store.outermostHosts() {
-        for linked in store.registrations { host.evictValues(of: linked.id) }
-      }
+      store.evict(store.withScopes.flatMap(\.ownEntries).filter { !$0.registration!.isLasting })
+      store.evictFromHosts(declaredBy: declaringType)
     }
   }
 

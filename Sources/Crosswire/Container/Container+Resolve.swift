@@ -57,9 +57,9 @@ extension Container: DIResolver {
     _ type: Any.Type, name: String?, at site: CallSite, for property: Property? = nil,
     mayBeAbsent: Bool = false
   ) -> Step {
-    let label = Label(type, name: name)
-    if let value = remembered(label.id, for: property) { return .value(value) }
-    var request = Request(label, at: site, for: property)
+    let id = DependencyID(type, name: name)
+    if let value = remembered(id, for: property) { return .value(value) }
+    var request = Request(Label(type, name: name), at: site, for: property)
     request.mayBeAbsent = mayBeAbsent
     return request.stepUnwrapping(in: self)
   }

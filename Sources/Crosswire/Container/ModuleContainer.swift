@@ -29,8 +29,7 @@ extension Container {
   /// back. Bootstraps add up, and one inside another becomes part of it. Called on a
   /// ``ModuleContainer``, it acts on that one's `shared`.
   public static func bootstrap(_ configure: (Container) throws -> Void) rethrows {
-    let container = wellKnown
-    try container.atomically { try configure(container) }
+    try wellKnown.atomically(configure)
   }
 
   /// Makes several registrations in the current container as one change. It does not suspend.
@@ -41,8 +40,7 @@ extension Container {
   public nonisolated(nonsending) static func bootstrap(_ configure: (Container) throws -> Void)
     async rethrows
   {
-    let container = wellKnown
-    try container.atomically { try configure(container) }
+    try wellKnown.atomically(configure)
   }
 
   /// Resets the current container, or the `shared` of the ``ModuleContainer`` that it is called on.

@@ -105,7 +105,7 @@ extension Factory {
   /// ```swift
   /// @MainActor var router: Factory<Router> { self { Router() }.mainActor }
   /// ```
-  public var mainActor: Factory { consuming get { with { $0.needsMainActor = true } } }
+  public var mainActor: Factory { consuming get { with { $0.isolation = .mainActor } } }
 
   /// One value while the scope is open, as in `self { Cart() }.scope(.session)`.
   ///

@@ -54,7 +54,7 @@ struct FactoryDeclaration {
     checkName(at: CallSite(fileID: fileID, line: line))
     var policy = policy
     if let teardown { policy.teardown = { try await teardown($0.read()) } }
-    container.add(label, policy, defaults.needsMainActor ? maker.declared : maker, fileID, line)
+    container.add(label, policy, maker.with(defaults.isolation), fileID, line)
   }
 
   /// Stops the program if the factory was made by a function with parameters, and so could be mistaken

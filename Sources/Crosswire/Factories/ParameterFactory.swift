@@ -75,7 +75,7 @@ public struct ParameterFactory<Argument, T> {
   /// ```swift
   /// @MainActor var screen: ParameterFactory<User, Screen> { self { Screen($0) }.mainActor }
   /// ```
-  public var mainActor: ParameterFactory { with { $0.needsMainActor = true } }
+  public var mainActor: ParameterFactory { with { $0.isolation = .mainActor } }
 
   /// The default in tests. It outranks `autoRegister()`, and no other registration.
   ///

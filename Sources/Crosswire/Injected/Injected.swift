@@ -73,7 +73,8 @@ public struct Injected<T> {
     _ key: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false,
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    self.init(from: container, eager: eager, fileID, line, read: Self.reader(of: consume key))
+    // A literal key path whose only use is to be captured becomes a direct call of its getter.
+    self.init(from: container, eager: eager, fileID, line) { InjectedValues(for: $0)[keyPath: key] }
   }
 
   /// With `\.container`, gives the container that the object belongs to, whoever reads it.
@@ -97,7 +98,9 @@ public struct Injected<T> {
     _ factory: KeyPath<Container, Factory<T>>, from container: Container? = nil,
     eager: Bool = false, fileID: StaticString = #fileID, line: UInt = #line
   ) {
-    self.init(from: container, eager: eager, fileID, line, read: Self.reader(of: consume factory))
+    self.init(from: container, eager: eager, fileID, line) {
+      $0.source[keyPath: factory].value(for: $0)
+    }
   }
 
   /// Resolves by a factory that a subclass of `Container` declares.
@@ -129,18 +132,6 @@ public struct Injected<T> {
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
     self.init(factory, from: Module.shared, eager: eager, fileID: fileID, line: line)
-  }
-
-  // A literal key path whose only use is to be captured becomes a direct call of its getter, which
-  // halves the time of a read. Hence the inlining, `consume` and `__owned`.
-  @inlinable @inline(__always)
-  static func reader(of key: __owned KeyPath<InjectedValues, T>) -> (Property) -> T {
-    { InjectedValues(for: $0)[keyPath: key] }
-  }
-
-  @inlinable @inline(__always)
-  static func reader(of factory: __owned KeyPath<Container, Factory<T>>) -> (Property) -> T {
-    { $0.source[keyPath: factory].value(for: $0) }
   }
 
   /// The value. Assigning to it changes this owner alone.

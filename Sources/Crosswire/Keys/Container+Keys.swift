@@ -40,7 +40,7 @@ extension Container {
     factory: @escaping @MainActor (Container) throws -> Key.Value,
     teardown: Teardown<Key.Value>? = nil
   ) {
-    add(Key.label, Policy(lifetime, scope, teardown), Maker(factory).declared, fileID, line)
+    add(Key.label, Policy(lifetime, scope, teardown), Maker(factory).with(isolation), fileID, line)
   }
 
   /// Registers a main-actor factory for a key that needs nothing from the container.
@@ -54,7 +54,7 @@ extension Container {
     isolation: FactoryIsolation, fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @MainActor () throws -> Key.Value, teardown: Teardown<Key.Value>? = nil
   ) {
-    add(Key.label, Policy(lifetime, scope, teardown), Maker(factory).declared, fileID, line)
+    add(Key.label, Policy(lifetime, scope, teardown), Maker(factory).with(isolation), fileID, line)
   }
 
   /// Wraps a key's value, whether that is registered or its default.

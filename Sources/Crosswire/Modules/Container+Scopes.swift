@@ -75,7 +75,8 @@ extension Container {
     }
   }
 
-  /// Ends a scope that is open in this container, and waits for its teardowns.
+  /// Ends a scope that is open in this container, or around this override or request, and waits for its
+  /// teardowns.
   ///
   /// ```swift
   /// let faults = await container.close(.session)
@@ -96,7 +97,12 @@ extension Container {
     // Work that has outlived its session must not close the next one.
     let container = acting.hosted
     guard container.kind != .anchor else { return [] }
-    let isItself = Engine.locked { container.store.providers[scope.id] != nil }
+    let owner = Engine.locked { container.store.withScopes.first { $0.providers[scope.id] != nil } }
+    // Code that runs in an override or a request does not know that its container is a child.
+    if owner == nil, container.kind == .override || container.kind == .request {
+      return await container.parent!.close(scope, timeLimit: timeLimit)
+    }
+    let isItself = Engine.locked { container.store === owner }
     return await container.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
       if isItself { container.endStore() } else { container.endScope(scope) }
     }

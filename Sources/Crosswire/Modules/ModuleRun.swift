@@ -61,7 +61,7 @@ final class ModuleRun: @unchecked Sendable {
     do {
       try await Work.$ofTask.withValue(Work(module: journal)) {
         try await container.asCurrent {
-          container.atomically { module.register(in: container) }
+          container.atomically { module.register(in: $0) }
           try await module.start(in: container)
         }
       }

@@ -145,3 +145,18 @@ import Testing
     await #expect(throws: Boom.self) { try await inChild.value }
   }
 }
+
+@MainActor private final class Stage {
+  init(token: Token) { MainActor.assertIsolated() }
+}
+
+@Suite(.stopsIfHung) struct MainActorInitializerTests {
+  @Test func oneIsRegisteredFromAnywhereAndBuiltOnlyThere() async throws {
+    let app = Container()
+    app.register(Token.self) { Token() }
+    app.register(Stage.self, isolation: .mainActor, using: Stage.init)
+    let error = #expect(throws: ResolutionError.self) { try app.tryResolve(Stage.self) }
+    #expect(error?.code == .wrongIsolation)
+    #expect(try await app.resolveAsync(Stage.self) === app.resolve(Stage.self))
+  }
+}

@@ -17,7 +17,7 @@ import Testing
       return Reader(source: $0.resolve())
     }
     var other: Threads?
-    try? root.atomically {
+    try? root.atomically { root in
       root.register((any Source).self, instance: Fixed("staged"))
       _ = root.resolve(Reader.self)
       other = Threads { _ in seen.add(root.resolve(Reader.self).source.text) }

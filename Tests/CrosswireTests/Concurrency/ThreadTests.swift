@@ -94,7 +94,7 @@ import Testing
 
   @Test func changesDuringResolvesGiveTheOldValueOrTheNew() {
     @Sendable func install(_ version: Int) {
-      root.atomically {
+      root.atomically { root in
         root.register(Fixed.self, name: "first") { Fixed("\(version)") }
         root.register(Fixed.self, name: "second", instance: Fixed("\(version)"))
       }

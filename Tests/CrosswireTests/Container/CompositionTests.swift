@@ -120,7 +120,7 @@ import Testing
     root.register((any Source).self, instance: Fixed("real"))
     root.register(Reader.self, lifetime: .singleton, using: Reader.init)
     root.register(String.self) { $0.resolve(Reader.self).source.text }
-    try? root.atomically {
+    try? root.atomically { root in
       root.register((any Source).self, instance: Fixed("staged"))
       #expect(root.resolve(String.self) == "staged")
       throw Boom()
@@ -133,7 +133,7 @@ import Testing
     let child = Container(parent: root)
     child.register(Reader.self, using: Reader.init)
     let before = child.resolve(Reader.self)
-    try? root.atomically {
+    try? root.atomically { root in
       root.register((any Source).self, instance: Fixed("staged"))
       #expect(child.resolve(Reader.self).source.text == "staged")
       throw Boom()

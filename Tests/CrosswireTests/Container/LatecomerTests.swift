@@ -111,6 +111,41 @@ private protocol Routing: AnyObject {}
     #expect(log.entries == ["closed"])
   }
 
+  @Test func anObjectKeepsTheInstancesThatItsOverrideHadWhenItWasMade() {
+    weak var mock: LazyReader?
+    var reader: LazyReader? = withInjectedValues { _ in
+    } operation: {
+      let made = LazyReader()
+      mock = made
+      Container.shared.register(LazyReader.self, instance: made)
+      Container.shared.register((any Source).self, instance: Fixed("mock"))
+      return withInjectedValues {
+        $0.city = "Lund"
+      } operation: {
+        LazyReader()
+      }
+    }
+    #expect(reader?.container.resolveIfRegistered((any Source).self)?.text == "mock")
+    #expect(mock != nil)
+    reader = nil
+    #expect(mock == nil)
+  }
+
+  @Test(arguments: [true, false]) func aLogoutReachesTheSessionFromInside(isRequest: Bool) async {
+    func logOut() async { await Container.shared.close(.session) }
+    logIn("ada")
+    if isRequest {
+      await app.withScope(.request) { _ in await logOut() }
+    } else {
+      await withInjectedValues {
+        $0.city = "Lund"
+      } operation: {
+        await logOut()
+      }
+    }
+    #expect(!app.isOpen(.session))
+  }
+
   @Test func anOverrideKeepsAMockThatWasSetAfterAnObjectWasMade() {
     app.register(LazyReader.self, lifetime: .transient) { LazyReader() }
     let reader = withInjectedValues {

@@ -77,7 +77,7 @@ extension Build {
     let ending = ended.node.endings.values.first {
       $0.builds.has(self) || $0 === Engine.keep(Ending.current) && $0.ended.has(ended)
     }
-    if let ending, let cleanup = entry.cleanup.take() { ending.add(cleanup, of: entry.value) }
+    ending?.add(entry)
     ended.keepEnded(entry)
   }
 

@@ -26,10 +26,13 @@ final class Ending: @unchecked Sendable {
   private var held: [Store] = []
   private(set) var ended: [Store] = []
   /// What must be over before its teardowns begin.
-  fileprivate var earlier: [Ending] = []
+  private var earlier: [UInt64: Ending] = [:]
+  /// What its values were built from.
+  private var inputs: [Entry] = []
   fileprivate(set) var builds: [Build] = []
   /// Its maker will run it, so it needs no task of its own.
   fileprivate var isAwaited = false
+  fileprivate let limit = TimeLimit()
   private let done = Signal()
 
   /// The ending whose teardown the task is part of. It needs no lock.
@@ -37,13 +40,24 @@ final class Ending: @unchecked Sendable {
     Counter.asyncWork.isZero ? nil : ofTask.object.flatMap { $0.done.isFired ? nil : $0 }
   }
 
-  func add(_ cleanup: Cleanup, of value: Value?) {
-    due.append((cleanup, value))
+  /// Takes over the value's teardown. An earlier ending may still be at work on one of its dependents.
+  func add(_ entry: Entry) {
+    if entry.endingDependents > 0, let owner = entry.owner { follow(endingsOf: owner.node) }
+    for input in entry.inputs.compactMap(\.entry) {
+      input.endingDependents += 1
+      inputs.append(input)
+    }
+    guard let cleanup = entry.cleanup.take() else { return }
+    due.append((cleanup, entry.value))
     cleanup.anchor.stores.forEach(hold)
   }
 
+  fileprivate func follow(endingsOf node: Node) {
+    earlier.merge(node.endings.filter { $0.key < serial }) { known, _ in known }
+  }
+
   func takeCharge(of store: Store) {
-    earlier += store.node.endings.values.filter { $0 !== self }
+    follow(endingsOf: store.node)
     ended.append(store)
     hold(store)
   }
@@ -60,14 +74,16 @@ final class Ending: @unchecked Sendable {
     for module in modules { module.host.halt() }
     for cancel in Engine.locked({ due.flatMap(\.cleanup.subscriptions) }) { cancel() }
     guard !isAwaited else { return }
-    let hasTeardown = Engine.locked { due.contains { $0.cleanup.teardown != nil } }
-    guard hasTeardown || !modules.isEmpty else { return finish() }
-    Task { finish(keeping: await run(within: TimeLimit())) }
+    let mustWait = Engine.locked { !earlier.isEmpty || due.contains { $0.cleanup.teardown != nil } }
+    guard mustWait || !modules.isEmpty else { return finish() }
+    Task { finish(keeping: await run()) }
   }
 
-  fileprivate func run(within limit: TimeLimit) async -> [LifecycleError] {
+  fileprivate func run() async -> [LifecycleError] {
     // What a teardown ends does not wait for other teardowns, which may be waiting for it.
-    for ending in earlier where Self.current == nil { await ending.done.wait() }
+    for ending in Engine.locked({ earlier }).values where Self.current == nil {
+      await ending.done.wait()
+    }
     var faults: [LifecycleError] = []
     for build in builds {
       faults += await limit.perform("factory", of: build.label, build.waitUntilDone)
@@ -97,7 +113,8 @@ final class Ending: @unchecked Sendable {
         for node in sequence(first: store.node, next: \.parent) { node.endings[serial] = nil }
         store.letGo()
       }
-      Engine.keep(Value((held.take(), ended.take(), due.take(), earlier.take())))
+      for input in inputs.take() { Engine.keep(input)?.endingDependents -= 1 }
+      Engine.keep(Value((held.take(), ended.take(), due.take(), exchange(&earlier, with: [:]))))
     }
     done.fire()
   }
@@ -128,14 +145,14 @@ extension Container {
       self.node.passGate()
       let (node, isShutdown) = (store.node, draining && kind != .request)
       let builds = isShutdown ? store.withScopes.flatMap(\.builds).filter(\.isAsync) : []
-      let earlier = [Ending](node.endings.values)
-      if !builds.isEmpty || !earlier.isEmpty { _ = Engine.requiredEnding }
+      if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(endingsOf: node) }
+      for old in node.endings.values where isShutdown { old.limit.shorten(to: limit) }
       detach()
       guard let ending = Engine.shared.ending else { return (nil, node) }
-      (ending.isAwaited, ending.builds, ending.earlier) = (true, builds, earlier)
+      (ending.isAwaited, ending.builds, ending.limit.seconds) = (true, builds, limit.seconds)
       return (ending, node)
     }
-    faults += await ending?.run(within: limit) ?? []
+    faults += await ending?.run() ?? []
     ending?.finish()
     return faults + Engine.locked { node.faults.take() }
   }

@@ -16,6 +16,9 @@ package final class Engine: @unchecked Sendable {
   var blockedThreads: [Int] = []
   var gates: [Gate] = []
   var mainThreadJobs: [MainThreadJob] = []
+  /// The time limits of work in progress, and whether a task is telling them the time.
+  var alarms: [UInt64: (_ now: Double) -> Void] = [:]
+  var isWatching = false
   /// For the hints of a failure: what modules have registered.
   var modules: [DependencyID: Any.Type] = [:]
   /// The type whose values outlast the clearing of caches: the event bus.

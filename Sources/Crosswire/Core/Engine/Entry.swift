@@ -71,6 +71,8 @@ package final class Entry {
   /// For a property's value: what its object is inside.
   var home: Anchor?
   var cleanup: Cleanup?
+  /// How many values that were built from it are waiting for their teardowns, or are in them.
+  var endingDependents = 0
 
   var strong: Value?
   var weak: WeakValue?
@@ -90,9 +92,7 @@ package final class Entry {
     }
   }
 
-  /// It is the event bus, whose subscribers a new one would cut off.
-  var isLasting: Bool { registration.map { $0.label.type == Engine.shared.lastingType } == true }
-  var isFragile: Bool { retention == .untilInputsChange && !isLasting }
+  var isFragile: Bool { retention == .untilInputsChange && registration?.isLasting != true }
   var value: Value? { strong ?? Engine.keep(lent ?? weak?.strong) }
 
   /// Takes it out of its owner.
@@ -105,7 +105,7 @@ package final class Entry {
 
   /// Has its value torn down, and lets go of all else.
   func retire() {
-    if let cleanup = cleanup.take() { Engine.requiredEnding.add(cleanup, of: value) }
+    if cleanup != nil || endingDependents > 0 { Engine.requiredEnding.add(self) }
     Engine.keep(Value((owner.take(), registration.take(), home.take(), key.argument.take())))
   }
 

@@ -81,11 +81,11 @@ extension Container {
   }
 
   /// Other threads see all of the changes or none, and a throw takes them back.
-  package final func atomically(_ changes: () throws -> Void) rethrows {
-    var (gate, succeeded) = (nil as Gate?, false)
-    change { gate = Gate(on: $0.node, journal: Journal(inside: .module(loadingInto: $0))) }
-    defer { Engine.locked { gate?.open(succeeded: succeeded) } }
-    try changes()
+  package final func atomically(_ changes: (Container) throws -> Void) rethrows {
+    let gate = change { Gate(on: $0.node, journal: Journal(inside: .module(loadingInto: $0))) }
+    var succeeded = false
+    defer { Engine.locked { gate.open(succeeded: succeeded) } }
+    try changes(self)
     succeeded = true
   }
 }

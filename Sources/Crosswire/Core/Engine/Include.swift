@@ -39,6 +39,16 @@ extension Store {
     }
   }
 
+  /// Evicts the values that its hosts keep for it: those of its registrations, and of its class's factories.
+  func evictFromHosts(declaredBy type: Any.Type) {
+    for host in outermostHosts() {
+      let defaults = host.visibleChain.root.fallbacks.values.filter { $0.label.otherType == type }
+      for own in registrations + (type == Container.self ? [] : defaults) {
+        host.evictValues(of: own.id)
+      }
+    }
+  }
+
   var hosts: [Store] {
     if node.hosts.isEmpty || isAttached { return [] }
     return node.hosts.objects.filter { !$0.isEnded && $0.providers[node.includedID] != nil }

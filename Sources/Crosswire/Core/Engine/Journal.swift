@@ -6,7 +6,7 @@ final class Journal: @unchecked Sendable {
   let module: Journal?
   /// For a module: its type, and the container that it loads into.
   private let owner: (type: Any.Type, node: Node)?
-  private var steps: [(store: Store, added: Registration, replaced: Registration?)] = []
+  var steps: [(store: Store, added: Registration, replaced: Registration?)] = []
   /// Evicted, but not torn down until no failure can bring them back.
   private var suspended: [Entry] = []
   /// The subscriptions of a module.
@@ -30,10 +30,6 @@ final class Journal: @unchecked Sendable {
   func adopt(_ registration: Registration) {
     registration.order = serial
     if registration.id.name == nil { Engine.shared.modules[registration.id] = owner?.type }
-  }
-
-  func note(_ added: Registration, replacing replaced: Registration?, in store: Store) {
-    steps.append((store, added, replaced))
   }
 
   /// A bootstrap keeps all that it evicts. Much can change while a module starts, so that keeps only the

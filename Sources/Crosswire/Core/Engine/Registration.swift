@@ -54,6 +54,8 @@ package final class Registration: @unchecked Sendable {
   var lifetime: Lifetime { policy.scope?.lifetime ?? policy.lifetime ?? .cached }
   package var maker: Maker? { if case .factory(let maker) = source { maker } else { nil } }
   package var isAsync: Bool { if case .asyncFactory = source { true } else { false } }
+  /// It is the event bus's, whose subscribers a new one would cut off.
+  var isLasting: Bool { label.type == Engine.shared.lastingType }
   /// It, or what it replaced if it has been rolled back.
   var standing: Registration? { isRolledBack ? predecessor?.standing : self }
   /// The same for a registration and all the links to it.

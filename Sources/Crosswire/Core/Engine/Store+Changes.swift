@@ -8,7 +8,7 @@ extension Store {
       let last = additions[new.id]?.lastIndex { $0.order ?? $0.serial <= new.order ?? new.serial }
       additions[new.id, default: []].insert(new, at: last.map { $0 + 1 } ?? 0)
     }
-    Engine.shared.journal?.note(new, replacing: replaced, in: self)
+    Engine.shared.journal?.steps.append((self, new, replaced))
     if let replaced { retire(replaced) }
     didChange(new.id, sparingBefore: serial)
     for host in hosts { host.link(new) }
@@ -49,7 +49,7 @@ extension Store {
 
   /// Forgets which defaults were chosen, and evicts what was built from keys or factories.
   func removeDefaults(of styles: [DependencyID.Style]) {
-    let lasting = fallbacks.values.filter { $0.label.type == Engine.shared.lastingType }.map(\.id)
+    let lasting = fallbacks.values.filter(\.isLasting).map(\.id)
     let ids = Set(log.index(for: rank).readers.keys).union(fallbacks.keys).subtracting(lasting)
     for id in ids where styles.contains(id.style) {
       if let fallback = fallbacks[id] { remove([fallback]) } else { didChange(id) }
@@ -74,21 +74,21 @@ extension Container {
       if store.node.isAutoRegistering { registration.isAutomatic = true }
       Journal.module(loadingInto: store)?.adopt(registration)
       store.journaling { store.add(registration) }
+      if case .instance = registration.source { TaskBinding.current?.lease(registration, in: self) }
     }
   }
 
   /// Runs `body` on the container's store, once `autoRegister()` and other threads' bootstraps are done.
   /// It takes the lock.
-  package final func change(_ body: (Store) -> Void) {
+  @discardableResult
+  package final func change<Result>(_ body: (Store) -> Result) -> Result {
     let container = acting
-    let isDone = Engine.locked {
+    let result: Result? = Engine.locked {
       container.node.passGate()
-      if !container.node.isAutoRegisterDue { body(container.store) }
-      return !container.node.isAutoRegisterDue
+      return container.node.isAutoRegisterDue ? nil : body(container.store)
     }
-    guard !isDone else { return }
-    container.runAutoRegister()
-    change(body)
+    if result == nil { container.runAutoRegister() }
+    return result ?? change(body)
   }
 
   /// The container that a change to this one goes to. A late one reaches no successor. It takes the lock.

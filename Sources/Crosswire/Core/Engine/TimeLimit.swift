@@ -1,12 +1,12 @@
-/// How long one `stop` or teardown may take. Nothing here expects the engine lock to be held.
-package struct TimeLimit: Sendable {
-  /// One task watches all deadlines. A sleep for each would hold its memory until its time was up, even if
-  /// it was cancelled. It is nil while no task is watching.
-  private static let deadlines = Locked<[UInt64: (time: Double, alarm: Signal)]?>(nil)
-
-  let seconds: Double
+/// How long one `stop` or teardown may take. It takes the lock itself.
+package final class TimeLimit: @unchecked Sendable {
+  /// The engine lock guards it. A change also counts for the work that is running.
+  var seconds: Double
 
   package init(seconds: Double = 10) { self.seconds = seconds }
+
+  /// The caller holds the engine lock.
+  func shorten(to other: TimeLimit) { seconds = min(seconds, other.seconds) }
 
   /// Runs `work`, and returns its fault if it throws or overruns. Work that overruns is cancelled and left
   /// behind, where a task group would wait for it.
@@ -20,13 +20,16 @@ package struct TimeLimit: Sendable {
       do { try await work() } catch { return result.withLock { $0 = error } }
       result.withLock { $0 = .some(nil) }
     }
-    Self.deadlines.withLock { deadlines in
-      if deadlines == nil { Task.detached { await Self.watch() } }
-      deadlines = deadlines.take() ?? [:]
-      deadlines?[id] = (System.monotonicSeconds + seconds, decided)
+    let start = System.monotonicSeconds
+    Engine.locked {
+      if !exchange(&Engine.shared.isWatching, with: true) { Task.detached { await Self.watch() } }
+      Engine.shared.alarms[id] = { if $0 >= start + self.seconds { decided.fire() } }
     }
     await decided.wait()
-    Self.deadlines.withLock { $0?[id] = nil }
+    let seconds = Engine.locked {
+      Engine.shared.alarms[id] = nil
+      return self.seconds
+    }
     if let thrown = result.withLock({ $0 }) {
       return thrown.map { [LifecycleError(.teardownFailed, "\(subject)", error: $0)] } ?? []
     }
@@ -35,18 +38,16 @@ package struct TimeLimit: Sendable {
     return [LifecycleError(.timedOut, "\(subject)", reason)]
   }
 
+  /// One task watches all alarms. A sleep for each would hold its memory until its time was up, even if it
+  /// was cancelled.
   private static func watch() async {
-    while let alarms = overdueAlarms() {
-      for alarm in alarms { alarm.fire() }
-      try? await Task.sleep(nanoseconds: 20_000_000)
-    }
+    while Engine.locked(ringAlarms) { try? await Task.sleep(nanoseconds: 20_000_000) }
   }
 
-  /// Nil once there is nothing left to watch.
-  private static func overdueAlarms() -> [Signal]? {
-    deadlines.withLock { all in
-      if all?.isEmpty == true { all = nil }
-      return all?.values.filter { $0.time <= System.monotonicSeconds }.map(\.alarm)
-    }
+  /// False once there is nothing left to watch.
+  private static func ringAlarms() -> Bool {
+    for alarm in Engine.shared.alarms.values { alarm(System.monotonicSeconds) }
+    Engine.shared.isWatching = !Engine.shared.alarms.isEmpty
+    return Engine.shared.isWatching
   }
 }

@@ -3,7 +3,7 @@ extension Trace {
   /// Reports a resolve. `build` is the one that it begins, if any.
   static func note(_ kind: TraceEvent.Kind, _ label: Label, source: String, for build: Build?) {
     report {
-      let outer = nearestSpan(from: Build.current)
+      let outer = Build.current?.traced
       let depth = outer?.span.map { $0.event.depth + 1 } ?? 0
       let event = TraceEvent(
         kind: kind, id: nextSerial(), dependency: "\(label)", source: source, depth: depth)
@@ -17,13 +17,9 @@ extension Trace {
     report {
       guard case (var event, let start)? = build.span.take() else { return nil }
       (event.kind, event.seconds) = (kind, System.monotonicSeconds - start)
-      nearestSpan(from: build.parent)?.span?.event.children.append(event)
+      build.parent?.traced?.span?.event.children.append(event)
       return event
     }
-  }
-
-  private static func nearestSpan(from innermost: Build?) -> Build? {
-    innermost?.enclosing.first { $0.span != nil }
   }
 
   private static func report(_ make: () -> TraceEvent?) {

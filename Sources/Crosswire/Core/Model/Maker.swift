@@ -39,10 +39,10 @@ package struct Maker {
     self.init(ErasedClosure(Plain2(call: make), returning: T.self), arity: 2, on: actor)
   }
 
-  /// The same closure, marked as one for the main actor.
-  var declared: Maker {
+  /// The same closure, with the isolation that its registration declares.
+  func with(_ declared: FactoryIsolation?) -> Maker {
     var copy = self
-    copy.isolation = .declaredMainActor
+    if declared != nil { copy.isolation = .declaredMainActor }
     return copy
   }
 

@@ -26,14 +26,14 @@ package final class Defaults {
   var test: Maker?
   var preview: Maker?
   package var policy = Policy()
-  var needsMainActor = false
+  var isolation: FactoryIsolation?
 
   package init(live: Maker?) { self.live = live }
 
   func copy() -> Defaults {
     let copy = Defaults(live: live)
     (copy.test, copy.preview) = (test, preview)
-    (copy.policy, copy.needsMainActor) = (policy, needsMainActor)
+    (copy.policy, copy.isolation) = (policy, isolation)
     return copy
   }
 

@@ -50,7 +50,7 @@ extension Request {
 
   func maker(of registration: Registration?, along chain: Chain) -> Maker? {
     if let registration, registration.role != .fallback { return registration.maker }
-    let maker = defaults?.double(for: chain.family.context) ?? defaults?.live
-    return defaults?.needsMainActor == true ? maker?.declared : maker
+    return (defaults?.double(for: chain.family.context) ?? defaults?.live)?.with(
+      defaults?.isolation)
   }
 }

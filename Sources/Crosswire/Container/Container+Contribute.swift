@@ -13,7 +13,8 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @isolated(any) (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
-    contribute(type, name, Policy(lifetime, scope, teardown), Maker(factory), fileID, line)
+    let maker = Maker(factory)
+    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one element that needs nothing from the container.
@@ -26,7 +27,8 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @isolated(any) () throws -> T, teardown: Teardown<T>? = nil
   ) {
-    contribute(type, name, Policy(lifetime, scope, teardown), Maker(factory), fileID, line)
+    let maker = Maker(factory)
+    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one element whose initializer's arguments are resolved by their types.
@@ -42,7 +44,7 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(calling: initializer, fileID, line).with(isolation)
-    contribute(type, name, Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one element that must be built on the main actor.
@@ -56,7 +58,7 @@ extension Container {
     factory: @escaping @MainActor (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory).with(isolation)
-    contribute(type, name, Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one main-actor element that needs nothing from the container.
@@ -70,15 +72,7 @@ extension Container {
     factory: @escaping @MainActor () throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory).with(isolation)
-    contribute(type, name, Policy(lifetime, scope, teardown), maker, fileID, line)
-  }
-
-  private func contribute(
-    _ type: Any.Type, _ name: String?, _ policy: Policy, _ maker: Maker, _ fileID: StaticString,
-    _ line: UInt
-  ) {
-    let label = Label(type, .collection, name: name)
-    add(label, policy, .factory(maker), as: .contribution, fileID, line)
+    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Every contribution to `type` under this name. Those of a scope that is closed are left out.
@@ -89,8 +83,7 @@ extension Container {
   public final func resolveAll<T>(
     _ type: T.Type = T.self, name: String?, fileID: StaticString = #fileID, line: UInt = #line
   ) -> [T] {
-    var request = Request(
-      Label(type, .collection, name: name), at: CallSite(fileID: fileID, line: line))
+    var request = Request(Label(all: type, name: name), at: CallSite(fileID: fileID, line: line))
     let elements = withCaller { caller in
       caller.record(request.read)
       return caller.chain.reversed().flatMap { $0.additions[request.label.id] ?? [] }

@@ -54,10 +54,8 @@ extension Container {
   }
 
   final func didReset() {
-    let (observer, isIncluded) = Engine.locked {
-      store.evictFromHosts(declaredBy: declaringType)
-      return (node.observer, !node.hosts.isEmpty)
-    }
+    guard kind != .anchor else { return }
+    let (observer, isIncluded) = Engine.locked { (node.observer, !node.hosts.isEmpty) }
     observer?.forget()
     // Those who include it would not think to.
     if isIncluded { runAutoRegister() }
@@ -71,7 +69,8 @@ extension Container {
   /// ```
   public final func resetCaches() {
     change { store in
-      store.evict(store.withScopes.flatMap(\.ownEntries).filter { !$0.registration!.isLasting })
+      let values = store.withScopes.flatMap(\.ownEntries)
+      store.evict(values.filter { $0.registration?.isLasting == false })
       store.evictFromHosts(declaredBy: declaringType)
     }
   }

@@ -3,7 +3,8 @@ extension Container {
   final func add(
     _ label: Label, _ policy: Policy, _ maker: Maker, _ fileID: StaticString, _ line: UInt
   ) {
-    add(label, policy, .factory(maker), fileID, line)
+    let isElement = label.id.style == .collection
+    add(label, policy, .factory(maker), as: isElement ? .contribution : .provider, fileID, line)
   }
 
   final func add(

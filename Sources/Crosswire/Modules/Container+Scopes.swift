@@ -75,8 +75,7 @@ extension Container {
     }
   }
 
-  /// Ends a scope that is open in this container, or around this override or request, and waits for its
-  /// teardowns.
+  /// Ends a scope that is open in this container, and waits for its teardowns.
   ///
   /// ```swift
   /// let faults = await container.close(.session)
@@ -95,14 +94,9 @@ extension Container {
     async -> [LifecycleError]
   {
     // Work that has outlived its session must not close the next one.
-    let container = acting.hosted
+    let container = acting.hosted.acting
     guard container.kind != .anchor else { return [] }
-    let owner = Engine.locked { container.store.withScopes.first { $0.providers[scope.id] != nil } }
-    // Code that runs in an override or a request does not know that its container is a child.
-    if owner == nil, container.kind == .override || container.kind == .request {
-      return await container.parent!.close(scope, timeLimit: timeLimit)
-    }
-    let isItself = Engine.locked { container.store === owner }
+    let isItself = Engine.locked { container.store.providers[scope.id] != nil }
     return await container.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
       if isItself { container.endStore() } else { container.endScope(scope) }
     }

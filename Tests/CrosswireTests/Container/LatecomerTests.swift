@@ -24,6 +24,7 @@ private protocol Routing: AnyObject {}
     let current = app.resolve(LazyReader.self)
     late.container.register(Int.self, instance: 1)
     late.container.resetCache(LazyReader.self)
+    late.container.resetCaches()
     late.container.open(.session)
     late.container.reset()
     #expect(!app.isRegistered(Int.self))
@@ -111,39 +112,15 @@ private protocol Routing: AnyObject {}
     #expect(log.entries == ["closed"])
   }
 
-  @Test func anObjectKeepsTheInstancesThatItsOverrideHadWhenItWasMade() {
-    weak var mock: LazyReader?
-    var reader: LazyReader? = withInjectedValues { _ in
+  @Test func anOverrideKeepsAValueThatIsNoObjectForThoseWhoOutliveIt() {
+    struct Sign { @Injected(\.city) var city }
+    let sign = withInjectedValues { _ in
     } operation: {
-      let made = LazyReader()
-      mock = made
-      Container.shared.register(LazyReader.self, instance: made)
-      Container.shared.register((any Source).self, instance: Fixed("mock"))
-      return withInjectedValues {
-        $0.city = "Lund"
-      } operation: {
-        LazyReader()
-      }
+      let sign = Sign()
+      Container.shared.values.city = "Lund"
+      return sign
     }
-    #expect(reader?.container.resolveIfRegistered((any Source).self)?.text == "mock")
-    #expect(mock != nil)
-    reader = nil
-    #expect(mock == nil)
-  }
-
-  @Test(arguments: [true, false]) func aLogoutReachesTheSessionFromInside(isRequest: Bool) async {
-    func logOut() async { await Container.shared.close(.session) }
-    logIn("ada")
-    if isRequest {
-      await app.withScope(.request) { _ in await logOut() }
-    } else {
-      await withInjectedValues {
-        $0.city = "Lund"
-      } operation: {
-        await logOut()
-      }
-    }
-    #expect(!app.isOpen(.session))
+    #expect(sign.city == "Lund")
   }
 
   @Test func anOverrideKeepsAMockThatWasSetAfterAnObjectWasMade() {

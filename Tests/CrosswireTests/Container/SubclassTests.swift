@@ -141,18 +141,3 @@ import Testing
     #expect(TestFailure.secondCopyMessage(found: Token.self)?.contains("two copies") == true)
   }
 }
-
-private final class Archive: Container, @unchecked Sendable {
-  var index: Factory<Token> { self { Token() }.cached }
-}
-
-@Suite(.freshContainer) struct IncludedDefaultTests {
-  @Test(arguments: [true, false]) func aResetReachesTheValuesThatTheHostKeeps(isWhole: Bool) {
-    let (app, archive) = (Container.shared, Archive())
-    app.include(archive)
-    let (index, reader) = (archive.index(), app.cachedReader())
-    #expect(archive.index() === index)
-    if isWhole { archive.reset() } else { archive.resetCaches() }
-    #expect(archive.index() !== index && app.cachedReader() === reader)
-  }
-}

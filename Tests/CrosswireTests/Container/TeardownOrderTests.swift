@@ -11,7 +11,7 @@ import Testing
   private let go = Signal()
 
   /// A token is built from a reader, which has no teardown, and that from the source.
-  private func buildChain(tokenIn scope: ContainerScope?) {
+  private func buildChain(tokenIn scope: ContainerScope?, first: @escaping () -> Void = {}) {
     app.register((any Source).self) {
       Fixed("old")
     } teardown: { [log] _ in
@@ -19,6 +19,7 @@ import Testing
     }
     app.register(Reader.self, using: Reader.init)
     app.register(Token.self, scope: scope, using: { (_: Reader) in Token() }) { [self] _ in
+      first()
       entered.fire()
       await go.wait()
       log.add("token")
@@ -27,7 +28,8 @@ import Testing
     _ = app.resolve(Token.self)
   }
 
-  private func evictSomethingElse() async {
+  /// An unrelated teardown runs meanwhile, which gives the source's a chance to run too early.
+  private func expectTokenFirst() async {
     let done = Signal()
     app.register(Int.self) {
       1
@@ -37,6 +39,10 @@ import Testing
     _ = app.resolve(Int.self)
     app.resetCache(Int.self)
     await done.wait()
+    #expect(log.entries.isEmpty)
+    go.fire()
+    await app.shutdown(timeLimit: 600)
+    #expect(log.entries == ["token", "source"])
   }
 
   @Test(arguments: [nil, ContainerScope.session], [true, false])
@@ -46,11 +52,57 @@ import Testing
     await entered.wait()
     if isStepwise { app.resetCache(Reader.self) }
     app.resetCache((any Source).self)
-    await evictSomethingElse()
-    #expect(log.entries.isEmpty)
-    go.fire()
-    await app.shutdown(timeLimit: 600)
-    #expect(log.entries == ["token", "source"])
+    await expectTokenFirst()
+  }
+
+  @Test func twoEvictionsInARowKeepTheOrder() async {
+    buildChain(tokenIn: nil)
+    app.resetCache(Reader.self)
+    await entered.wait()
+    app.resetCache((any Source).self)
+    await expectTokenFirst()
+  }
+
+  @Test func soDoesAnEvictionThatTheTeardownMakes() async {
+    buildChain(tokenIn: .session) { [app] in app.resetCache((any Source).self) }
+    app.open(.session)
+    await entered.wait()
+    await expectTokenFirst()
+  }
+
+  @Test func aChildsShutdownReportsItsOwnValuesFault() async {
+    app.register(Reader.self, using: Reader.init) { _ in throw Boom() }
+    let child = Container(parent: app)
+    child.register((any Source).self, instance: Fixed("ada"))
+    _ = child.resolve(Reader.self)
+    child.resetCache(Reader.self)
+    #expect(await child.shutdown().map(\.code) == [.teardownFailed])
+    #expect(await app.shutdown().isEmpty)
+  }
+
+  @Test func aTeardownReadsWhatWentWithItsValue() async throws {
+    app.registerAsync((any Source).self) { Fixed("built") }
+    app.register(LazyReader.self) {
+      LazyReader()
+    } teardown: { [log] in
+      log.add($0.source.text)
+    }
+    _ = (try await app.resolveAsync((any Source).self), app.resolve(LazyReader.self))
+    app.resetCaches()
+    await app.close(.session, timeLimit: 600)
+    #expect(log.entries == ["built"])
+  }
+
+  @Test func aValueThatAPromiseBuiltIsEvictedByItsType() async {
+    app.register((any Source).self) {
+      Fixed("old")
+    } teardown: { [log] in
+      log.add($0.text)
+    }
+    let first = app.promisedSource() as? Fixed
+    app.resetCache((any Source).self)
+    await app.close(.session, timeLimit: 600)
+    #expect(log.entries == ["old"] && app.promisedSource() as? Fixed !== first)
   }
 
   @Test func aShutdownsTimeLimitCountsForATeardownInTheBackground() async {

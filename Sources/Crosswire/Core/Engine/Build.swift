@@ -42,6 +42,8 @@ package final class Build: AtomicWord, @unchecked Sendable {
   var early: Value?
   /// The builds that are committed with it, since they hold each other's values.
   var group: BuildGroup?
+  /// While its factory is in other code's callbacks, what they read is not its own.
+  var interruptions = 0
   var subscriptions: [@Sendable () -> Void] = []
   /// On an outermost build: the builds of the `.graph` scope that have ended.
   var graph: [Build] = []
@@ -116,7 +118,7 @@ package final class Build: AtomicWord, @unchecked Sendable {
 
   /// Counts an input as use by this build. `reader` is where it was looked up.
   func record(_ first: Input, along reader: Chain) {
-    guard outcome == nil, reader.family === chain.family else { return }
+    guard outcome == nil, interruptions == 0, reader.family === chain.family else { return }
     guard !reader.isSame(as: chain) else { return add(first) }
     // What a store that this build cannot see has answered, nothing that it can see will change.
     var (pending, visited) = ([first], Set<UInt64>())

@@ -28,7 +28,9 @@ final class Ending: @unchecked Sendable {
   /// What must be over before its teardowns begin.
   private var earlier: [UInt64: Ending] = [:]
   /// What its values were built from.
-  private var inputs: [Entry] = []
+  private var inputs: [UInt64: Entry] = [:]
+  /// The values that went with the same change, which the objects being torn down may still read.
+  var departed: [DependencyID: Value] = [:]
   fileprivate(set) var builds: [Build] = []
   /// Its maker will run it, so it needs no task of its own.
   fileprivate var isAwaited = false
@@ -43,9 +45,11 @@ final class Ending: @unchecked Sendable {
   /// Takes over the value's teardown. An earlier ending may still be at work on one of its dependents.
   func add(_ entry: Entry) {
     if entry.endingDependents > 0, let owner = entry.owner { follow(endingsOf: owner.node) }
-    for input in entry.inputs.compactMap(\.entry) {
+    var pending = entry.inputs.compactMap(\.entry)
+    while let input = pending.popLast() {
+      guard inputs.updateValue(input, forKey: input.serial) == nil else { continue }
       input.endingDependents += 1
-      inputs.append(input)
+      if input.state != .live { pending += input.inputs.compactMap(\.entry) }
     }
     guard let cleanup = entry.cleanup.take() else { return }
     due.append((cleanup, entry.value))
@@ -80,8 +84,8 @@ final class Ending: @unchecked Sendable {
   }
 
   fileprivate func run() async -> [LifecycleError] {
-    // What a teardown ends does not wait for other teardowns, which may be waiting for it.
-    for ending in Engine.locked({ earlier }).values where Self.current == nil {
+    // What a teardown ends and awaits does not wait for other teardowns, which may be waiting for it.
+    for ending in Engine.locked({ earlier }).values where !isAwaited || Self.current == nil {
       await ending.done.wait()
     }
     var faults: [LifecycleError] = []
@@ -108,12 +112,13 @@ final class Ending: @unchecked Sendable {
   fileprivate func finish(keeping faults: [LifecycleError] = []) {
     Engine.locked {
       // An app that never asks must not pile them up.
-      if let node = held.last?.node, node.faults.count < 100 { node.faults += faults }
+      let node = held.map(\.node).first { Engine.keep($0.container) != nil }
+      if let node, node.faults.count < 100 { node.faults += faults }
       for store in held {
         for node in sequence(first: store.node, next: \.parent) { node.endings[serial] = nil }
         store.letGo()
       }
-      for input in inputs.take() { Engine.keep(input)?.endingDependents -= 1 }
+      for input in exchange(&inputs, with: [:]).values { Engine.keep(input)?.endingDependents -= 1 }
       Engine.keep(Value((held.take(), ended.take(), due.take(), exchange(&earlier, with: [:]))))
     }
     done.fire()
@@ -146,7 +151,9 @@ extension Container {
       let (node, isShutdown) = (store.node, draining && kind != .request)
       let builds = isShutdown ? store.withScopes.flatMap(\.builds).filter(\.isAsync) : []
       if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(endingsOf: node) }
-      for old in node.endings.values where isShutdown { old.limit.shorten(to: limit) }
+      // A scope shares its parent's node, and must not hurry that one's teardowns.
+      let isWhole = isShutdown && kind != .scope
+      for old in node.endings.values where isWhole { old.limit.seconds = limit.seconds }
       detach()
       guard let ending = Engine.shared.ending else { return (nil, node) }
       (ending.isAwaited, ending.builds, ending.limit.seconds) = (true, builds, limit.seconds)

@@ -110,6 +110,7 @@ package final class Entry {
   }
 
   func dispose() {
+    if state == .live, registration != nil { Engine.requiredEnding.departed[id] = strong }
     unlink()
     retire()
     Engine.keep(strong.take())

@@ -39,12 +39,14 @@ extension Store {
     }
   }
 
-  /// Evicts the values that its hosts keep for it: those of its registrations, and of its class's factories.
+  /// Evicts the values that its hosts keep for it: those of its registrations, and of the factories that were
+  /// only ever read through its class.
   func evictFromHosts(declaredBy type: Any.Type) {
     for host in outermostHosts() {
-      let defaults = host.visibleChain.root.fallbacks.values.filter { $0.label.otherType == type }
-      for own in registrations + (type == Container.self ? [] : defaults) {
-        host.evictValues(of: own.id)
+      let defaults = host.visibleChain.root.fallbacks.values.filter { $0.onlyReader == type }
+      for own in registrations + (type == Container.self ? [] : defaults) where !own.isLasting {
+        let values = host.log.index(for: host.rank).values[own.id] ?? []
+        host.evict(values.filter { $0.registration?.origin == own.origin })
       }
     }
   }

@@ -107,10 +107,17 @@ package struct Work: @unchecked Sendable {
     }
   }
 
-  /// Runs a callback as the work of this owner, and not of whoever happens to call it.
+  /// Runs a callback as the work of this owner. It is no part of the session or the factory that happens to
+  /// call it.
   package func resume(_ callback: () -> Void) {
+    if let origin = TaskBinding.current?.container.anchor?.origin {
+      return origin.withCurrent { resume(callback) }
+    }
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }
+    let build = ThreadRecord.current[Build.slot]
+    Engine.locked { build?.interruptions += 1 }
     Self.$ofTask.withValue(Work(module: module, since: nextSerial()), operation: callback)
+    Engine.locked { build?.interruptions -= 1 }
   }
 
   /// Makes the clearing of caches leave the values of this type in place.

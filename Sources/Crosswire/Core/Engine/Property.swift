@@ -15,7 +15,6 @@ package final class Property: AtomicWord, @unchecked Sendable {
   /// False for an eager property, which is read once.
   let holdsValues: Bool
   private var entries: [Entry] = []
-  private let leases: [Lease]
 
   // MARK: With no lock
 
@@ -24,8 +23,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
     var (home, request) = (named?.inCurrentTest ?? TaskBinding.current?.container, nil as Store?)
     // The building container may be a child that the value outlasts.
     if let build, named == nil || home === build.container { home = build.home }
-    let isOverridden = home?.kind == .override && home === TaskBinding.current?.container
-    leases = isOverridden ? Engine.locked { TaskBinding.current!.leasesForNewObject() } : []
+    if let binding = TaskBinding.current, home === binding.container { binding.noteObject() }
     if let own = home, own.endsByItself, own.node.original == nil {
       Engine.locked {
         if own.kind == .request, build == nil, named == nil { request = own.store }

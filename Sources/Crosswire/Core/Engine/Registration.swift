@@ -35,6 +35,8 @@ package final class Registration: @unchecked Sendable {
   var isRolledBack = false
   /// Once it is rolled back: what it had replaced, which comes back in its place.
   var predecessor: Registration?
+  /// For a factory's fallback: the class of container that it is read through, until another reads it too.
+  lazy var onlyReader: Any.Type? = label.otherType
   /// For a key's fallback: the key turned out to declare no double for this context.
   var isLiveDefault = false
 
@@ -54,6 +56,8 @@ package final class Registration: @unchecked Sendable {
   var lifetime: Lifetime { policy.scope?.lifetime ?? policy.lifetime ?? .cached }
   package var maker: Maker? { if case .factory(let maker) = source { maker } else { nil } }
   package var isAsync: Bool { if case .asyncFactory = source { true } else { false } }
+  var instance: Value? { if case .instance(let value) = source { value } else { nil } }
+  var isObject: Bool { instance.flatMap(WeakValue.init) != nil }
   /// It is the event bus's, whose subscribers a new one would cut off.
   var isLasting: Bool { label.type == Engine.shared.lastingType }
   /// It, or what it replaced if it has been rolled back.

@@ -11,7 +11,9 @@ extension Store {
     Engine.shared.journal?.steps.append((self, new, replaced))
     if let replaced { retire(replaced) }
     didChange(new.id, sparingBefore: serial)
-    for host in hosts { host.link(new) }
+    // Running `autoRegister()` again must not undo what the host has registered since.
+    let givesWay = new.isAutomatic && new.role == .provider
+    for host in hosts where !givesWay || host.providers[new.id] == nil { host.link(new) }
   }
 
   /// Takes out registrations that it holds, and evicts what was built from them. A value that is newer
@@ -19,6 +21,7 @@ extension Store {
   package func remove(_ removed: [Registration], sparingBefore serial: UInt64 = .max) {
     for old in removed {
       retire(old)
+      if let value = old.instance { Engine.requiredEnding.departed[old.id] = value }
       if old.role == .provider { providers[old.id] = nil }
       if old.role == .fallback { fallbacks[old.id] = nil }
     }
@@ -74,7 +77,7 @@ extension Container {
       if store.node.isAutoRegistering { registration.isAutomatic = true }
       Journal.module(loadingInto: store)?.adopt(registration)
       store.journaling { store.add(registration) }
-      if case .instance = registration.source { TaskBinding.current?.lease(registration, in: self) }
+
     }
   }
 

@@ -96,6 +96,7 @@ extension Container {
     let restarts = restarting && kind != .scope
     // The tasks that it is current for go on with the new one.
     if restarts { store.holders -= node.bindingCount }
+    store.evictFromHosts(declaredBy: declaringType)
     store.end(seenThrough: chain)
     guard restarts else { return }
     (ownStore, node.isAutoRegisterDue) = (Store(in: node), node.runsAutoRegister)

@@ -1,17 +1,16 @@
 /// Makes a container the current one for a task, and for the tasks that inherit from it. Nothing in this
 /// file expects the engine lock to be held.
-final class TaskBinding: @unchecked Sendable {
+///
+/// Its word is the serial of the first object that was made under it, if it binds an override.
+final class TaskBinding: AtomicWord, @unchecked Sendable {
   static let ofTask = TaskLocal<TaskBinding?>(wrappedValue: nil)
 
   let container: Container
   /// What the tasks of a child go on needing.
-  let outer: TaskBinding?
-  /// In an override, it is nil until an object has been made there. The engine lock guards it.
-  var leases: [DependencyID: Lease]?
+  private let outer: TaskBinding?
 
   init(_ container: Container) {
-    outer = Self.current?.nearest(above: container)
-    self.container = container
+    (self.container, outer) = (container, Self.current?.nearest(above: container))
     // It may end while the tasks run, and keeps its values until the last of them has finished.
     if container.endsByItself { Engine.locked { container.holdStore(1) } }
     Counter.bindings.add(1)
@@ -20,11 +19,16 @@ final class TaskBinding: @unchecked Sendable {
   deinit {
     Counter.bindings.add(-1)
     if container.endsByItself { Engine.locked { container.holdStore(-1) } }
+    guard word != 0 else { return }
+    // An object that was made under an override would keep that, and so itself, alive.
+    container.change { $0.remove($0.registrations.filter { $0.serial > word && $0.isObject }) }
   }
 
   private func nearest(above child: Container) -> TaskBinding? {
     child.parent?.descends(from: container) == true ? self : outer?.nearest(above: child)
   }
+
+  func noteObject() { if word == 0, container.kind == .override { word = nextSerial() } }
 
   /// While there is no binding, as in most apps outside tests, nobody needs to look for one.
   static var current: TaskBinding? { Counter.bindings.isZero ? nil : ofTask.get() }

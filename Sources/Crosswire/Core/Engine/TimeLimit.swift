@@ -5,9 +5,6 @@ package final class TimeLimit: @unchecked Sendable {
 
   package init(seconds: Double = 10) { self.seconds = seconds }
 
-  /// The caller holds the engine lock.
-  func shorten(to other: TimeLimit) { seconds = min(seconds, other.seconds) }
-
   /// Runs `work`, and returns its fault if it throws or overruns. Work that overruns is cancelled and left
   /// behind, where a task group would wait for it.
   func perform(
@@ -26,15 +23,12 @@ package final class TimeLimit: @unchecked Sendable {
       Engine.shared.alarms[id] = { if $0 >= start + self.seconds { decided.fire() } }
     }
     await decided.wait()
-    let seconds = Engine.locked {
-      Engine.shared.alarms[id] = nil
-      return self.seconds
-    }
+    Engine.locked { Engine.shared.alarms[id] = nil }
     if let thrown = result.withLock({ $0 }) {
       return thrown.map { [LifecycleError(.teardownFailed, "\(subject)", error: $0)] } ?? []
     }
     worker.cancel()
-    let reason = "the \(kind) of '\(subject)' overran its \(seconds) seconds."
+    let reason = "the \(kind) of '\(subject)' overran its \(Engine.locked { seconds }) seconds."
     return [LifecycleError(.timedOut, "\(subject)", reason)]
   }
 

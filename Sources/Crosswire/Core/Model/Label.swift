@@ -13,8 +13,10 @@ package struct Label: CustomStringConvertible, Sendable {
     (self.id, self.type, otherType, self.property) = (id, type, other, property)
   }
 
-  init(_ type: Any.Type, _ style: DependencyID.Style = .type, name: String?) {
-    self.init(DependencyID(type, style, name: name), type, of: nil)
+  init(_ type: Any.Type, name: String?) { self.init(DependencyID(type, name: name), type, of: nil) }
+
+  init(all type: Any.Type, name: String?) {
+    self.init(DependencyID(type, .collection, name: name), type, of: nil)
   }
 
   init<T, Argument>(_: T.Type, taking other: Argument.Type, name: String?) {

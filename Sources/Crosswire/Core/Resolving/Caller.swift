@@ -26,7 +26,7 @@ package struct Caller {
     if container.kind != .anchor, !container.node.hosts.isEmpty {
       container = host(for: id) ?? container
     }
-    if let build, build.covers(container, isPinned: isPinned) {
+    if let build, build.interruptions == 0, build.covers(container, isPinned: isPinned) {
       (container, chain, sharesChain) = (build.container, build.chain, true)
     } else if let pending = container.anchor?.build {
       (container, chain, recorder) = (pending.container, pending.chain, build ?? pending)

@@ -26,6 +26,9 @@ extension Decider {
 
   @inline(never)
   func fail(_ code: ResolutionError.Code, path: [PathStep]? = nil) -> Decision {
+    if let value = departed, code == .unregistered || code == .notBuiltYet {
+      return .step(.value(value))
+    }
     let scope = code == .scopeNotOpen ? provider?.policy.scope?.description : nil
     let detail = code == .captiveDependency ? caller.singleton?.label.description : scope
     let (path, hints) = (path ?? request.path, code == .unregistered ? hints : [])
@@ -38,6 +41,13 @@ extension Decider {
       error.need = (need, caller.container)
     }
     return .step(.failure(error, request.site))
+  }
+
+  /// What an object that is being torn down could read until the change that evicted it.
+  private var departed: Value? {
+    let ending =
+      caller.recorder == nil && request.argument == nil ? Engine.keep(Ending.current) : nil
+    return request.read.ids.compactMap { ending?.departed[$0] }.last
   }
 
   private var hints: [String] {

@@ -75,7 +75,9 @@ extension Decider {
       let isMainFree = observer?.blocksMainThread != true
       if isDeclared || isMainFree { return .goToMainActor(mayGiveUp: !mayWait) }
     }
-    let (id, scope) = (request.label.id, lifetime == .transient ? nil : provider?.policy.scope)
+    // A key or a promise may have led to its protocol's registration.
+    let id = outermost?.id ?? request.label.id
+    let scope = lifetime == .transient ? nil : provider?.policy.scope
     let kept: Entry.Retention =
       scope != nil || id.style == .custom ? .whileOwnerLasts : .untilInputsChange
     let entry = Entry(id, lifetime == .singleton ? .always : kept, of: outermost, argument)

@@ -64,7 +64,7 @@ struct Decider {
     guard layers != nil else { return refuse(.unregistered) }
     if let insider, let outermost { insider.seen.insert(outermost.id) }
     if request.property?.word == 1 { request.property?.word = 0 }
-    if case .instance(let value) = outermost?.source {
+    if let value = outermost?.instance {
       record()
       return give(value, isLasting: true)
     }

@@ -34,12 +34,14 @@ extension Request {
     guard let defaults, defaults.live != nil || hasDouble(along: chain) else { return nil }
     let lifetime = defaults.policy.lifetime ?? chain.family.defaultLifetime
     guard lifetime != .transient || defaults.policy.scope != nil else { return .some(nil) }
-    return chain.root.fallback(label.id) {
+    let fallback = chain.root.fallback(label.id) {
       var policy = defaults.policy
       // The teardown may have captured a child, so it stays with the request.
       (policy.lifetime, policy.teardown) = (lifetime, nil)
       return Registration(label, .none, policy, as: .fallback, at: site)
     }
+    if fallback.onlyReader != label.otherType { fallback.onlyReader = nil }
+    return fallback
   }
 
   /// That a key declares none shows only once its default has been asked for.

@@ -1,0 +1,43 @@
+import Crosswire
+import CrosswireEvents
+import CrosswireTesting
+import Testing
+
+/// A handler works for its subscriber, whoever publishes.
+@Suite(.freshContainer, .stopsIfHung) struct HandlerTests {
+  private let app: Container = .shared
+  private let bus: any EventBus = Container.shared.values.eventBus
+
+  init() { app.open(.session) { $0.register(String.self, instance: "ada") } }
+
+  @Test func itOpensTheNextSessionWhenTheOldOnePublishes() async {
+    let go = Signal()
+    app.register(Task<Void, Never>.self, scope: .session) { [bus] in
+      Task {
+        await go.wait()
+        bus.publish(Ping())
+      }
+    }
+    bus.subscribe(Ping.self) { _ in
+      Container.shared.open(.session) { $0.register(String.self, instance: "guest") }
+    }
+    let poller = app.resolve(Task<Void, Never>.self)
+    await app.close(.session)
+    go.fire()
+    await poller.value
+    #expect(app.resolveIfRegistered(String.self) == "guest")
+  }
+
+  @Test(arguments: [Lifetime.cached, .singleton])
+  func whatItReadsIsNoInputOfAFactoryThatPublishes(lifetime: Lifetime) async {
+    let log = Log<String>()
+    bus.subscribe(Ping.self) { _ in log.add(Container.shared.resolve()) }
+    app.register(Token.self, lifetime: lifetime) { [bus] in
+      bus.publish(Ping())
+      return Token()
+    }
+    let token = app.resolve(Token.self)
+    await app.close(.session)
+    #expect(app.resolve(Token.self) === token && log.entries == ["ada"])
+  }
+}

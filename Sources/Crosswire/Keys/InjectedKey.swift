@@ -64,8 +64,7 @@ extension PromisedKey {
         ? converted(Key.testValue as Key._TestValue, "testValue")
         : converted(Key.previewValue as Key._PreviewValue, "previewValue")
     }
-    guard let key = self as? any InjectedKey.Type else { return nil }
-    return open(key)
+    return (self as? any InjectedKey.Type).flatMap { open($0) }
   }
 
   @inline(never)

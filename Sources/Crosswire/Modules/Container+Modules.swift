@@ -75,8 +75,8 @@ extension Container {
   /// for fault in await container.shutdown() { print(fault) }
   /// ```
   ///
-  /// - Parameter timeLimit: The seconds that each `stop` and teardown may take, also one that has begun
-  ///   already. One that overruns is cancelled and left behind, and the shutdown carries on.
+  /// - Parameter timeLimit: The seconds that each `stop` and teardown may take, and for a root also
+  ///   those that have begun. One that overruns is cancelled and left behind, and the shutdown carries on.
   /// - Returns: What overran or threw.
   @discardableResult
   public final func shutdown(timeLimit: Double = 10) async -> [LifecycleError] {

@@ -60,10 +60,8 @@ final class Load: @unchecked Sendable {
       return rest.map { [run.name] + $0 }
     }
     let known = plan.compactMap { container.run(of: DependencyID($0.module)) }
-    guard let last = plan.last?.module, let path = known.compactMap(search).first else {
-      return nil
-    }
-    let via = path.first == typeName(last) ? [] : [typeName(last)]
+    guard let path = known.compactMap(search).first, let last = plan.last else { return nil }
+    let via = path.first == typeName(last.module) ? [] : [typeName(last.module)]
     return LifecycleError(cycle: [caller.name] + via + path)
   }
 
@@ -110,9 +108,8 @@ final class Load: @unchecked Sendable {
     if failure == nil { run.journal.commit(to: nil) }
     guard registry.runs[run.id] === run else { return false }
     (run.claims, run.isKept) = (run.claims - 1, run.isKept || failure == nil)
-    guard run.claims == 0 && !run.isKept || run.failure != nil, registry.stopping == nil else {
-      return false
-    }
+    let isUnwanted = run.claims == 0 && !run.isKept || run.failure != nil
+    guard isUnwanted, registry.stopping == nil else { return false }
     registry.leaving[run.id] = registry.runs.removeValue(forKey: run.id)
     return true
   }

@@ -93,6 +93,24 @@ import Testing
     #expect(log.entries == ["built"])
   }
 
+  @Test func andNeverAnotherChildsValue() async throws {
+    app.register(Int.self, instance: 1)
+    app.registerAsync((any Source).self) {
+      Fixed("\($0.resolve(String.self))\($0.resolve(Int.self))")
+    }
+    app.register(LazyReader.self, using: { (_: String, _: Int) in LazyReader() }) { [log] in
+      log.add($0.source.text)
+    }
+    let children = [Container(parent: app), Container(parent: app)]
+    for (child, name) in zip(children, ["ada", "grace"]) {
+      child.register(String.self, instance: name)
+      _ = (try await child.resolveAsync((any Source).self), child.resolve(LazyReader.self))
+    }
+    app.register(Int.self, instance: 2)
+    await app.close(.session, timeLimit: 600)
+    withExtendedLifetime(children) { #expect(log.entries == ["grace1", "ada1"]) }
+  }
+
   @Test func aValueThatAPromiseBuiltIsEvictedByItsType() async {
     app.register((any Source).self) {
       Fixed("old")

@@ -40,4 +40,15 @@ import Testing
     await app.close(.session)
     #expect(app.resolve(Token.self) === token && log.entries == ["ada"])
   }
+
+  @Test func norOfAnAsyncOne() async throws {
+    bus.subscribe(Ping.self) { _ in _ = Container.shared.resolve(String.self) }
+    app.registerAsync(Token.self) { [bus] in
+      bus.publish(Ping())
+      return Token()
+    }
+    let token = try await app.resolveAsync(Token.self)
+    await app.close(.session)
+    #expect(try app.tryResolve(Token.self) === token)
+  }
 }

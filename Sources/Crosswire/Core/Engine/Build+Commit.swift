@@ -12,9 +12,7 @@ extension Build {
       guard outcome == nil else { return nil }
       (outcome, word, entry.serial, entry.weak) = (result, 1, nextSerial(), weak)
       if lifetime != .weak, lifetime != .transient, !isNil { entry.strong = value }
-      if lifetime == .transient, registration?.policy.scope != nil, parent != nil {
-        outermost.graph.append(self)
-      }
+      if isInGraph, parent != nil { outermost.graph.append(self) }
       return if let group { group.finish(self) } else { commit() }
     }
   }
@@ -60,7 +58,7 @@ extension Build {
     if let property { return property.held(label.id, along: chain) }
     guard let owner = entry.owner else { return nil }
     guard chain.count > 1 || owner.entries[entry.key] != nil else { return nil }
-    return chain.cached(entry.key, wrapping: entry.wrappedSerial, upTo: owner)
+    return chain.cached(entry.key, wrapping: entry.wrapped.serial, upTo: owner)
   }
 
   private func keep() {

@@ -22,7 +22,7 @@ extension Build {
 
   private func finish<T>(_ built: consuming T) -> T {
     // Nobody else gets a plain transient's value, so it needs no box.
-    guard lifetime != .transient || registration?.policy.scope != nil else {
+    guard lifetime != .transient || isInGraph else {
       finish(with: .success(Value.void))
       return built
     }

@@ -27,6 +27,8 @@ package final class Build: AtomicWord, @unchecked Sendable {
   var awaited: AwaitedBuilds?
   /// False where the build is only a part of the step before it.
   var startsStep = true
+  /// Its value is one of the `.graph` scope.
+  var isInGraph = false
   /// It resolves along the same stores as its parent.
   var sharesChain = false
   var depth = (steps: 0, calls: 0)
@@ -65,9 +67,10 @@ package final class Build: AtomicWord, @unchecked Sendable {
       ?? (Counter.asyncWork.isZero ? nil : ofTask.object.flatMap { $0.word == 0 ? $0 : nil })
   }
 
-  /// The same, unless its factory has made another container current.
+  /// The same, unless its factory is in a callback or has made another container current.
   static var governing: Build? {
-    current.flatMap { $0.binding == TaskBinding.current.map(ObjectIdentifier.init) ? $0 : nil }
+    guard let build = current, build.interruptions == 0 else { return nil }
+    return build.binding == TaskBinding.current.map(ObjectIdentifier.init) ? build : nil
   }
 
   static var slot: ThreadRecord.Slot<Build> { .init(index: 0) }
@@ -149,9 +152,8 @@ package final class Build: AtomicWord, @unchecked Sendable {
   private func use(_ store: Store) {
     if !entry.sources.contains(store.rank) { entry.sources.append(store.rank) }
     for build in enclosing {
-      guard store.rank > build.entry.rank, build.outcome == nil, build.lifetime != .singleton else {
-        break
-      }
+      let mayMove = build.outcome == nil && build.lifetime != .singleton
+      guard mayMove, store.rank > build.entry.rank else { break }
       build.place(in: store)
       guard build.sharesChain else { break }
     }

@@ -63,7 +63,7 @@ extension Chain {
   private func entry(_ key: Entry.Key, wrapping provider: UInt64, of owner: Store) -> Entry? {
     func entry(in store: Store, _ variant: UInt64) -> Entry? {
       let found = store.entries[Entry.Key(key.registration, key.argument, variant: variant)]
-      return found.flatMap { $0.wrappedSerial == provider && sees($0) ? $0 : nil }
+      return found.flatMap { $0.wrapped.serial == provider && sees($0) ? $0 : nil }
     }
     for other in self where other !== owner && (other.isEnded || other.isAttached) {
       if let found = entry(in: other, owner.rank) ?? entry(in: owner, other.rank) { return found }

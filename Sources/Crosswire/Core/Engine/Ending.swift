@@ -30,7 +30,7 @@ final class Ending: @unchecked Sendable {
   /// What its values were built from.
   private var inputs: [UInt64: Entry] = [:]
   /// The values that went with the same change, which the objects being torn down may still read.
-  var departed: [DependencyID: Value] = [:]
+  var departed: [DependencyID: [(entry: Entry, value: Value)]] = [:]
   fileprivate(set) var builds: [Build] = []
   /// Its maker will run it, so it needs no task of its own.
   fileprivate var isAwaited = false
@@ -111,8 +111,9 @@ final class Ending: @unchecked Sendable {
 
   fileprivate func finish(keeping faults: [LifecycleError] = []) {
     Engine.locked {
-      // An app that never asks must not pile them up.
-      let node = held.map(\.node).first { Engine.keep($0.container) != nil }
+      // They go to the nearest container that may still be asked. One that never is must not pile them up.
+      let owners = held.compactMap { Engine.keep($0.node.container) }
+      let node = owners.first { $0.kind != .request && $0.kind != .override }?.node
       if let node, node.faults.count < 100 { node.faults += faults }
       for store in held {
         for node in sequence(first: store.node, next: \.parent) { node.endings[serial] = nil }
@@ -151,9 +152,9 @@ extension Container {
       let (node, isShutdown) = (store.node, draining && kind != .request)
       let builds = isShutdown ? store.withScopes.flatMap(\.builds).filter(\.isAsync) : []
       if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(endingsOf: node) }
-      // A scope shares its parent's node, and must not hurry that one's teardowns.
-      let isWhole = isShutdown && kind != .scope
-      for old in node.endings.values where isWhole { old.limit.seconds = limit.seconds }
+      // The endings of a child or a scope may have its parent's teardowns too.
+      let hurries = isShutdown && parent == nil
+      for old in node.endings.values where hurries { old.limit.seconds = limit.seconds }
       detach()
       guard let ending = Engine.shared.ending else { return (nil, node) }
       (ending.isAwaited, ending.builds, ending.limit.seconds) = (true, builds, limit.seconds)

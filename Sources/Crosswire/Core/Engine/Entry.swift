@@ -64,9 +64,8 @@ package final class Entry {
   /// The ranks of all the stores that it was built from, unless its chain had only one.
   var sources: [UInt64] = []
   var inputs: [Input] = []
-  /// For a decorator's value: the serial and the rank of the registration at the bottom.
-  var wrappedSerial: UInt64 = 0
-  var wrappedRank = UInt64.max
+  /// For a decorator's value: the registration at the bottom, and the protocol that its key follows.
+  var wrapped: (serial: UInt64, rank: UInt64, type: Any.Type?) = (0, .max, nil)
   var isAsync = false
   /// For a property's value: what its object is inside.
   var home: Anchor?
@@ -109,8 +108,13 @@ package final class Entry {
     Engine.keep(Value((owner.take(), registration.take(), home.take(), key.argument.take())))
   }
 
+  /// Lets the teardowns of the same change go on reading it.
+  func depart(with value: Value?) {
+    if let value { Engine.requiredEnding.departed[id, default: []].append((self, value)) }
+  }
+
   func dispose() {
-    if state == .live, registration != nil { Engine.requiredEnding.departed[id] = strong }
+    if state == .live, registration != nil { depart(with: strong) }
     unlink()
     retire()
     Engine.keep(strong.take())

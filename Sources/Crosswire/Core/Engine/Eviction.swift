@@ -34,8 +34,7 @@ struct EntryLog {
     while let entry = pending.popLast() {
       guard index.known.insert(entry.serial).inserted else { continue }
       // A key's decorator may wrap the registration of its protocol.
-      let wrapped = entry.wrappedSerial == 0 ? nil : entry.registration?.label.type
-      for id in Read(entry.id, following: wrapped).ids {
+      for id in Read(entry.id, following: entry.wrapped.type).ids {
         index.values[id, default: []].append(entry)
       }
       for input in entry.inputs {
@@ -59,9 +58,7 @@ extension Store {
     let index = log.index(for: rank)
     let reach = (scopes.first ?? self).rank
     let visible = index.values[id]?.filter { $0.registration?.rank ?? 0 <= reach }
-    let values = visible?.filter {
-      argument == nil || $0.key.argument == argument.map(Entry.Argument.key)
-    }
+    let values = visible?.filter { argument == nil || $0.key.argument == .key(argument!) }
     evict(values ?? [], readers: argument == nil ? index.readers[id] ?? [] : [])
   }
 

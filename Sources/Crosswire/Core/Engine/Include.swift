@@ -12,10 +12,8 @@ extension Store {
       guard let old = entry.registration else { continue }
       let holder = old.role == .fallback ? visibleChain.root : self
       let new = old.role == .fallback ? holder.fallback(old.id, make: old.copy) : links[old.origin]
-      guard let new, holder.entries[Entry.Key(new.serial, entry.key.argument)] == nil else {
-        continue
-      }
-      holder.restore(entry, of: new).cleanup = entry.cleanup.take()
+      let isVacant = holder.entries[Entry.Key(new?.serial, entry.key.argument)] == nil
+      if let new, isVacant { holder.restore(entry, of: new).cleanup = entry.cleanup.take() }
     }
     source.evict(source.ownEntries)
     Engine.outdate(source.node)
@@ -23,9 +21,8 @@ extension Store {
 
   func link(_ other: Registration) {
     let isOwn = registrations(other.id).contains { $0.origin == other.origin }
-    guard links[other.origin]?.isRolledBack != false, !isOwn, other.id.style != .mark else {
-      return
-    }
+    let isLinked = links[other.origin]?.isRolledBack == false
+    guard !isLinked, !isOwn, other.id.style != .mark else { return }
     let link = other.copy()
     link.linkedSerial = other.origin
     Engine.keep(links.updateValue(link, forKey: other.origin))
@@ -34,9 +31,8 @@ extension Store {
   }
 
   func unlink(_ other: Registration) {
-    if let link = Engine.keep(links.removeValue(forKey: other.origin)), holds(link) {
-      remove([link])
-    }
+    let link = Engine.keep(links.removeValue(forKey: other.origin))
+    if let link, holds(link) { remove([link]) }
   }
 
   /// Evicts the values that its hosts keep for it: those of its registrations, and of the factories that were

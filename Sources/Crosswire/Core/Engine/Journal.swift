@@ -57,13 +57,9 @@ final class Journal: @unchecked Sendable {
     for step in steps { (step.added.isRolledBack, step.added.predecessor) = (true, step.replaced) }
     for entry in suspended.take() {
       let (owner, chain) = (entry.owner, entry.owner?.visibleChain ?? [])
-      let isSound =
-        owner?.isEnded == false && chain.sees(entry) && entry.registration?.isRetired != true
-      if isSound, owner?.entries[entry.key] == nil {
-        owner?.insert(entry, along: chain)
-      } else {
-        entry.dispose()
-      }
+      let isVacant = owner?.isEnded == false && owner?.entries[entry.key] == nil
+      let isSound = chain.sees(entry) && entry.registration?.isRetired != true
+      if isVacant, isSound { owner?.insert(entry, along: chain) } else { entry.dispose() }
     }
     Engine.keep(Value(steps.take()))
   }
@@ -108,7 +104,7 @@ package struct Work: @unchecked Sendable {
   }
 
   /// Runs a callback as the work of this owner. It is no part of the session or the factory that happens to
-  /// call it.
+  /// call it. Called by a teardown, it still reads what is ending, as a handler of a logout expects.
   package func resume(_ callback: () -> Void) {
     if let origin = TaskBinding.current?.container.anchor?.origin {
       return origin.withCurrent { resume(callback) }
@@ -116,7 +112,9 @@ package struct Work: @unchecked Sendable {
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }
     let build = ThreadRecord.current[Build.slot]
     Engine.locked { build?.interruptions += 1 }
-    Self.$ofTask.withValue(Work(module: module, since: nextSerial()), operation: callback)
+    Build.$ofTask.withValue(Weak()) {
+      Self.$ofTask.withValue(Work(module: module, since: nextSerial()), operation: callback)
+    }
     Engine.locked { build?.interruptions -= 1 }
   }
 

@@ -21,7 +21,9 @@ extension Store {
   package func remove(_ removed: [Registration], sparingBefore serial: UInt64 = .max) {
     for old in removed {
       retire(old)
-      if let value = old.instance { Engine.requiredEnding.departed[old.id] = value }
+      let entry = Entry(old.id, .always, of: nil, nil)
+      entry.rank = rank
+      entry.depart(with: old.instance)
       if old.role == .provider { providers[old.id] = nil }
       if old.role == .fallback { fallbacks[old.id] = nil }
     }
@@ -45,7 +47,7 @@ extension Store {
     let index = log.index(for: rank)
     // A decorator's value goes with any change to what it wraps.
     let outdated = index.values[id]?.filter {
-      $0.registration?.isRetired == true || $0.wrappedRank <= rank
+      $0.registration?.isRetired == true || $0.wrapped.rank <= rank
     }
     evict(outdated ?? [], readers: index.readers[id] ?? [], sparingBefore: serial)
   }

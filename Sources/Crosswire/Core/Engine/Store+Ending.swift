@@ -56,11 +56,9 @@ extension Store {
     for entry in remains { Engine.keep(entry.strong.take()) }
     for store in pinned.take() { Engine.keep(store)?.letGo() }
     // A closure that it holds may have captured its container.
-    guard let owner = Engine.keep(isAttached ? handle : node.container), owner.ownStore === self
-    else { return }
-    if owner.kind == .request || isAttached {
-      (owner.node.endedStore, owner.ownStore) = (self, nil)
-    }
+    let owner = Engine.keep(isAttached ? handle : node.container)
+    guard let owner, owner.ownStore === self, owner.kind == .request || isAttached else { return }
+    (owner.node.endedStore, owner.ownStore) = (self, nil)
   }
 
   /// A loan that would close a circle of references is left out. No synchronous read could build an async

@@ -34,9 +34,8 @@ public struct LifecycleError: Error, CustomStringConvertible {
 
   /// The text follows from the code, unless it is given.
   init(_ code: Code, _ subject: String, _ text: String? = nil, error: (any Error)? = nil) {
-    let failure =
-      code == .startFailed
-      ? "module '\(subject)' failed to start" : "teardown of '\(subject)' threw"
+    let isStart = code == .startFailed
+    let failure = isStart ? "module '\(subject)' failed to start" : "teardown of '\(subject)' threw"
     let interruption = "the container was shut down or reset while '\(subject)' was to load."
     (self.code, self.subject, underlyingError) = (code, subject, error)
     description = "Crosswire: " + (text ?? error.map { "the \(failure): \($0)" } ?? interruption)

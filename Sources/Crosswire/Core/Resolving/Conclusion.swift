@@ -19,15 +19,14 @@ extension Decider {
     guard layers != nil else { return "nothing registers it" }
     guard let outermost, outermost.role != .fallback else { return "its \(context)default" }
     let verb = outermost.role == .decorator ? "decorated" : "registered"
-    let how = outermost.isAutomatic ? " by autoRegister()" : ""
-    return
-      "\(verb)\(outermost.rank > chain.root.rank ? " in a child" : how) at \(outermost.site.text)"
+    let (how, site) = (outermost.isAutomatic ? " by autoRegister()" : "", outermost.site.text)
+    return "\(verb)\(outermost.rank > chain.root.rank ? " in a child" : how) at \(site)"
   }
 
   @inline(never)
   func fail(_ code: ResolutionError.Code, path: [PathStep]? = nil) -> Decision {
-    if let value = departed, code == .unregistered || code == .notBuiltYet {
-      return .step(.value(value))
+    if [.unregistered, .notBuiltYet].contains(code), let departed {
+      return .step(.value(departed))
     }
     let scope = code == .scopeNotOpen ? provider?.policy.scope?.description : nil
     let detail = code == .captiveDependency ? caller.singleton?.label.description : scope
@@ -44,10 +43,11 @@ extension Decider {
   }
 
   /// What an object that is being torn down could read until the change that evicted it.
-  private var departed: Value? {
-    let ending =
-      caller.recorder == nil && request.argument == nil ? Engine.keep(Ending.current) : nil
-    return request.read.ids.compactMap { ending?.departed[$0] }.last
+  var departed: Value? {
+    guard caller.recorder == nil, request.argument == nil else { return nil }
+    let all = request.read.ids.flatMap { Engine.keep(Ending.current)?.departed[$0] ?? [] }
+    let own = all.filter { chain.sees($0.entry) && chain.replacer(of: $0.entry) == nil }
+    return own.max { ($0.entry.rank, $0.entry.serial) < ($1.entry.rank, $1.entry.serial) }?.value
   }
 
   private var hints: [String] {

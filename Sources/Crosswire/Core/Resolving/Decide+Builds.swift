@@ -6,7 +6,9 @@ extension Decider {
   func buildTransient() -> Decision {
     record()
     let graph = provider?.policy.scope == nil ? [] : caller.build?.outermost.graph ?? []
-    let built = graph.last { $0.registration === outermost && $0.container === caller.container }
+    let built = graph.last {
+      $0.registration === outermost && $0.container === caller.container && $0.mayServe(chain)
+    }
     if let built, let value = built.value {
       for input in built.entry.inputs { caller.recorder?.record(input, along: built.chain) }
       BuildGroup.join(built, caller.recorder)
@@ -83,6 +85,7 @@ extension Decider {
     let entry = Entry(id, lifetime == .singleton ? .always : kept, of: outermost, argument)
     let build = newBuild(lifetime, entry, along: stores)
     (build.registration, build.maker, build.argument) = (outermost, maker, request.argument)
+    build.isInGraph = lifetime == .transient && provider?.policy.scope != nil
     build.teardown =
       outermost?.role == .fallback ? request.defaults?.policy.teardown : outermost?.policy.teardown
     if isDecorated {
@@ -90,10 +93,13 @@ extension Decider {
       (inner.selection, inner.startsStep) = (layers, false)
       inner.selection?.decorators.removeLast()
       build.inner = inner.value
-      (entry.wrappedSerial, entry.wrappedRank) = (provider?.serial ?? 0, provider?.rank ?? 0)
+      entry.wrapped = (provider?.serial ?? 0, provider?.rank ?? 0, request.followedType)
       if let provider { entry.sources = [provider.rank] }
     }
     var inputs = stores.count > 1 ? [Input(rank: outermost?.rank ?? 0)] : []
+    // A nearer decorator, of its id or of its protocol, needs a value of its own.
+    if let inner = provider?.id, inner != id { inputs.append(stores.input(for: Read(inner))) }
+    if isDecorated, request.selection == nil { inputs.append(stores.input(for: request.read)) }
     if let scope, let open = stores.first(where: { $0.isOpening(scope) }) {
       inputs += [stores.input(for: Read(scope.id)), Input(rank: open.rank)]
     }

@@ -26,9 +26,8 @@ struct Decider {
     var named = asked
     // A property's scope may have closed since it chose its source.
     if let anchor = request.property?.anchor, anchor.isLate, anchor.following != .everybody {
-      if asked.kind == .plain || asked.kind == .process, asked === Engine.keep(anchor.origin) {
-        named = anchor
-      }
+      let isLasting = asked.kind == .plain || asked.kind == .process
+      if isLasting, asked === Engine.keep(anchor.origin) { named = anchor }
     }
     var caller = Caller(
       naming: named, for: request.label.id, isPinned: request.property?.isPinned == true)
@@ -90,6 +89,7 @@ struct Decider {
         value, isLasting: entry.state == .live && entry.strong != nil && key.argument == nil)
     case .missing(let floor):
       record()
+      if request.property != nil, let departed { return .step(.value(departed)) }
       return joinOrBuild(key, floor: floor, along: own)
     }
   }

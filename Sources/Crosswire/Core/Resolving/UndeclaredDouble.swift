@@ -4,9 +4,8 @@ extension Request {
   /// Called by a key that turns out to declare no double. If that is being asked for its default, and must
   /// give way to a registration or has nothing to fall back on, this is the step that its caller gets.
   func stepInPlaceOfDouble() -> Step? {
-    guard let build = Build.current, build.isKeyDefault, build.label.id == label.id else {
-      return nil
-    }
+    let build = Build.current
+    guard let build, build.isKeyDefault, build.label.id == label.id else { return nil }
     let givesWay = Engine.locked {
       build.registration?.isLiveDefault = true
       return defaults?.live == nil || build.chain.contains { $0.provider(for: read) != nil }

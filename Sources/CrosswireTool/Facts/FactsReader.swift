@@ -51,11 +51,8 @@ struct FactsReader: Sendable {
 
   private static func source(at path: Path) throws -> Data {
     var status = stat()
-    if stat(path.text, &status) == 0 {
-      guard status.st_mode & S_IFMT == S_IFREG else {
-        throw FileError(path, "is not a regular file")
-      }
-      guard status.st_size <= sizeLimit else { throw refusal(path, "is larger than 10 MB") }
+    if stat(path.text, &status) == 0, status.st_size > sizeLimit {
+      throw refusal(path, "is larger than 10 MB")
     }
     let data = try Files.read(path)
     return data.starts(with: [0xEF, 0xBB, 0xBF]) ? Data(data.dropFirst(3)) : data

@@ -1,5 +1,5 @@
 /// What one source file says, read without knowing any other.
-struct FileFacts: Codable, Sendable {
+struct FileFacts: Sendable {
   var imports: [ImportFact] = []
   /// A look at its bytes shows words of injection that need no import of a library.
   var mayInject: Bool = false
@@ -51,7 +51,7 @@ struct Position: Codable, Hashable, Sendable {
   let column: Int
 }
 
-struct ImportFact: Codable, Sendable {
+struct ImportFact: Sendable {
   let module: String
   let position: Position
   let isExported: Bool
@@ -59,7 +59,7 @@ struct ImportFact: Codable, Sendable {
   /// Those of the `#if`s around it. That of an earlier clause is negated.
   let conditions: [Condition]
 
-  struct Condition: Codable, Sendable {
+  struct Condition: Sendable {
     let text: String
     var holds: Bool = true
   }

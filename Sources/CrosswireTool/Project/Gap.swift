@@ -1,3 +1,5 @@
+import Foundation
+
 /// Source that a product is or may be built from, and that was not read.
 struct Gap: Sendable {
   /// What the finding is about: a path, or the name of a product.
@@ -38,8 +40,9 @@ extension Gap {
 
   /// Placed on the first line of `file` that has `word`.
   init(subject: String, cause: String, cure: String?, in file: Path, at word: String) {
-    let lines = (try? Files.text(file))?.lines ?? []
-    let line = lines.firstIndex { $0.contains(word) } ?? 0
+    let data = (try? Files.read(file)) ?? Data()
+    let start = word.isEmpty ? nil : data.offsets(of: word).first { _ in true }
+    let line = data.offsets(of: "\n").prefix { $0 < start ?? 0 }.count
     self.init(
       subject: subject, cause: cause, cure: cure, file: file,
       position: Position(line: line + 1, column: 1))

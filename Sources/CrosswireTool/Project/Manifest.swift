@@ -1,5 +1,5 @@
 /// A package as its manifest declares it. The build plugin writes the same form from SwiftPM's graph.
-struct Manifest: Codable, Sendable {
+struct Manifest: PackedAsPropertyList, Sendable {
   struct Entry: Codable, Equatable, Sendable {
     let name: String
     let kind: Target.Kind
@@ -98,7 +98,7 @@ struct Manifest: Codable, Sendable {
   static func isCrosswire(_ folder: Path) -> Bool { Files.exists(folder / "Sources/CCrosswire") }
 
   static func isManifest(_ file: Path) -> Bool {
-    file.name == "Package.swift" || file.name.matches("Package@swift-*.swift")
+    file.name == "Package.swift" || file.isSwift && file.name.hasPrefix("Package@swift-")
   }
 
   func targetIDs(of product: String) -> [Target.ID]? {

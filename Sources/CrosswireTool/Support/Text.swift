@@ -53,8 +53,10 @@ extension String {
   /// Whether this matches a pattern in which `*` stands for any text, and all else for itself.
   func matches(_ pattern: String) -> Bool {
     guard pattern.utf8.contains(UInt8(ascii: "*")) else { return self == pattern }
-    let escaped = pattern.map { "[?\\".contains($0) ? "\\\($0)" : String($0) }.joined()
-    return fnmatch(escaped, self, 0) == 0
+    let escaped = pattern.utf8.flatMap {
+      "[?\\".utf8.contains($0) ? [UInt8(ascii: "\\"), $0] : [$0]
+    }
+    return fnmatch(String(decoding: escaped, as: UTF8.self), self, 0) == 0
   }
 
   func dropping(_ suffix: String) -> String {
@@ -114,8 +116,8 @@ extension Data {
 
 extension Sequence {
   /// The first element for each key, in their order.
-  func uniqued(by key: (Element) -> some Hashable) -> [Element] {
-    var seen: Set<AnyHashable> = []
+  func uniqued<Identity: Hashable>(by key: (Element) -> Identity) -> [Element] {
+    var seen: Set<Identity> = []
     return filter { seen.insert(key($0)).inserted }
   }
 }

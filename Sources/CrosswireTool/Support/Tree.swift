@@ -2,17 +2,22 @@
 /// Asking for what is not there gives an empty tree.
 struct Tree {
   private let value: Any?
+  let string: String?
+  /// Cast once, since each cast copies a dictionary.
+  let fields: [String: Tree]
 
-  init(_ value: Any?) { self.value = value }
+  init(_ value: Any?) {
+    self.value = value
+    string = value as? String
+    fields = string == nil ? (value as? [String: Any])?.mapValues(Tree.init) ?? [:] : [:]
+  }
 
-  subscript(key: String) -> Tree { Tree((value as? [String: Any])?[key]) }
+  subscript(key: String) -> Tree { fields[key] ?? Tree(nil) }
   subscript(index: Int) -> Tree { list.dropFirst(index).first ?? Tree(nil) }
 
   var exists: Bool { value != nil }
-  var string: String? { value as? String }
   var int: Int? { value as? Int }
   var list: [Tree] { (value as? [Any])?.map(Tree.init) ?? [] }
-  var fields: [String: Tree] { (value as? [String: Any])?.mapValues(Tree.init) ?? [:] }
 
   /// A list of strings, or a single one.
   var strings: [String] { string.map { [$0] } ?? list.compactMap(\.string) }
@@ -22,11 +27,11 @@ extension Tree: Decodable {
   init(from decoder: any Decoder) throws {
     let container = try decoder.singleValueContainer()
     if let text = try? container.decode(String.self) {
-      value = text
+      self.init(text)
     } else if let list = try? container.decode([Tree].self) {
-      value = list.map { $0.value as Any }
+      self.init(list.map { $0.value as Any })
     } else {
-      value = (try? container.decode([String: Tree].self))?.compactMapValues(\.value)
+      self.init((try? container.decode([String: Tree].self))?.compactMapValues(\.value))
     }
   }
 }

@@ -110,7 +110,7 @@ struct BuildSettings {
     let values = assignments[name, default: []].prefix(limit)
     budget -= 1
     guard depth < Self.depthLimit, budget > 0, var text = values.last else { return "" }
-    while budget > 0, text.utf8.count < Self.lengthLimit,
+    while budget > 0, text.utf8.count < Self.lengthLimit, text.utf8.contains(UInt8(ascii: "$")),
       let reference = text.range(of: #"\$[({][^(){}$]*[)}]"#, options: .regularExpression)
     {
       let parts = text[reference].dropFirst(2).dropLast().components(separatedBy: ":")

@@ -15,8 +15,9 @@ final class PBXProjectReader {
     guard let list = try? PropertyListSerialization.propertyList(from: data, format: nil) else {
       throw project.damaged("it is not a property list")
     }
-    objects = Tree(list)["objects"].fields
-    rootObject = Tree(list)["rootObject"].string.flatMap { [objects] in objects[$0] } ?? Tree(nil)
+    let tree = Tree(list)
+    objects = tree["objects"].fields
+    rootObject = tree["rootObject"].string.flatMap { [objects] in objects[$0] } ?? Tree(nil)
     guard rootObject["isa"].string == "PBXProject" else {
       throw project.damaged("it has no project object")
     }

@@ -9,10 +9,10 @@ struct Podfile {
   init?(of project: Path, in root: Path) {
     let folders = project.parent.lineage.prefix { $0.isInside(root) }
     guard let folder = folders.first(where: { Files.exists($0 / "Podfile") }) else { return nil }
-    let mentioned = ["Podfile", "Podfile.lock"].flatMap { Self.terms(in: folder / $0) }
+    let mentioned = Set(["Podfile", "Podfile.lock"].flatMap { Self.terms(in: folder / $0) })
     names = Set(mentioned.compactMap { Path($0).components.first?.asIdentifier })
     // A local pod's module may have another name than the pod.
-    let specs = Set(mentioned).map { (folder / $0).normalized }.filter { $0.isInside(root) }
+    let specs = mentioned.map { (folder / $0).normalized }.filter { $0.isInside(root) }
       .flatMap { [$0] + Files.entries(of: $0) }.filter { $0.ending == "podspec" }
     for terms in specs.map(Self.terms) {
       names.formUnion(
@@ -34,7 +34,7 @@ struct Podfile {
   /// The names and paths outside comments.
   private static func terms(in file: Path) -> [String] {
     ((try? Files.text(file)) ?? "").lines.flatMap { line in
-      line.components(separatedBy: "#")[0].split {
+      line.prefix { $0 != "#" }.split {
         !$0.isLetter && !$0.isNumber && !"_-+./".contains($0)
       }.map(String.init)
     }

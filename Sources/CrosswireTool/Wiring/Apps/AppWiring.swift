@@ -1,13 +1,21 @@
 /// The wiring of one app, with all the modules that it links.
 final class AppWiring {
   /// What apps that compile the same code in the same way have in common.
-  final class Findings {
+  ///
+  /// One thread at a time uses it: the one that calls `follow`, and then the rules'.
+  final class Findings: @unchecked Sendable {
     let program: Program
     let unread: UnreadDoubt
 
     init(_ program: Program, in project: Project) {
       self.program = program
       unread = UnreadDoubt(program, in: project)
+    }
+
+    /// All that does not read the project, so that several apps can do it at once.
+    func follow() {
+      program.follow()
+      _ = environmentJudgements
     }
 
     private(set) lazy var judgements: [Judgement] = Judge(program, unread: unread).judgements()

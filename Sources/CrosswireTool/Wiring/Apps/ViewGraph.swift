@@ -333,18 +333,5 @@ extension Procedure {
       && (closure.node[.parameter] != nil || !closure.expectedResult.isUnknown)
   }
 
-  fileprivate var makesHost: Bool {
-    initializedType?.inherits(fromAnyOf: [
-      "UIHostingController", "NSHostingController", "NSHostingView",
-    ]) == true
-  }
-}
-
-extension TypeDecl {
-  /// Its list makes it, so no code is seen to.
-  fileprivate var isCell: Bool {
-    lineage.contains { $0.isSystemClass && $0.name.hasSuffix("Cell") }
-  }
-
-  fileprivate var isDynamicProperty: Bool { isConcrete && inherits(fromAnyOf: ["DynamicProperty"]) }
+  fileprivate var makesHost: Bool { initializedType?.isHost == true }
 }

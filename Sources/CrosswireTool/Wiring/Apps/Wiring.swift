@@ -23,20 +23,15 @@ final class Wiring {
     }
     project.readInFull(Set(wired.flatMap(\.1)).flatMap(\.files).filter { !libraries.isLibrary($0) })
     var known: [[AnyHashable]: AppWiring.Findings] = [:]
-    var programs: [Program] = []
     let found = wired.map { app, modules in
       let identity = wired.count > 1 ? identity(of: app, linking: modules) : []
-      if known[identity] == nil {
-        programs.append(
-          Program(app: app.isApp ? app : nil, modules: modules, shared: shared, project, libraries))
-      }
-      return AppWiring(
-        app,
-        known.value(
-          for: identity, or: AppWiring.Findings(programs[programs.count - 1], in: project)),
-        in: project)
+      let findings = known.value(for: identity, or: findings(of: app, linking: modules))
+      return AppWiring(app, findings, in: project)
     }
-    _ = programs.parallelMap { $0.follow() }
+    // The largest takes longest, so it must not start last.
+    _ = known.values.sorted { $0.program.units.count > $1.program.units.count }.parallelMap {
+      $0.follow()
+    }
     return found
   }
 
@@ -48,9 +43,15 @@ final class Wiring {
       from: left.filter { !libraries.used(by: [$0]).isEmpty }.sorted())
     guard !modules.isEmpty else { return nil }
     project.readInFull(modules.flatMap(\.files).filter { !libraries.isLibrary($0) })
-    let program = Program(app: nil, modules: modules, shared: shared, project, libraries)
-    _ = [program].parallelMap { $0.follow() }
-    return AppWiring.Findings(program, in: project)
+    let rest = findings(of: nil, linking: modules)
+    _ = [rest.program].parallelMap { $0.follow() }
+    return rest
+  }
+
+  private func findings(of app: Module?, linking modules: Set<Module>) -> AppWiring.Findings {
+    let app = app?.isApp == true ? app : nil
+    return AppWiring.Findings(
+      Program(app: app, modules: modules, shared: shared, project, libraries), in: project)
   }
 
   /// Equal for the apps that compile the same code in the same way, as the brands of one app do.

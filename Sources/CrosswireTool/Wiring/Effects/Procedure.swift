@@ -19,7 +19,7 @@ final class Procedure: Identity {
     case unused(Member)
   }
 
-  struct Context: Hashable {
+  struct Context: Equatable {
     let body: Body
     var this: Value = .unknown
     var arguments: [Value] = []
@@ -106,7 +106,7 @@ struct Step {
     /// The first value of a lazy property, which is made here unless it was before.
     case once(Procedure)
     /// A closure that code which was not read may call now or later. A task's is a `racing` one.
-    case escape(Procedure, racing: Site?)
+    case escape(Procedure, racing: Site? = nil)
     /// What the system calls when the app has launched.
     case later(Procedure)
     /// It escapes unless something is seen to consume it.
@@ -128,7 +128,7 @@ struct Step {
   let isGuarded: Bool
 }
 
-indirect enum Effect {
+enum Effect {
   enum Exit { case `break`, `return`, `throw`, stop }
   /// Where an error goes that is thrown.
   enum Failure: Comparable { case caught, unknown, uncaught }

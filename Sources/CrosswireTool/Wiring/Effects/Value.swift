@@ -55,7 +55,7 @@ struct Value: Hashable {
   var mayBeEnumCase: Bool {
     type.decl?.kind == .enum || things.contains { if case .enumCase = $0 { true } else { false } }
   }
-  var isNil: Bool { constant == .nothing }
+  var isNil: Bool { if case .nothing = constant { true } else { false } }
 
   /// `T`, for `T.self` or a value of that type.
   var metatype: TypeRef? { if case .type(let type) = constant { type } else { type.instance } }
@@ -158,16 +158,18 @@ struct Value: Hashable {
   /// Makes it either itself or the other, and leaves its type. Returns whether that is news.
   @discardableResult
   mutating func add(_ other: Value) -> Bool {
-    let before = (things, isOpen, isGiven)
+    let isNews = other.isOpen && !isOpen || other.isGiven && !isGiven
+    (isOpen, isGiven, isSome) = (isOpen || other.isOpen, isGiven || other.isGiven, false)
+    let before = things
     let known = things.count > 16 && other.things.count > 16 ? Set(things) : nil
-    let new = other.things.filter { !(known?.contains($0) ?? things.contains($0)) }
-    things += new
+    let new = other.things.filter { !(known?.contains($0) ?? before.contains($0)) }
+    guard !new.isEmpty else { return isNews }
+    things = before.isEmpty ? new : before + new
     // Only one list is known in order. Of several, only what they may hold counts.
     if new.contains(where: \.isList), things.count(where: \.isList) > 1 {
       things = things.filter { !$0.isList } + [.list([Value(.unknown, things).element]), .list([])]
     }
-    (isOpen, isGiven, isSome) = (isOpen || other.isOpen, isGiven || other.isGiven, false)
-    return before != (things, isOpen, isGiven)
+    return isNews || before != things
   }
 
   /// As `add`, and its type becomes one that fits both.

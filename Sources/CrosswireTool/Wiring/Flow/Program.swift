@@ -6,7 +6,7 @@ final class Program: @unchecked Sendable {
   let modules: Set<Module>
   /// Those that the app may be built for.
   let builds: Builds
-  private let units: [Unit]
+  let units: [Unit]
 
   private(set) lazy var symbols: Symbols = Symbols(units)
   private(set) lazy var interpreter: Interpreter = Interpreter(symbols, app: app)

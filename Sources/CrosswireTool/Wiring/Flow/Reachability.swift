@@ -12,6 +12,7 @@ final class Reachability {
   }
 
   let roots: [Procedure]
+  private let builds: Builds
   /// Each comes after those that it calls, as far as recursion allows.
   private(set) var procedures: [Procedure] = []
   private(set) var registrations: [Registration: Builds] = [:]
@@ -22,27 +23,29 @@ final class Reachability {
   private(set) var firstValues: [Member: [Procedure]] = [:]
   private var any: [Procedure: Builds] = [:]
   /// By a way with no doubtful step.
-  private var likely: [Procedure: Builds] = [:]
+  private lazy var likely: [Procedure: Builds] = spread(least: .guessed)
   private var edges: [Procedure: [Edge]] = [:]
   private var reentered: [Procedure: Bool] = [:]
   private var outsiders: [Object: Set<Procedure>] = [:]
 
   init(from roots: [Procedure], in builds: Builds) {
-    self.roots = roots
+    (self.roots, self.builds) = (roots, builds)
     // A factory runs only if its registration does, which may itself be in a factory.
     var known: [Registration: Builds]
     repeat {
       known = registrations
-      edges = [:]
-      any = spread(builds, least: .doubtful)
+      any = spread(least: .doubtful)
       for (procedure, builds) in any {
-        for step in procedure.steps where !step.builds.isDisjoint(with: builds) {
-          guard case .register(let registration) = step.action else { continue }
+        for step in procedure.steps {
+          // Only a need's edges depend on which registrations run.
+          if case .need = step.action { edges[procedure] = nil }
+          guard case .register(let registration) = step.action,
+            !step.builds.isDisjoint(with: builds)
+          else { continue }
           registrations[registration, default: []].formUnion(builds.intersection(step.builds))
         }
       }
     } while known != registrations
-    likely = spread(builds, least: .guessed)
     var seen: Set<Procedure> = []
     for root in roots { order(root, &seen) }
   }
@@ -79,25 +82,22 @@ final class Reachability {
   /// What a step runs.
   func edges(of step: Step) -> [Edge] {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
-      Edge(callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach))
+      var edge = Edge(
+        callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach))
+      switch step.action {
+      case .once: edge.isOnce = true
+      case .escape, .closure: edge.isDeferred = true
+      case .later: (edge.isDeferred, edge.isCallback) = (true, true)
+      default: break
+      }
+      return edge
     }
     switch step.action {
-    case .call(let callee): return [edge(callee)]
-    case .escape(let callee, _):
-      return [Edge(callee: callee, builds: step.builds, reach: step.reach, isDeferred: true)]
-    case .later(let callee):
-      return [
-        Edge(
-          callee: callee, builds: step.builds, reach: step.reach, isDeferred: true, isCallback: true
-        )
-      ]
-    case .once(let callee):
-      return [Edge(callee: callee, builds: step.builds, reach: step.reach, isOnce: true)]
+    case .call(let callee), .once(let callee), .escape(let callee, _), .later(let callee):
+      return [edge(callee)]
     case .closure(let closure):
       guard !closure.isConsumed, let callee = closure.unconsumed else { return [] }
-      return [
-        Edge(callee: callee, builds: step.builds, reach: min(step.reach, .likely), isDeferred: true)
-      ]
+      return [edge(callee, .likely)]
     case .need(let need):
       var (found, later) = ([Edge](), Builds())
       // Where several serve it, the last is taken to win, and the others may never be built.
@@ -123,7 +123,7 @@ final class Reachability {
     edges.value(for: procedure, or: procedure.steps.flatMap(edges(of:)))
   }
 
-  private func spread(_ builds: Builds, least: Reach) -> [Procedure: Builds] {
+  private func spread(least: Reach) -> [Procedure: Builds] {
     var reached = Dictionary(uniqueKeysWithValues: roots.map { ($0, builds) })
     var pending = roots
     while let next = pending.popLast(), let own = reached[next] {

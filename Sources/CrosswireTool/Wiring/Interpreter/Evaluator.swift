@@ -34,7 +34,7 @@ final class Evaluator {
   }
 
   let procedure: Procedure
-  unowned let interpreter: Interpreter
+  let interpreter: Interpreter
   let symbols: Symbols
   var scope: Scope
   var course: Course = Course()
@@ -117,6 +117,11 @@ final class Evaluator {
   /// The program stops if the need gives nil.
   func force(_ need: Need) {
     if !course.present.contains(need) { need.insist(.stops) }
+  }
+
+  /// A value that goes into an implicitly unwrapped optional is taken to be forced.
+  func force(_ value: Value, ifUnwrapped annotation: Node?) {
+    if annotation?.traits.contains(.isUnwrapped) == true { value.lookups.forEach(force) }
   }
 
   /// Runs `body`, and puts its effects inside the one that `wrap` makes.
@@ -227,12 +232,15 @@ final class Evaluator {
   /// Whether the code names something relevant, a local that holds something that is followed, or a
   /// generic parameter.
   func matters(_ code: Node) -> Bool {
-    scope.this.isOrHoldsView
-      || interpreter.relevance.matters(
-        code, in: scope.unit,
-        locals: scope.locals.filter { !$0.value.isInert || $0.value.isCallable }.map(\.name)
-          + scope.names.bindings.names
-          + (scope.member?.makesItsOwnType == true ? ["Self", "self"] : []))
+    if scope.this.isOrHoldsView || interpreter.relevance.matters(code, in: scope.unit) {
+      return true
+    }
+    let names =
+      scope.locals.filter { !$0.value.isInert || $0.value.isCallable }.map(\.name)
+      + scope.names.bindings.names
+      + (scope.member?.makesItsOwnType == true ? ["Self", "self"] : [])
+    return !names.isEmpty
+      && code.descendants.contains { $0.kind == .name && names.contains($0.text) }
   }
 
   // MARK: What is made at a point

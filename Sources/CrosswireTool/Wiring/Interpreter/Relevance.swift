@@ -67,8 +67,8 @@ final class Relevance {
       }
     })
 
-  /// Whether the code names something relevant, or one of these locals.
-  func matters(_ code: Node, in unit: Unit, locals: [String] = []) -> Bool {
+  /// Whether the code names something relevant.
+  func matters(_ code: Node, in unit: Unit) -> Bool {
     guard let numbers = numbers[unit], !unit.isModel else { return true }
     var found = false
     forEachName(in: code, numbers) { id, isSeed in
@@ -76,8 +76,6 @@ final class Relevance {
       return !found
     }
     return found
-      || !locals.isEmpty
-        && code.descendants.contains { $0.kind == .name && locals.contains($0.text) }
   }
 
   /// Whether its own code registers or resolves, itself or through a generic helper.

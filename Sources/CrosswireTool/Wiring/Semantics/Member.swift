@@ -1,5 +1,7 @@
 /// A function, initializer, subscript, property or enum case, of a type or at the top level.
 final class Member: Identity {
+  typealias Signature = (parameters: [TypeRef], result: TypeRef)
+
   struct Parameter {
     let label: String
     let name: String
@@ -60,7 +62,7 @@ final class Member: Identity {
   /// See `Relevance`.
   var isRelevant: Bool
   // `Evaluator` fills these when they are first asked for.
-  var signature: (parameters: [TypeRef], result: TypeRef)?
+  var signature: Signature?
   var isWrapped: Bool?
 
   var isFunction: Bool { node.kind == .function }

@@ -21,6 +21,8 @@ final class Symbols {
   /// A file may see one that only another imports, as through a bridging header.
   private let modules: Set<String>
   private var topLevel: [String: [TypeDecl]] = [:]
+  /// The names of nested types, generic parameters and associated types.
+  private var innerNames: Set<String> = []
   private var foreign: [String: TypeDecl] = [:]
   private var extensions: [TypeDecl.Clause] = []
   private var localDecls: [(node: Node, decl: TypeDecl)] = []
@@ -35,7 +37,8 @@ final class Symbols {
     var count = Int.max
     while extensions.count < count {
       count = extensions.count
-      extensions = extensions.sorted { $0.node.text.count < $1.node.text.count }.filter { clause in
+      extensions = extensions.sorted { $0.node.text.utf8.count < $1.node.text.utf8.count }.filter {
+        clause in
         let decl = type(clause.node.annotation, in: Context(unit: clause.unit)).decl
         decl.map { add(clause, to: $0) }
         return decl == nil
@@ -113,6 +116,7 @@ final class Symbols {
     decls.append(decl)
     if let owner {
       owner.nested[node.text] = decl
+      innerNames.insert(node.text)
     } else {
       topLevel[node.text, default: []].append(decl)
     }
@@ -121,6 +125,7 @@ final class Symbols {
 
   private func add(_ clause: TypeDecl.Clause, to decl: TypeDecl) {
     decl.clauses.append(clause)
+    innerNames.formUnion(clause.node.all(.genericParameter).map(\.text))
     declare(clause.node, in: clause.unit, owner: decl, clause: clause.node, builds: clause.builds)
   }
 
@@ -234,7 +239,7 @@ final class Symbols {
     named name: String, _ arguments: [TypeRef], in owner: TypeDecl, _ bindings: Bindings,
     _ depth: Int
   ) -> TypeRef? {
-    if let own = owner.nested[name] { return applying(arguments, to: own, bindings, depth) }
+    guard innerNames.contains(name) else { return nil }
     // Not `lineage`, since supertypes are still being linked when this is first asked.
     var (pending, seen) = ([owner], 0)
     while let decl = pending.popLast(), seen < 50 {
@@ -328,7 +333,8 @@ final class Symbols {
 
   /// The top-level functions and variables of a name that a unit means.
   func globals(named name: String, in unit: Unit) -> [Member] {
-    let seen = (globals[name] ?? []).compactMap { member in
+    guard let all = globals[name] else { return [] }
+    let seen = all.compactMap { member in
       unit.distance(to: member.unit, traits: member.traits).map { (member, $0) }
     }
     let nearest = seen.map(\.1).min()

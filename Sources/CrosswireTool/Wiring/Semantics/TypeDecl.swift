@@ -51,12 +51,6 @@ final class TypeDecl: Identity {
     let builds: Builds
   }
 
-  private static let plainNames: Set<String> = Set(
-    """
-    String Int Double Bool URL Date Data UUID Array Dictionary Set Int8 Int16 Int32 Int64 UInt UInt8 \
-    UInt16 UInt32 UInt64 Float CGFloat Decimal Character Substring
-    """.words)
-
   let name: String
   /// The name with those of the types around it.
   let path: String
@@ -65,6 +59,10 @@ final class TypeDecl: Identity {
   let node: Node?
   let unit: Unit?
   let generics: [String]
+  /// A well-known value type, to which no other converts.
+  let isPlain: Bool
+  /// It is one of SwiftUI's protocols whose values take part in a tree of views.
+  let isViewProtocol: Bool
   var clauses: [Clause] = []
   var members: [Member] = []
   var membersByName: [String: [Member]] = [:]
@@ -81,6 +79,8 @@ final class TypeDecl: Identity {
     self.node = node
     self.unit = unit
     generics = node?.kind == .protocol ? [] : node?.all(.genericParameter).map(\.text) ?? []
+    isPlain = node == nil && path.namesPlainType
+    isViewProtocol = node == nil && name.namesViewProtocol
   }
 
   var kind: Node.Kind? { node?.kind }
@@ -92,8 +92,7 @@ final class TypeDecl: Identity {
   var isForeign: Bool { node == nil }
   var isModel: Bool { unit?.isModel == true }
   var isConcrete: Bool { !isForeign && kind != .protocol && kind != .alias }
-  /// A well-known value type, to which no other converts.
-  var isPlain: Bool { isForeign && Self.plainNames.contains(path) }
+  private(set) lazy var hasSystemClassName: Bool = isForeign && name.namesSystemClass
   var location: Location? { node.flatMap { unit?.file?.location($0.position) } }
 
   /// It, its superclasses, and then all their protocols. Only valid once all supertypes are known.
@@ -103,11 +102,12 @@ final class TypeDecl: Identity {
       + found.dropFirst().filter { $0.kind != .class }
   }()
 
+  /// The one whose model declares it, or what it inherits from.
+  var library: Library? { lineage.lazy.compactMap(\.unit?.library).first }
+
   func inherits(from other: TypeDecl) -> Bool { lineage.contains(other) }
-  func inherits(fromAnyOf names: Set<String>) -> Bool {
-    lineage.contains { names.contains($0.name) }
-  }
-  var isDecodable: Bool { inherits(fromAnyOf: ["Codable", "Decodable"]) }
+  func inherits(fromAnyOf names: [String]) -> Bool { lineage.contains { names.contains($0.name) } }
+  private(set) lazy var isDecodable: Bool = inherits(fromAnyOf: ["Codable", "Decodable"])
   func hasAttribute(_ name: String) -> Bool {
     node?.all(.attribute).contains { $0.text == name } == true
   }
@@ -143,9 +143,6 @@ final class TypeDecl: Identity {
       || kind == .struct && lineage.contains(where: \.isForeign)
         && (isRepresentable || membersByName["body"]?.contains(where: \.givesView) == true))
 
-  /// SwiftUI shows no class, so the `View` that one conforms to is another library's.
-  var hasOtherViewProtocol: Bool { kind == .class && inherits(fromAnyOf: ["View"]) }
-
   private(set) lazy var isRepresentable: Bool =
     lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Representable") }
     || ["makeUIView", "makeNSView", "makeUIViewController", "makeNSViewController"].contains {
@@ -167,16 +164,11 @@ final class TypeDecl: Identity {
   private(set) lazy var memberwise: [Member]? =
     kind != .struct || (membersByName["init"] ?? []).contains { $0.clause?.kind == .struct }
     ? nil : storedProperties.filter { !($0.traits.contains(.isConstant) && $0.initial != nil) }
-}
 
-extension TypeDecl {
-  /// Whether the name is that of one of SwiftUI's protocols whose values take part in a tree of views.
-  var isViewProtocol: Bool {
-    isForeign
-      && (["View", "ViewModifier", "App", "Scene", "Commands", "Widget", "WidgetBundle"].contains(
-        name)
-        || ["Content", "Style"].contains(where: name.dropFirst().hasSuffix)
-          && !name.hasSuffix("FormatStyle") && !name.prefix(2).allSatisfy(\.isUppercase)
-        || name.hasSuffix("Representable") && name.prefix(2).allSatisfy(\.isUppercase))
+  /// The property that each argument of a call of that initializer sets. Nil if the labels do not fit.
+  func properties(setBy labels: [String]) -> [Member]? {
+    guard let memberwise, let ranges = memberwise.map(Member.Parameter.init).ranges(for: labels)
+    else { return nil }
+    return zip(memberwise, ranges).filter { !$1.isEmpty }.map(\.0)
   }
 }

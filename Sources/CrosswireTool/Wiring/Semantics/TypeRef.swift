@@ -24,12 +24,14 @@ struct TypeRef: Hashable {
   var unwrapped: TypeRef { form == .optional ? arguments[0] : self }
   /// `T`, for the type of `T.self`.
   var instance: TypeRef? { form == .meta ? arguments[0] : nil }
+  /// `T`, for `T`, the type of `T.self`, or an optional of either.
+  var subject: TypeRef { unwrapped.instance ?? unwrapped }
   var result: TypeRef? { unwrapped.form == .function ? unwrapped.arguments.last : nil }
   var isUnknown: Bool { form == .unknown || form == .foreign }
 
   /// What a loop over it gives.
   var element: TypeRef {
-    ["Array", "Set"].contains(decl?.name) && arguments.count == 1 ? arguments[0] : .unknown
+    arguments.count == 1 && ["Array", "Set"].contains(decl?.name) ? arguments[0] : .unknown
   }
 
   /// The types that give it members.

@@ -13,11 +13,11 @@ extension Evaluator {
       if let index = local(target.text) {
         return assign(local: index, isPartial: isPartial, at: node, new)
       }
-      if let (members, receiver) = property(named: target.text) {
+      if let (members, receiver) = lookUp(target.text) {
         return write(members, on: receiver, at: target, new)
       }
       if target.text.hasPrefix("_"),
-        let (members, receiver) = property(named: String(target.text.dropFirst()))
+        let (members, receiver) = lookUp(String(target.text.dropFirst()))
       {
         return store(new(wrapperType(of: members[0])), in: members[0], on: receiver)
       }
@@ -125,7 +125,7 @@ extension Evaluator {
       declared = read(firstProcedure(of: first, on: receiver).result).type
     }
     let value = new(declared)
-    if first.annotation?.traits.contains(.isUnwrapped) == true { value.lookups.forEach(force) }
+    force(value, ifUnwrapped: first.annotation)
     let targets = dispatch(chosen, on: receiver, labels: nil)
     guard !targets.isEmpty else {
       escape(value)

@@ -68,12 +68,9 @@ extension Evaluator {
 
   /// A name with no base: a member of `self` or of a type around it, a global, a type, or the SDK's.
   private func call(free call: inout Call) -> Value {
-    for receiver in enclosingReceivers {
-      let found = members(named: call.name, of: receiver, fitting: call.labels)
-      if !found.isEmpty { return self.call(&call, among: found, on: receiver) }
+    if let (members, receiver) = lookUp(call.name, fitting: call.labels) {
+      return self.call(&call, among: members, on: receiver)
     }
-    let globals = symbols.globals(named: call.name, in: scope.unit).filter { $0.fits(call.labels) }
-    if !globals.isEmpty { return self.call(&call, among: globals, on: nil) }
     if let described = describedCall(&call) { return described }
     if symbols.mayNameType(call.name) {
       return construct(symbols.type(named: call.name, in: scope.names), &call)
@@ -282,7 +279,7 @@ extension Member {
   func fits(_ labels: [String]) -> Bool {
     guard isProperty else {
       // Most namesakes already differ in the first label.
-      let first = labels.first ?? Node.trailing
+      let (first, parameters) = (labels.first ?? Node.trailing, parameters)
       return (first == Node.trailing || parameters.contains { $0.label == first })
         && parameters.ranges(for: labels) != nil
     }

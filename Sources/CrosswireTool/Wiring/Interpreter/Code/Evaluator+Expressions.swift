@@ -3,13 +3,19 @@ extension Evaluator {
   func value(_ node: Node, expected: TypeRef = .unknown) -> Value {
     let outer = chainLookups.count
     var value = link(node, expected: expected)
-    if value.isChained { value.things += chainLookups[outer...].map(Thing.lookup) }
+    if value.isChained {
+      value.things += chainLookups[outer...].map(Thing.lookup)
+      value = value.unchained
+    }
     chainLookups.removeLast(chainLookups.count - outer)
-    value = value.unchained
     if node.isOptionalChain, value.type != .void { value.type = value.type.unwrapped.optional }
     // Without `.self`, a foreign name with a capital is a constant and no type.
-    return value.type.form == .meta && !node.kind.isType && value.metatype?.decl?.isForeign == true
-      && node.text.isCapitalized ? Value(.foreign) : value
+    if value.type.form == .meta, !node.kind.isType, value.metatype?.decl?.isForeign == true,
+      node.text.isCapitalized
+    {
+      value = Value(.foreign)
+    }
+    return value
   }
 
   /// As `value`, for what an optional chain may continue.

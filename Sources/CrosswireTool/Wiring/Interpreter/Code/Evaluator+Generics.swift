@@ -79,9 +79,7 @@ extension Evaluator {
   func resultType(of member: Member, on receiver: Value?, with values: [Value], _ call: Call)
     -> TypeRef
   {
-    let bindings = bindings(of: member, on: receiver, with: values, call)
-    return bindings.isEmpty
-      ? signature(of: member).result : signature(of: member, bindings: bindings).result
+    signature(of: member, bindings: bindings(of: member, on: receiver, with: values, call)).result
   }
 
   func bindings(of member: Member, on receiver: Value?, with values: [Value], _ call: Call)

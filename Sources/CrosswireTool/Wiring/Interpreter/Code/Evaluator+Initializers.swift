@@ -25,15 +25,19 @@ extension Evaluator {
         property.node.first?.kind != .attribute || property.hasAttribute("ObservedObject")
           || property.initial != nil
       else { return .unknown }
-      var own = signature(of: property, bindings: bindings(of: property, on: Value(type))).result
-      if property.annotation == nil {
-        own = read(firstProcedure(of: property, on: nil).result).type
-      }
+      let own = self.type(of: property, on: Value(type))
       return property.traits.contains(.isLazy) ? own.optional : own
     }
     let isAllDefault =
       !properties.isEmpty && properties.allSatisfy { !Member.Parameter(setting: $0).isRequired }
     return found + [(properties.map(\.name), types)] + (isAllDefault ? [([], [])] : [])
+  }
+
+  /// That of a stored property, which its first value gives if none is written.
+  private func type(of property: Member, on receiver: Value) -> TypeRef {
+    property.annotation == nil
+      ? read(firstProcedure(of: property, on: nil).result).type
+      : signature(of: property, bindings: bindings(of: property, on: receiver)).result
   }
 
   func construct(_ written: TypeRef, _ call: inout Call) -> Value {
@@ -68,18 +72,11 @@ extension Evaluator {
       !$0.isRequirement && $0.fits(call.labels) && $0.isVisible(from: scope.unit)
         && ($0 !== scope.member || !decl.isForeign)
     }
-    let properties = decl.memberwise ?? []
-    let memberwise =
-      decl.memberwise == nil
-      ? nil : properties.map(Member.Parameter.init(setting:)).ranges(for: call.labels)
-    var expecting = [TypeRef](
-      repeating: .unknown, count: memberwise == nil || !all.isEmpty ? 0 : call.labels.count)
-    for (property, range) in zip(properties, memberwise ?? []) where all.isEmpty && !range.isEmpty {
-      let own = signature(of: property, bindings: bindings(of: property, on: Value(type))).result
-      expecting[range.lowerBound] =
-        property.annotation == nil ? read(firstProcedure(of: property, on: nil).result).type : own
+    let memberwise = decl.properties(setBy: call.labels)
+    var expecting = decl.isForeign ? call.wrappedType : []
+    if let memberwise, all.isEmpty {
+      expecting = memberwise.map { self.type(of: $0, on: Value(type)) }
     }
-    if decl.isForeign { expecting = call.wrappedType }
     let values = arguments(of: &call, for: all, on: Value(type), expecting: expecting)
     var chosen = overloads(all, for: values, labels: call.labels)
     if decl.isForeign, chosen.isEmpty { return constructForeign(type, &call) }
@@ -90,7 +87,7 @@ extension Evaluator {
     }
     if memberwise != nil, chosen.allSatisfy({ $0.owner !== decl }) { chosen = [] }
     if !decl.generics.isEmpty {
-      type = specialized(type, by: chosen.first, properties, memberwise, values, call)
+      type = specialized(type, by: chosen.first, memberwise ?? [], values, call)
     }
     let call = call
     guard !decl.isForeign else {
@@ -119,14 +116,13 @@ extension Evaluator {
         [.object(interpreter.objects.value(for: key, or: Object(decl, type: decl.type)))]
           + (isFailable ? [.nothing] : []))
     }
-    let given =
-      chosen.isEmpty
-      ? zip(properties, memberwise ?? []).filter { !$1.isEmpty }.map { ($0, values[$1.lowerBound]) }
-      : []
-    let object = object(of: type, given: values, replacing: given.map(\.0), call)
+    let replaced = chosen.isEmpty ? memberwise ?? [] : []
+    let object = object(of: type, given: values, replacing: replaced, call)
     var result = object.value
     if chosen.isEmpty {
-      for (property, value) in given { initialize(property, of: object, to: value, at: call.node) }
+      for (property, value) in zip(replaced, values) {
+        initialize(property, of: object, to: value, at: call.node)
+      }
       if memberwise == nil {
         result.things += constructForeign(type, call, values).views.map(Thing.view)
       }
@@ -146,7 +142,7 @@ extension Evaluator {
 
   /// The type with the generic arguments that its initializer's arguments give it.
   private func specialized(
-    _ type: TypeRef, by initializer: Member?, _ properties: [Member], _ memberwise: [Range<Int>]?,
+    _ type: TypeRef, by initializer: Member?, _ memberwise: [Member],
     _ values: [Value], _ call: Call
   ) -> TypeRef {
     guard let decl = type.decl else { return type }
@@ -162,9 +158,8 @@ extension Evaluator {
           pair.rest.head, bindings[pair.first?.text ?? ""] ?? .unknown, decl.generics, &bindings)
       }
     } else {
-      for (property, range) in zip(properties, memberwise ?? [])
-      where !range.isEmpty && values[range.lowerBound].closures.isEmpty {
-        unify(property.annotation, values[range.lowerBound].type, decl.generics, &bindings)
+      for (property, value) in zip(memberwise, values) where value.closures.isEmpty {
+        unify(property.annotation, value.type, decl.generics, &bindings)
       }
     }
     // Types that nest without end are cut off.
@@ -177,7 +172,7 @@ extension Evaluator {
 
   private func initialize(_ property: Member, of object: Object, to given: Value, at node: Node) {
     var value = given
-    if property.annotation?.traits.contains(.isUnwrapped) == true { value.lookups.forEach(force) }
+    force(value, ifUnwrapped: property.annotation)
     // A result builder on a property that is no function is run at once.
     if let closure = value.closures.first, property.hasBuilder,
       !Member.Parameter(setting: property).isFunction
@@ -193,14 +188,10 @@ extension Evaluator {
     if bound == nil, scope.site != nil, call.labels.first == "", values[0].mayBeTypeKey {
       return typeKey(values, as: .unknown)
     }
-    let owners = (symbols.membersByName["init"] ?? []).filter {
-      call.labels.contains { !$0.isEmpty } && $0.fits(call.labels) && !$0.isRequirement
-    }
-    .compactMap(\.owner).filter { $0.isConcrete && !$0.isModel && !$0.isView }
-    let types =
-      bound.flatMap { $0.isForeign ? nil : [$0] + $0.subtypes }
-      ?? owners.flatMap { [$0] + $0.subtypes }
     let labels = call.labels
+    let candidates =
+      bound.flatMap { $0.isForeign ? nil : [$0] + $0.subtypes }
+      ?? types(madeWith: labels)
     func takesTheValues(_ member: Member) -> Bool {
       guard member.fits(labels), !member.isRequirement else { return false }
       let mayTakeClosure = signature(of: member).parameters.contains {
@@ -209,7 +200,7 @@ extension Evaluator {
       return (mayTakeClosure || labels.last != Node.trailing)
         && !overloads([member], for: values, labels: labels).isEmpty
     }
-    let fitting = types.uniqued { $0 }.filter { decl in
+    let fitting = candidates.uniqued { $0 }.filter { decl in
       decl.isConcrete && (interpreter.relevance.has(decl) || !values.allSatisfy(\.isInert))
         && (labels.isEmpty || decl.members(named: "init").contains(where: takesTheValues))
     }
@@ -219,6 +210,13 @@ extension Evaluator {
     }
     result.things += values.flatMap { escape($0) }.map(Thing.view)
     return result
+  }
+
+  /// Arguments with no labels say too little.
+  private func types(madeWith labels: [String]) -> [TypeDecl] {
+    let all = labels.allSatisfy(\.isEmpty) ? [] : symbols.membersByName["init"] ?? []
+    return all.filter { $0.fits(labels) && !$0.isRequirement }.compactMap(\.owner)
+      .filter { $0.isConcrete && !$0.isModel && !$0.isView }.flatMap { [$0] + $0.subtypes }
   }
 
   /// `self.init(…)` and `super.init(…)`. In an extension of one of SwiftUI's views, it gives that view.
@@ -235,12 +233,10 @@ extension Evaluator {
         invoke($0, on: $1, with: values, call).keeping(\.isView).typed(.void)
       }
     }
-    guard let properties = owner.memberwise,
-      let ranges = properties.map(Member.Parameter.init(setting:)).ranges(for: call.labels)
-    else { return constructForeign(owner.type, call, values).keeping(\.isView).typed(.void) }
-    for (property, range) in zip(properties, ranges) where !range.isEmpty {
-      store(values[range.lowerBound], in: property, on: scope.this)
+    guard let properties = owner.properties(setBy: call.labels) else {
+      return constructForeign(owner.type, call, values).keeping(\.isView).typed(.void)
     }
+    for (property, value) in zip(properties, values) { store(value, in: property, on: scope.this) }
     return Value(.void)
   }
 

@@ -50,26 +50,25 @@ extension Evaluator {
   ) -> Value {
     let bindings = bindings(of: member, on: receiver, with: values, call)
     let declared =
-      bindings.isEmpty
-      ? signature(of: member).result : signature(of: member, bindings: bindings).result
+      signature(of: member, bindings: bindings).result
     var this = receiver?.unwrapped.passed(as: member.owner?.type) ?? .unknown
     this.isChained = false
-    let isInlined = inlines(member)
-    let site = isInlined ? site(ofCall: call.node, to: member, on: this, bindings) : nil
-    var arguments = zip(member.parameters, ranges(of: member, call)).map {
-      parameter, range -> Value in
+    let isInlined = inlines(member, call)
+    let site = isInlined ? site(ofCall: call.node, bindings) : nil
+    var arguments: [Value] = []
+    let (ranges, types) = (ranges(of: member, call), signature(of: member).parameters)
+    for (index, parameter) in member.parameters.enumerated() {
+      let argument: Value
       if parameter.traits.contains(.isVariadic) {
-        return Value(type(named: "Array"), [.listing(Array(values[range]))])
+        argument = Value(type(named: "Array"), [.listing(Array(values[ranges[index]]))])
+      } else if let place = ranges[index].first {
+        argument = values[place]
+        force(argument, ifUnwrapped: parameter.annotation)
+      } else {
+        argument = fallback(for: parameter, of: member, bindings, site: site)
       }
-      if let index = range.first {
-        if parameter.annotation?.traits.contains(.isUnwrapped) == true {
-          values[index].lookups.forEach(force)
-        }
-        return values[index]
-      }
-      return fallback(for: parameter, of: member, bindings, site: site)
+      arguments.append(argument.passed(as: types[index]))
     }
-    arguments = zip(arguments, signature(of: member).parameters).map { $0.passed(as: $1) }
     if isSetter, let new = values.last { arguments.append(new) }
     var result: Value
     if isInlined {
@@ -138,8 +137,7 @@ extension Evaluator {
   /// Binds the parameters, and runs the body.
   func enter(_ member: Member, _ arguments: [Value], isSetter: Bool) -> Value {
     let signature =
-      scope.names.bindings.isEmpty
-      ? signature(of: member) : signature(of: member, bindings: scope.names.bindings)
+      signature(of: member, bindings: scope.names.bindings)
     for (index, parameter) in member.parameters.enumerated() {
       var value = index < arguments.count ? arguments[index] : .unknown
       if !parameter.traits.contains(.isVariadic), !parameter.traits.contains(.isAutoclosure),
@@ -223,7 +221,7 @@ extension Evaluator {
   // MARK: Helpers
 
   /// A generic helper's need belongs to the call that gives it a type, so it is followed there.
-  private func inlines(_ member: Member) -> Bool {
+  private func inlines(_ member: Member, _ call: Call) -> Bool {
     if inlined.isEmpty { inliningBudget = Self.inliningLimit }
     // A container may ask its parent in the same way.
     let turns = member.unit.isModel || member.owner?.stores.isEmpty == false ? 3 : 1
@@ -231,6 +229,11 @@ extension Evaluator {
       return false
     }
     if member.unit.isModel { return !member.hasAttribute("Shared") }
+    // Overloads that may each mean any of the others would be followed in every order.
+    let overloads = scope.helpers.filter {
+      $0 !== member && $0.owner === member.owner && $0.name == member.name && $0.fits(call.labels)
+    }
+    guard overloads.count < 2 else { return false }
     let isHelper =
       member.owner?.isBag == true && member.isProperty
       || (!member.generics.isEmpty || member.owner?.kind == .protocol
@@ -242,9 +245,7 @@ extension Evaluator {
       && !interpreter.isCrowded
   }
 
-  private func site(ofCall node: Node, to member: Member, on this: Value, _ bindings: Bindings)
-    -> Site
-  {
+  private func site(ofCall node: Node, _ bindings: Bindings) -> Site {
     guard let outer = scope.site else { return here(node) }
     let own = scope.names.bindings.types
     let isPassedOn =
@@ -295,12 +296,9 @@ extension Evaluator {
 extension Interpreter {
   func procedure(of closure: Closure, with arguments: [Value], isPassing: Bool = false) -> Procedure
   {
-    var context = Procedure.Context(
-      body: .closure(closure), arguments: arguments, isPassing: isPassing)
-    if closure.node.kind == .closure {
-      let count = closure.node.all(.parameter).count
-      context.arguments = Array(arguments.prefix(count))
-    }
+    let count = closure.node.kind == .closure ? closure.node.all(.parameter).count : .max
+    let context = Procedure.Context(
+      body: .closure(closure), arguments: Array(arguments.prefix(count)), isPassing: isPassing)
     return procedure(
       narrowed(
         context,

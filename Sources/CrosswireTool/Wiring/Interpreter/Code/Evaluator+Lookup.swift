@@ -1,14 +1,24 @@
 // Finding members, and choosing among overloads and overrides.
 extension Evaluator {
-  /// `self`, and then each type around it.
-  var enclosingReceivers: [Value] {
-    guard let owner = scope.names.owner else { return [] }
-    var receivers = [scope.this]
-    if scope.this.type.form != .meta { receivers.append(Value(metatype: owner.type)) }
-    for outer in sequence(first: owner, next: \.parent).dropFirst() {
-      receivers.append(Value(metatype: outer.type))
+  /// What a name with no base means: a member of `self` or of a type around it, or else a global.
+  func lookUp(_ name: String, fitting labels: [String]? = nil) -> (
+    members: [Member], receiver: Value?
+  )? {
+    if let owner = scope.names.owner, symbols.membersByName[name] != nil {
+      let own = members(named: name, of: scope.this, fitting: labels)
+      guard own.isEmpty else { return (own, scope.this) }
+      for decl in sequence(first: owner, next: \.parent).dropFirst(
+        scope.this.type.form == .meta ? 1 : 0)
+      {
+        let type = Value(metatype: decl.type)
+        let found = members(named: name, of: type, fitting: labels)
+        if !found.isEmpty { return (found, type) }
+      }
     }
-    return receivers
+    let globals = symbols.globals(named: name, in: scope.unit).filter {
+      labels.map($0.fits) != false
+    }
+    return globals.isEmpty ? nil : (globals, nil)
   }
 
   /// Those that the receiver's type declares or inherits, the nearest first.
@@ -16,9 +26,8 @@ extension Evaluator {
     named name: String, of receiver: Value, fitting labels: [String]? = nil, isSuper: Bool = false
   ) -> [Member] {
     guard symbols.membersByName[name] != nil else { return [] }
-    let type = receiver.type.unwrapped
-    let isStatic = type.form == .meta
-    var decls = (type.instance ?? type).decls
+    let isStatic = receiver.type.unwrapped.form == .meta
+    var decls = receiver.type.subject.decls
     if decls.isEmpty || decls[0].isForeign {
       decls = receiver.exactTypes.compactMap(\.decl) + decls
     }
@@ -26,7 +35,9 @@ extension Evaluator {
       decls += scope.member?.clause?.bounds(of: "Self").flatMap { self.type($0).decls } ?? []
     }
     let own = isSuper ? scope.names.owner : nil
-    return decls.flatMap { $0.members(named: name) }.filter { member in
+    let all =
+      decls.count == 1 ? decls[0].members(named: name) : decls.flatMap { $0.members(named: name) }
+    return all.filter { member in
       (member.isStatic == isStatic || isStatic && member.owner?.isAlsoStatic == true)
         && member.isVisible(from: scope.unit) && labels.map(member.fits) != false
         && !(own != nil
@@ -42,20 +53,20 @@ extension Evaluator {
     extensions: [Member], guesses: [Member]
   ) {
     guard let all = symbols.membersByName[name] else { return ([], []) }
-    let whole = receiver.type.unwrapped
-    let (type, isStatic) = (whole.instance ?? whole, whole.form == .meta)
-    let fitting = all.filter {
-      $0.isStatic == isStatic && $0.isVisible(from: scope.unit) && labels.map($0.fits) != false
-        && $0 !== scope.member
-        && !$0.isRequirement && $0.node.kind != .enumCase
+    let (type, isStatic) = (receiver.type.subject, receiver.type.unwrapped.form == .meta)
+    func fits(_ member: Member) -> Bool {
+      member.isStatic == isStatic && member.isVisible(from: scope.unit) && member !== scope.member
+        && !member.isRequirement && member.node.kind != .enumCase
+        && labels.map(member.fits) != false
     }
     let mayInherit =
       type.decls.isEmpty || type.isUnknown
       || type.decls.contains { $0.lineage.contains(where: \.isForeign) }
     let isView = receiver.things.contains(where: \.isView)
-    let extensions = fitting.filter { member in
+    let extensions = all.filter { member in
       guard let owner = member.owner, mayInherit,
-        owner.isForeign || !type.isUnknown && owner.subtypes.contains(where: \.isSystemClass)
+        owner.isForeign || !type.isUnknown && owner.subtypes.contains(where: \.isSystemClass),
+        fits(member)
       else { return false }
       // Extensions of `UIView` or `CGRect` often share names with SwiftUI's modifiers.
       guard !isView || owner.isViewProtocol || member.givesView else { return false }
@@ -63,15 +74,16 @@ extension Evaluator {
     }
     guard type.isUnknown else { return (extensions, []) }
     return (
-      extensions,
-      fitting.filter { member in
-        guard let owner = member.owner, !owner.isForeign, isStatic || !owner.isView else {
-          return false
-        }
-        return isStatic || owner.isModel || owner.kind == .enum || owner.isDecodable
-          || !read(interpreter.instances(of: owner)).things.isEmpty
-      }
+      extensions, all.filter { $0.owner?.isForeign == false && fits($0) && mayHaveReceiver($0) }
     )
+  }
+
+  /// Whether a value of unknown type may be one that has the member. A view is not taken for such a value.
+  func mayHaveReceiver(_ member: Member) -> Bool {
+    guard let owner = member.owner, !member.isStatic else { return true }
+    return !owner.isView
+      && (owner.isModel || owner.kind == .enum || owner.isDecodable
+        || !read(interpreter.instances(of: owner)).things.isEmpty)
   }
 
   func anyReceiver(of member: Member) -> Value {
@@ -87,9 +99,7 @@ extension Evaluator {
       return members.map { ($0, receiver) }
     }
     let declared =
-      (receiver.type.unwrapped.instance ?? receiver.type.unwrapped).decl.flatMap {
-        $0.inherits(from: owner) ? $0 : nil
-      } ?? owner
+      receiver.type.subject.decl.flatMap { $0.inherits(from: owner) ? $0 : nil } ?? owner
     let needsObject =
       owner.kind == .protocol
       && declared.subtypes.contains { $0.traits.contains(.isPropertyWrapper) }

@@ -126,7 +126,7 @@ extension Evaluator {
         let isAssembly =
           member.traits.contains(.isOverride) && read(callback.result).hasDescribedRegistration
         emit(isAssembly ? .call(callback) : .later(callback))
-        if let reach = member.earlyReach { emit(.escape(callback, racing: nil), reach: reach) }
+        if let reach = member.earlyReach { emit(.escape(callback), reach: reach) }
         return .empty
       }
     }
@@ -168,7 +168,7 @@ extension Evaluator {
     let making = interpreter.procedure(.madeOutside(decl))
     // A decoder makes its value at once, as a storyboard does.
     emit(
-      isAtOnce || decl.isDecodable ? .escape(making, racing: nil) : .later(making), reach: .likely)
+      isAtOnce || decl.isDecodable ? .escape(making) : .later(making), reach: .likely)
   }
 
   func makeFromOutside(_ decl: TypeDecl) {

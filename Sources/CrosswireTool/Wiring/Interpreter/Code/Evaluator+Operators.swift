@@ -105,7 +105,7 @@ extension Evaluator {
 
   /// The result of `as?`. It is surely nil, or surely not, where the value is a known object or type.
   func cast(_ subject: Value, to target: TypeRef) -> Value {
-    let goal = target.unwrapped.instance ?? target.unwrapped
+    let goal = target.subject
     func fits(_ thing: Thing) -> Bool? {
       let decl: TypeDecl
       switch thing {

@@ -15,10 +15,10 @@ extension Evaluator {
       }
       return local.value
     }
-    if let (members, receiver) = property(named: name) {
+    if let (members, receiver) = lookUp(name) {
       return read(members, on: receiver, at: node, expected: expected)
     }
-    if let plain = name.wrappedName, let (members, receiver) = property(named: plain) {
+    if let plain = name.wrappedName, let (members, receiver) = lookUp(plain) {
       return read(wrapperOf: members, on: receiver, isProjected: name.hasPrefix("$"), at: node)
     }
     if symbols.mayNameType(name) {
@@ -26,18 +26,6 @@ extension Evaluator {
     }
     guard scope.names.owner?.lineage.contains(where: \.isForeign) == true else { return .unknown }
     return read(named: name, on: scope.this, at: node)
-  }
-
-  /// What a name with no base means, if it is a member or a global.
-  func property(named name: String) -> (members: [Member], receiver: Value?)? {
-    if symbols.membersByName[name] != nil {
-      for receiver in enclosingReceivers {
-        let found = members(named: name, of: receiver)
-        if !found.isEmpty { return (found, receiver) }
-      }
-    }
-    let globals = symbols.globals(named: name, in: scope.unit)
-    return globals.isEmpty ? nil : (globals, nil)
   }
 
   /// `Module.name`.
@@ -163,17 +151,14 @@ extension Evaluator {
 
   /// A name that starts with a dot is a static member's.
   func readAnyProperty(named given: String) -> Value {
-    let (isStatic, name) = (
-      given.hasPrefix("."), given.hasPrefix(".") ? String(given.dropFirst()) : given
-    )
+    let isStatic = given.hasPrefix(".")
+    let name = isStatic ? String(given.dropFirst()) : given
     var all = Value.empty
     for member in symbols.membersByName[name] ?? []
     where member.isStatic == isStatic && member.isRelevant {
       guard let owner = member.owner, !member.isRequirement,
-        !owner.traits.contains(.isPropertyWrapper), isStatic || !owner.isView,
-        !owner.isModel || !member.unit.isModel,
-        isStatic || !owner.isConcrete || owner.isModel || owner.kind == .enum || owner.isDecodable
-          || !read(interpreter.instances(of: owner)).things.isEmpty
+        !owner.traits.contains(.isPropertyWrapper), !owner.isModel || !member.unit.isModel,
+        !owner.isConcrete || mayHaveReceiver(member)
       else { continue }
       scope = Scope(names: member.context, member: member)
       // A method is seldom named without a call, and `rx.viewDidLoad` names none.

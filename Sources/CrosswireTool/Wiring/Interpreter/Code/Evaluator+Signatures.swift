@@ -1,16 +1,15 @@
 // The types of a member's parameters and result, and the arguments that a call gives it.
 extension Evaluator {
-  func signature(of member: Member) -> (parameters: [TypeRef], result: TypeRef) {
+  func signature(of member: Member, bindings: Bindings = Bindings()) -> Member.Signature {
+    guard bindings.isEmpty else { return written(for: member, bindings) }
     if let known = member.signature { return known }
-    let found = signature(of: member, bindings: unbound(member))
+    let found = written(for: member, unbound(member))
     member.signature = found
     return found
   }
 
-  func signature(of member: Member, bindings: Bindings) -> (parameters: [TypeRef], result: TypeRef)
-  {
-    var context = member.context
-    context.bindings = bindings
+  private func written(for member: Member, _ bindings: Bindings) -> Member.Signature {
+    let context = Symbols.Context(unit: member.unit, owner: member.owner, bindings: bindings)
     return (
       member.parameters.map { parameter in
         let type = symbols.type(parameter.annotation, in: context)
@@ -38,7 +37,7 @@ extension Evaluator {
       !owner.generics.isEmpty || owner.kind == .protocol || member.isStatic
         || member.annotation?.text == "Self"
     else { return Bindings() }
-    let declared = receiver.type.unwrapped.instance ?? receiver.type.unwrapped
+    let declared = receiver.type.subject
     let type =
       receiver.constant?.exactType.flatMap {
         ($0.arguments.count < declared.arguments.count || !$0.isExact && declared.isExact)
@@ -73,11 +72,8 @@ extension Evaluator {
             member, ranges: ranges.map { $0.clamped(to: values.indices) }, values, typesOnly: true,
             into: &bindings)
         }
-        let signature =
-          bindings.isEmpty
-          ? signature(of: member)
-          : signature(of: member, bindings: unbound(member, adding: bindings))
-        var type = signature.parameters[place]
+        if !bindings.isEmpty { bindings = unbound(member, adding: bindings) }
+        var type = signature(of: member, bindings: bindings).parameters[place]
         // A factory that may give nil is asked for the value itself.
         if member.unit.isModel, type.form == .function, let result = type.result {
           type.arguments[type.arguments.count - 1] = result.unwrapped

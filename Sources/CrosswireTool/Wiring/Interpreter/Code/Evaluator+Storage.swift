@@ -7,7 +7,7 @@ extension Evaluator {
     let objects = receiver.map { $0.isOpen || member.isStatic ? [] : $0.objects } ?? []
     let isDistinct = !objects.isEmpty && objects.allSatisfy(\.isDistinct)
     let field = interpreter.field(member)
-    let hasFirstValue = member.initial != nil || isWrapped
+    let hasFirstValue = hasFirstValue(member)
     var value = Value.empty
     if hasFirstValue, member.annotation != nil, !member.isRelevant, !isWrapped,
       member.node.size > 12
@@ -36,8 +36,7 @@ extension Evaluator {
       value = anyOfTheViews(in: value, of: member)
     }
     let declared =
-      bindings.isEmpty
-      ? signature(of: member).result : signature(of: member, bindings: bindings).result
+      signature(of: member, bindings: bindings).result
     if !declared.isUnknown {
       value.type = declared
     } else if value.type.isUnknown {
@@ -134,7 +133,7 @@ extension Evaluator {
     }
     let declared = type(member.annotation)
     let first = member.initial.map { value($0, expected: declared) } ?? .unknown
-    if member.annotation?.traits.contains(.isUnwrapped) == true { first.lookups.forEach(force) }
+    force(first, ifUnwrapped: member.annotation)
     return first.typed(declared)
   }
 

@@ -80,6 +80,6 @@ extension Evaluator {
 extension Call {
   /// What the first argument of a wrapper of the SDK's must be, if this call makes one.
   var wrappedType: [TypeRef] {
-    ["wrappedValue", "initialValue"].contains(labels.first) ? expected.arguments : []
+    labels.first == "wrappedValue" || labels.first == "initialValue" ? expected.arguments : []
   }
 }

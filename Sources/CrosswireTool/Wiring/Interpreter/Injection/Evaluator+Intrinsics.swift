@@ -77,7 +77,7 @@ extension Evaluator {
           !$0.isModel && $0.supertypes.contains { $0.type.decl === wanted }
         })
     case "inherits":
-      return truth(first.metatype?.decl?.inherits(fromAnyOf: Set(given.texts(""))) == true)
+      return truth(first.metatype?.decl?.inherits(fromAnyOf: given.texts("")) == true)
     case "mentions":
       return truth(symbols.units.contains { $0.file?.facts.mentions(first.text ?? "") == true })
     default: return .unknown

@@ -174,9 +174,7 @@ extension Evaluator {
   }
 
   private func entry(_ slot: Slot?, in bag: Value) -> (Key, Containers)? {
-    guard let library = bag.type.decl?.lineage.lazy.compactMap(\.unit?.library).first else {
-      return nil
-    }
+    guard let library = bag.type.decl?.library else { return nil }
     let space = interpreter.space(of: library)
     return (
       Key(space: space, kind: .key, type: slot == nil ? .unknown : .void, slot: slot),

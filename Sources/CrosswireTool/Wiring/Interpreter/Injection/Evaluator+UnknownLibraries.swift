@@ -1,17 +1,14 @@
 // Calls that may inject, though no model of a known library has them.
 extension Evaluator {
+  private static let registeringStems: [String] = ["regist", "inject", "assembl", "bootstrap"]
+
   /// A member of a library that its model lacks may register, and so may unread code that is named so.
   func noteWiring(by call: Call, on receiver: Value?, _ values: [Value]) {
-    let stems = ["regist", "inject", "assembl", "bootstrap"]
-    let isNamedSo = call.name.hasStem(of: stems)
-    let owner = receiver.flatMap { ($0.type.unwrapped.instance ?? $0.type.unwrapped).decl }
-    guard let library = owner?.lineage.lazy.compactMap(\.unit?.library).first,
-      owner?.isModel == true || owner?.holdsRegistrations == true
+    let owner = receiver?.type.subject.decl
+    guard owner?.isModel == true || owner?.holdsRegistrations == true, let library = owner?.library
     else {
-      let isSystems =
-        owner?.name.prefix(2).allSatisfy(\.isUppercase) == true
-        || call.labels.contains { $0.hasPrefix("for") }
-      if stems.contains(where: call.name.hasPrefix), !isSystems,
+      if Self.registeringStems.contains(where: call.name.hasPrefix),
+        owner?.name.hasSystemPrefix != true, !call.labels.contains(where: { $0.hasPrefix("for") }),
         receiver == nil || receiver?.type.instance?.form == .named
       {
         interpreter.foreignWiring = here(call.node)
@@ -19,7 +16,9 @@ extension Evaluator {
       return
     }
     let type = values.first?.metatype
-    guard isNamedSo || type != nil && values.contains(where: { !$0.closures.isEmpty }),
+    guard
+      call.name.hasStem(of: Self.registeringStems)
+        || type != nil && values.contains(where: { !$0.closures.isEmpty }),
       !call.name.hasPrefix("un"), !call.name.hasPrefix("is")
     else { return }
     let space = interpreter.space(of: library)

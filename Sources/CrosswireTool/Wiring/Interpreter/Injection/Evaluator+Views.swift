@@ -1,9 +1,6 @@
 // SwiftUI: each view is a value that leads to the views inside it, and a modifier that provides an
 // object is a node around its receiver's.
 extension Evaluator {
-  private static let scenes: Set<String> = Set(
-    "WindowGroup Window Settings MenuBarExtra DocumentGroup ImmersiveSpace UtilityWindow".words)
-
   func view(of object: Object, at node: Node) -> View {
     let view = made(at: node) { View(site: here(node)) }
     (view.kind, view.bodies) = (.instance(object), callbacks(of: object).map(\.procedure))
@@ -113,8 +110,7 @@ extension Evaluator {
       }
       return all.reduce(values[0].keeping(\.isView).typed(.foreign)) { $0.adding($1) }
     }
-    guard ["environmentObject", "environment", "transformEnvironment"].contains(call.name),
-      let first = values.first
+    guard call.role == .provider, let first = values.first
     else { return nil }
     // Only `environment` takes an optional, and it provides nothing for nil.
     var provided = call.name == "environment" && first.mayBeNil ? first.type : first.type.unwrapped
@@ -135,16 +131,13 @@ extension Evaluator {
 
   /// A hosting controller or a renderer starts a tree of its own. A scene is a part of its app's.
   func asRoot(_ result: Value, ifMadeBy call: Call) -> Value {
-    if ["NavigationStack", "NavigationView", "NavigationSplitView"].contains(call.name) {
-      return grouping(result, at: call.node) { $0.kind = .stack }
+    let role = call.role
+    if role == .stack || role == .scene {
+      return grouping(result, at: call.node) {
+        $0.kind = role == .stack ? .stack : .root(call.name)
+      }
     }
-    if Self.scenes.contains(call.name) {
-      return grouping(result, at: call.node) { $0.kind = .root(call.name) }
-    }
-    guard
-      call.labels.contains("rootView")
-        || ["ImageRenderer", "UIHostingConfiguration"].contains(call.name)
-    else { return result }
+    guard call.labels.contains("rootView") || role == .renderer else { return result }
     if result.things.isEmpty, let content = call.values?.first,
       content.type.isUnknown || content.type.decl?.name == "AnyView"
     {
@@ -181,23 +174,6 @@ extension Evaluator {
     member.attribute("Environment")?.rest.head?[.name].flatMap {
       symbols.foreignType("EnvironmentValues").members(named: $0.text).first
     }
-  }
-}
-
-extension Call {
-  func takesAction(at index: Int) -> Bool {
-    name == "Button"
-      ? index == labels.firstIndex(of: "action") ?? labels.firstIndex(of: Node.trailing)
-      : ["onAppear", "onDisappear", "onChange", "onReceive", "onTapGesture", "onSubmit", "task"]
-        .contains(name) && labels[index] == Node.trailing
-  }
-
-  fileprivate func showsDestination(at index: Int) -> Bool {
-    name == "navigationDestination"
-      || name == "NavigationLink"
-        && (labels[index] == "destination"
-          || labels[index] == Node.trailing
-            && !labels.contains { $0 == "destination" || $0 == "value" })
   }
 }
 
@@ -244,13 +220,4 @@ extension Member {
         && (["Bindable", "ObservedObject"].contains(wrapper)
           || ["State", "StateObject"].contains(wrapper) && annotation?.text != "Optional")
   }
-}
-
-extension TypeDecl {
-  var isObservable: Bool {
-    kind == .class && (hasAttribute("Observable") || inherits(fromAnyOf: ["ObservableObject"]))
-  }
-
-  /// It is shown at each control below the place where it is set, and so with what is provided there.
-  var isStyle: Bool { lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Style") } }
 }

@@ -93,29 +93,10 @@ final class Callbacks {
       if let starts = Self.requirements[name] {
         return starts.contains(where: member.name.hasPrefix)
       }
-      let takesContainer = member.parameters.contains {
-        symbols.type($0.annotation, in: member.context).isContainer
-      }
-      return !takesContainer
-        && !(name.isDelegateName && member.isFunction && member.parameters.isEmpty)
+      return !symbols.takesContainer(member)
+        && !(name.namesDelegate && member.isFunction && member.parameters.isEmpty)
     }
   }
-}
-
-extension TypeDecl {
-  /// The SDK's classes have a prefix of capitals, as many of its protocols do.
-  var isSystemClass: Bool {
-    isForeign && name.prefix(2).allSatisfy(\.isUppercase) && !name.isDelegateName && !isViewProtocol
-      && !["Protocol", "ing", "able", "ible", "Source", "Observer", "Handler"].contains(
-        where: name.hasSuffix)
-      && subtypes.allSatisfy {
-        $0.kind == .class || $0.kind == .protocol || $0.kind == .actor || $0.isForeign
-      }
-  }
-}
-
-extension String {
-  fileprivate var isDelegateName: Bool { contains("Delegate") || contains("DataSource") }
 }
 
 extension Member {

@@ -1,11 +1,11 @@
 /// Where an app starts, in the order in which the system runs it.
 struct EntryPoints {
-  private static let appDelegates: Set<String> = [
+  private static let appDelegates: [String] = [
     "UIApplicationDelegate", "NSApplicationDelegate", "WKApplicationDelegate",
     "WKExtensionDelegate",
   ]
 
-  static let sceneDelegates: Set<String> = ["UIWindowSceneDelegate"]
+  static let sceneDelegates: [String] = ["UIWindowSceneDelegate"]
 
   /// The files with top-level code.
   let scripts: [Unit]
@@ -35,7 +35,7 @@ struct EntryPoints {
       $0.isConcrete && $0.inherits(fromAnyOf: ["App"]) && app != nil && $0.unit?.module === app
     }
     let start = scripts.map(\.root) + (mains + apps).flatMap(\.clauses).map(\.node)
-    func chosen(among protocols: Set<String>, mains: [TypeDecl]) -> [TypeDecl] {
+    func chosen(among protocols: [String], mains: [TypeDecl]) -> [TypeDecl] {
       let all = symbols.decls.filter {
         // A fetched class, such as Flutter's, may be what conforms.
         $0.kind == .class && !$0.isModel && app != nil

@@ -184,7 +184,7 @@ extension Evaluator {
     some.isOpen = true
     let place =
       target.kind == .name
-      ? property(named: target.text)
+      ? lookUp(target.text)
       : target.first.map { link($0) }.map { (members(named: target.text, of: $0), Optional($0)) }
     if let (members, receiver) = place, let member = members.first, member.isStored,
       !isWrapped(member)

@@ -1,24 +1,9 @@
 // What the SDK and fetched packages do with what they are given.
 extension Evaluator {
-  /// These call their closure once, before they return.
-  private static let synchronous: Set<String> = Set(
-    """
-    sync withLock withLockUnchecked withValue withCriticalRegion assumeIsolated autoreleasepool \
-    withAnimation performAndWait withExtendedLifetime Result
-    """.words)
-  /// These give their closure the elements of their receiver, or of their first argument.
-  private static let iterating: Set<String> = Set(
-    """
-    forEach map compactMap flatMap filter first last contains allSatisfy sorted firstIndex count min \
-    max ForEach List sheet fullScreenCover popover navigationDestination
-    """.words)
-  /// By convention, these give a value of the type that they are members of.
-  private static let instanceNames: Set<String> = Set(
-    "shared default standard main current instance sharedInstance general processInfo".words)
-
   func callForeign(_ call: inout Call, on receiver: Value?) -> Value {
-    if receiver == nil || receiver == scope.this, let claim = call.arguments.first,
-      ["assert", "precondition"].contains(call.name)
+    let (name, node, role) = (call.name, call.node, call.role)
+    if role == .assertion, receiver == nil || receiver == scope.this,
+      let claim = call.arguments.first
     {
       // An assertion is left out of a release build.
       maybe(isSure: call.name != "assert", at: call.node) {
@@ -35,7 +20,6 @@ extension Evaluator {
     maybe(isSure: call.name != "StateObject", at: call.node) {
       values = arguments(of: &call, for: [], expecting: expected)
     }
-    let (name, node) = (call.name, call.node)
     if node.isTrap {
       leave(by: .stop)
       return .empty
@@ -53,13 +37,12 @@ extension Evaluator {
     if name == "type", call.labels == ["of"] {
       return dynamicType(of: values[0])
     }
-    if [Node.subscriptName, "NSClassFromString"].contains(name),
-      values.first?.text?.isSignOfTests == true
+    if values.first?.text?.isSignOfTests == true,
+      [Node.subscriptName, "NSClassFromString"].contains(name)
     {
       return .nothing
     }
-    // The Then package's.
-    if ["then", "with", "do"].contains(name), values.count == 1, let receiver,
+    if role == .configuring, values.count == 1, let receiver,
       let closure = values[0].closures.first, !receiver.objects.isEmpty
     {
       _ = invoke(closure, with: [receiver])
@@ -78,13 +61,8 @@ extension Evaluator {
     let isBarrier =
       name == "async" && call.labels.contains("flags")
       && scope.member?.owner?.stores.isEmpty == false
-    // Many types have a `sync` that takes a completion handler.
-    let isOtherSync =
-      name == "sync"
-      && receiver?.type.unwrapped.decl.map {
-        !$0.name.contains("Queue") && !$0.name.contains("Lock")
-      } == true
-    if Self.synchronous.contains(name) && !isOtherSync || isAwaitedRun || isBarrier,
+    let isOtherSync = name == "sync" && receiver?.type.unwrapped.decl?.isQueueOrLock == false
+    if role == .synchronous && !isOtherSync || isAwaitedRun || isBarrier,
       let closure = values.last?.closures.first
     {
       if isAwaitedRun { closure.scope.isOffMainActor = false }
@@ -103,19 +81,17 @@ extension Evaluator {
     }
     noteWiring(by: call, on: receiver, values)
     var parameter: Value?
-    if Self.iterating.contains(name) {
+    if role == .iterating {
       let source =
         name.isCapitalized || !(receiver?.views.isEmpty ?? true) || call.labels.first == "item"
           || call.labels.first == "for" ? values.first : receiver
       parameter = source.map { asView(elementOrContent(of: $0), at: node) }
     }
-    if ["Task", "detached"].contains(name) || name == "async" || name == "addTask" {
-      markThread(of: values, call, on: receiver)
-    }
+    if role == .concurrent { markThread(of: values, call) }
     // A list of views is data, and so is a case of an enum until something shows it.
     var views = receiver?.keeping(\.isView).views ?? []
+    let racing = call.isStatement && (name == "Task" || name == "detached") ? here(node) : nil
     for (index, value) in values.enumerated() {
-      let racing = call.isStatement && ["Task", "detached"].contains(name) ? here(node) : nil
       var given = escape(value, calledWith: parameter.map { [$0] } ?? [], racing: racing)
       if call.takesAction(at: index) {
         for closure in value.closures { closure.isAction = true }
@@ -187,12 +163,7 @@ extension Evaluator {
     var result = callForeign(&named, on: nil)
     result.type = self.type(madeBy: named, of: type)
     result.isGiven = result.isGiven && result.views.isEmpty
-    // SwiftUI's own wrappers hold what they are given.
-    if ["State", "StateObject", "ObservedObject", "Mutex", "LockIsolated"].contains(name),
-      let first = values.first
-    {
-      result.add(first.withoutLiterals)
-    }
+    if named.role == .holder, let first = values.first { result.add(first.withoutLiterals) }
     return asRoot(result, ifMadeBy: named)
   }
 
@@ -217,7 +188,7 @@ extension Evaluator {
   /// A property that the repository does not declare.
   func readForeign(_ name: String, on receiver: Value, at node: Node) -> Value {
     if let type = receiver.metatype, type.decl?.holdsRegistrations == true,
-      Self.instanceNames.contains(name)
+      SDKRole.byName[name] == .instance
     {
       return fetchedContainer(named: name, of: type)
     }
@@ -267,7 +238,7 @@ extension Evaluator {
   private func foreignType(ofMember name: String, on receiver: Value?, isGeneric: Bool) -> TypeRef {
     guard let whole = receiver?.type.unwrapped, !isGeneric else { return .unknown }
     let type = whole.instance ?? whole
-    if whole.form == .meta, type.form == .named, Self.instanceNames.contains(name) {
+    if whole.form == .meta, type.form == .named, SDKRole.byName[name] == .instance {
       return type.decl?.isForeign == true ? type : type.asGuess
     }
     return type.form == .foreign
@@ -288,10 +259,10 @@ extension Evaluator {
     return isExact ? Value(metatype: value.type) : Value(value.type.asGuess.meta)
   }
 
-  private func markThread(of values: [Value], _ call: Call, on receiver: Value?) {
+  private func markThread(of values: [Value], _ call: Call) {
     let queue = call.node.first?.first?.descendants.map(\.text) ?? []
     for closure in values.flatMap(\.closures)
-    where !closure.node.traits.contains(.isMainActor) && call.name != "Task" {
+    where !closure.node.traits.contains(.isMainActor) {
       closure.scope.isOffMainActor = call.name != "async" || queue.contains("global")
     }
   }

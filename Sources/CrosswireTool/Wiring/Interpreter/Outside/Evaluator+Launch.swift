@@ -74,7 +74,7 @@ extension Evaluator {
 
   private func mayCall(_ members: [Member], on receiver: Value) {
     for member in members {
-      emit(.escape(callback(member, on: receiver), racing: nil), reach: .likely)
+      emit(.escape(callback(member, on: receiver)), reach: .likely)
     }
   }
 

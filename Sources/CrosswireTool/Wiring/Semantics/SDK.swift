@@ -1,0 +1,105 @@
+/// What Apple's SDK, or a common package, is taken to do, going by a name alone. A case's value lists
+/// the functions, initializers or properties that have the role.
+enum SDKRole: String, CaseIterable {
+  case assertion = "assert precondition"
+  /// It calls its closure once, before it returns.
+  case synchronous = """
+    sync withLock withLockUnchecked withValue withCriticalRegion assumeIsolated autoreleasepool \
+    withAnimation performAndWait withExtendedLifetime Result
+    """
+  /// It gives its closure the elements of its receiver, or of its first argument.
+  case iterating = """
+    forEach map compactMap flatMap filter first last contains allSatisfy sorted firstIndex count min \
+    max ForEach List sheet fullScreenCover popover navigationDestination
+    """
+  /// It calls its closure with its receiver, as in the Then package.
+  case configuring = "then with do"
+  /// It may run its closure on another thread.
+  case concurrent = "detached async addTask"
+  /// By convention, it gives a value of the type that it is a member of.
+  case instance = "shared default standard main current instance sharedInstance general processInfo"
+  /// A wrapper that holds what it is given.
+  case holder = "State StateObject ObservedObject Mutex LockIsolated"
+  /// An event runs its trailing closure.
+  case action = "onAppear onDisappear onChange onReceive onTapGesture onSubmit task"
+  case provider = "environmentObject environment transformEnvironment"
+  case stack = "NavigationStack NavigationView NavigationSplitView"
+  case scene = "WindowGroup Window Settings MenuBarExtra DocumentGroup ImmersiveSpace UtilityWindow"
+  /// It starts a tree of views, though it has no `rootView`.
+  case renderer = "ImageRenderer UIHostingConfiguration"
+
+  static let byName: [String: SDKRole] = Dictionary(
+    uniqueKeysWithValues: allCases.flatMap { role in role.rawValue.words.map { ($0, role) } })
+}
+
+// The same for the names of types.
+extension String {
+  private static let plainTypes: Set<String> = Set(
+    """
+    String Int Double Bool URL Date Data UUID Array Dictionary Set Int8 Int16 Int32 Int64 UInt UInt8 \
+    UInt16 UInt32 UInt64 Float CGFloat Decimal Character Substring
+    """.words)
+
+  var namesPlainType: Bool { Self.plainTypes.contains(self) }
+  var namesDelegate: Bool { contains("Delegate") || contains("DataSource") }
+  /// The SDK's classes have a prefix of capitals, as many of its protocols do.
+  var hasSystemPrefix: Bool { prefix(2).allSatisfy(\.isUppercase) }
+
+  var namesSystemClass: Bool {
+    hasSystemPrefix && !namesDelegate && !namesViewProtocol
+      && !["Protocol", "ing", "able", "ible", "Source", "Observer", "Handler"].contains(
+        where: hasSuffix)
+  }
+
+  var namesViewProtocol: Bool {
+    ["View", "ViewModifier", "App", "Scene", "Commands", "Widget", "WidgetBundle"].contains(self)
+      || ["Content", "Style"].contains { hasSuffix($0) && self != $0 }
+        && !hasSuffix("FormatStyle") && !hasSystemPrefix
+      || hasSuffix("Representable") && hasSystemPrefix
+  }
+}
+
+extension TypeDecl {
+  var isSystemClass: Bool {
+    hasSystemClassName
+      && subtypes.allSatisfy {
+        $0.kind == .class || $0.kind == .protocol || $0.kind == .actor || $0.isForeign
+      }
+  }
+
+  /// SwiftUI shows no class, so the `View` that one conforms to is another library's.
+  var hasOtherViewProtocol: Bool { kind == .class && inherits(fromAnyOf: ["View"]) }
+  /// Other types have a `sync` too, which takes a completion handler.
+  var isQueueOrLock: Bool { name.contains("Queue") || name.contains("Lock") }
+  /// Its list makes it, so no code is seen to.
+  var isCell: Bool { lineage.contains { $0.isSystemClass && $0.name.hasSuffix("Cell") } }
+  /// It is shown at each control below the place where it is set, and so with what is provided there.
+  var isStyle: Bool { lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Style") } }
+  var isDynamicProperty: Bool { isConcrete && inherits(fromAnyOf: ["DynamicProperty"]) }
+
+  var isHost: Bool {
+    inherits(fromAnyOf: ["UIHostingController", "NSHostingController", "NSHostingView"])
+  }
+
+  var isObservable: Bool {
+    kind == .class && (hasAttribute("Observable") || inherits(fromAnyOf: ["ObservableObject"]))
+  }
+}
+
+extension Call {
+  var role: SDKRole? { SDKRole.byName[name] }
+
+  func takesAction(at index: Int) -> Bool {
+    name == "Button"
+      ? index == labels.firstIndex(of: "action") ?? labels.firstIndex(of: Node.trailing)
+      : labels[index] == Node.trailing && role == .action
+  }
+
+  func showsDestination(at index: Int) -> Bool {
+    name == "navigationDestination"
+      || name == "NavigationLink"
+        && (labels[index] == "destination"
+          || labels[index] == Node.trailing
+            && !labels.contains { $0 == "destination" || $0 == "value" })
+  }
+}

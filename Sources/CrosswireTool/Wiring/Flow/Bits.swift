@@ -15,7 +15,6 @@ struct Bits: Equatable {
   }
 
   var isFull: Bool { words.allSatisfy { $0 == .max } }
-  var inverted: Bits { combined(self) { word, _ in ~word } }
   static func & (one: Bits, other: Bits) -> Bits { one == other ? one : one.combined(other, &) }
   static func | (one: Bits, other: Bits) -> Bits { one == other ? one : one.combined(other, |) }
   static func - (one: Bits, other: Bits) -> Bits { one.combined(other) { $0 & ~$1 } }

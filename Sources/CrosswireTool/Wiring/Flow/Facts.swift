@@ -10,6 +10,8 @@ struct Facts {
   /// What each registration may make true, and whether it is sure to.
   private(set) var ofRegistration: [Registration: (numbers: [Int], isSure: Bool)] = [:]
   private(set) var links: [Object: [(linked: [Object], number: Int)]] = [:]
+  private(set) var none: Bits = Bits(count: 0)
+  private(set) var all: Bits = Bits(count: 0)
   private let reach: Reachability
 
   init(_ reach: Reachability) {
@@ -27,9 +29,8 @@ struct Facts {
         && reach.isSure(registration, toReach: containers[0])
       ofRegistration[registration] = (containers.map { add($0, registration.key) }, isSure)
     }
+    (none, all) = (Bits(count: numbers.count), Bits(count: numbers.count, isFull: true))
   }
-
-  var count: Int { numbers.count }
 
   func number(_ container: Object, _ key: Key) -> Int? {
     numbers[Fact(container: container, key: key)]
@@ -69,19 +70,35 @@ struct Facts {
   }
 
   func bits(of containers: [Object], where isWanted: (Key) -> Bool = { _ in true }) -> Bits {
-    var bits = Bits(count: count)
+    var bits = none
     for fact in containers.flatMap({ byContainer[$0] ?? [] }) where isWanted(fact.key) {
       bits[fact.number] = true
     }
     return bits
   }
 
+  /// What removing a key takes away. A container that is emptied keeps its parent.
+  func lost(from containers: Containers, _ key: Key?) -> Bits {
+    bits(of: made(containers)) { own in
+      key.map { own.isRemoved(by: $0) } ?? (own.kind != .link || own.name != .none)
+    }
+  }
+
   private mutating func add(_ container: Object, _ key: Key) -> Int {
     if let known = number(container, key) { return known }
-    let number = count
+    let number = numbers.count
     numbers[Fact(container: container, key: key)] = number
     byContainer[container, default: []].append((key, number))
     if key.kind == .link { links[container, default: []].append((key.linked, number)) }
     return number
+  }
+}
+
+extension Key {
+  /// Closing a scope takes away the link to it, whatever its container.
+  fileprivate func isRemoved(by other: Key) -> Bool {
+    kind == .link
+      ? other.kind == .link && name.mayEqual(other.name)
+      : serves(other) != .no || other.serves(self) != .no
   }
 }

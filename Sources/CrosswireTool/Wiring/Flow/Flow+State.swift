@@ -11,6 +11,13 @@ extension Flow {
     /// On the worst way.
     var failure: Effect.Failure = .uncaught
 
+    /// Beyond a step that is only so sure to run. One that is guessed may lie inside any override.
+    func passing(_ reach: Reach, all: Bits) -> State {
+      State(
+        must: must, may: may, overridden: reach <= .guessed ? all : overridden,
+        isCertain: isCertain && reach == .certain, failure: failure)
+    }
+
     /// After one branch or the other.
     func joined(_ other: State) -> State {
       State(

@@ -1,0 +1,139 @@
+// What effects do to a state.
+extension Summaries {
+  /// It is told of each step that some way gets to, with the state before it.
+  typealias Visitor = (Step, State) -> Void
+
+  /// One that never returns may still have registered something first.
+  @discardableResult
+  func run(_ procedure: Procedure, from start: State, visit: Visitor? = nil) -> State {
+    exits = [:]
+    guard var end = run(procedure.effects, start, visit) else {
+      return exits[.throw] ?? exits[.stop] ?? start
+    }
+    if let lacking = uneven[procedure] { end.must = end.must - lacking }
+    return end
+  }
+
+  /// Those that a need may run. A default does not where a registration is sure to serve it.
+  func factories(for need: Need, at step: Step, _ state: State) -> [Reachability.Edge] {
+    reach.edges(of: step).filter { edge in
+      !edge.builds.isDisjoint(with: builds)
+        && !(edge.callee === need.fallback?.procedure
+          && need.builds.contains {
+            $0.match == .yes
+              && facts.ofRegistration[$0.registration]?.numbers.allSatisfy { state.must[$0] }
+                == true
+          })
+    }
+  }
+
+  /// Nil if no way gets to their end.
+  private func run(_ effects: [Effect], _ start: State, _ visit: Visitor?) -> State? {
+    var state = start
+    for effect in effects {
+      guard let next = run(effect, state, visit) else { return nil }
+      state = next
+    }
+    return state
+  }
+
+  private func run(_ effect: Effect, _ state: State, _ visit: Visitor?) -> State? {
+    switch effect {
+    case .step(let step):
+      if case .miss(let needs) = step.action, served.isSuperset(of: needs) { return nil }
+      guard !step.builds.isDisjoint(with: builds) else { return state }
+      visit?(step, state)
+      return run(step, state)
+    case .branch(let arms):
+      return arms.filter { !$0.builds.isDisjoint(with: builds) }.map {
+        run($0.effects, state, visit)
+      }
+      .reduce(nil, join)
+    case .exit(let exit):
+      exits[exit] = join(exits[exit], state)
+      return nil
+    case .block(let exit, let inner):
+      let outer = exits.removeValue(forKey: exit)
+      let end = run(inner, state, visit)
+      defer { exits[exit] = outer }
+      return join(end, exits[exit])
+    case .loop(let inner):
+      // A later turn starts from what an earlier one has left.
+      let again = run(inner, state, nil).map(state.joined) ?? state
+      return visit == nil ? again : run(inner, again, visit)
+    case .catching(let failure, let inner):
+      var inside = state
+      inside.failure = failure
+      let outer = exits.removeValue(forKey: .throw)
+      let end = run(inner, inside, visit)
+      defer { exits[.throw] = outer }
+      // What was registered before an error is still there after it.
+      return (end ?? (failure == .uncaught ? nil : exits[.throw])).map {
+        State(
+          must: $0.must, may: $0.may | (exits[.throw]?.may ?? facts.none),
+          overridden: $0.overridden,
+          isCertain: state.isCertain,
+          failure: state.failure)
+      }
+    case .providing(let containers, let inner):
+      guard var end = run(inner, state, visit) else { return nil }
+      let own = facts.bits(of: facts.made(containers))
+      end.overridden = state.overridden
+      (end.must, end.may) = (
+        (end.must - own) | (state.must & own), (end.may - own) | (state.may & own)
+      )
+      return end
+    }
+  }
+
+  private func join(_ one: State?, _ other: State?) -> State? {
+    one.map { one in other.map(one.joined) ?? one } ?? other
+  }
+
+  private func run(_ step: Step, _ given: State) -> State {
+    var state = given
+    switch step.action {
+    case .register(let registration):
+      guard let (numbers, isSure) = facts.ofRegistration[registration] else { break }
+      for number in numbers {
+        (state.may[number], state.must[number]) = (true, isSure || state.must[number])
+        state.overridden[number] = true
+      }
+    case .assume(let need):
+      guard need.key.isExact else { break }
+      for number in facts.made(need.targets[0].containers).compactMap({ facts.number($0, need.key) }
+      ) {
+        (state.may[number], state.must[number]) = (true, true)
+      }
+    case .make(let container):
+      let own = facts.bits(of: [container])
+      state.must = state.must - own
+      if !reach.isRepeated(container) { state.may = state.may - own }
+    case .remove(let asked, let key):
+      let containers = facts.made(asked)
+      let lost = facts.lost(from: asked, key)
+      state.must = state.must - lost
+      if step.reach == .certain, containers.count == 1, !reach.isRepeated(containers[0]),
+        key?.isExact != false
+      {
+        state.may = state.may - lost
+      }
+    case .call(let callee): return apply(callee, to: state)
+    case .once(let callee):
+      guard let summary = known[callee] else { break }
+      state.may = state.may | summary.low.may
+      if !reach.mayReenter(callee) { state.must = state.must | (summary.low.must - removable) }
+    case .later(let callee):
+      if let summary = known[callee] { state.may = state.may | summary.low.may }
+    case .need(let need):
+      // A factory may have run before.
+      for edge in factories(for: need, at: step, given) {
+        state = state.joined(apply(edge.callee, to: given))
+      }
+    case .escape, .closure:
+      for edge in reach.edges(of: step) { state = state.joined(apply(edge.callee, to: given)) }
+    case .read, .view, .blindHost, .miss: break
+    }
+    return state
+  }
+}

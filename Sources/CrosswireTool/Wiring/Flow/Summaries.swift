@@ -1,0 +1,98 @@
+/// What each procedure does to the facts, in one group of builds. One that changes none has no summary.
+final class Summaries {
+  typealias State = Flow.State
+
+  /// What a procedure leaves of no facts, and of all.
+  struct Summary: Equatable {
+    let low: State
+    let high: State
+  }
+
+  private static let revisionLimit = 6
+
+  let builds: Builds
+  let facts: Facts
+  let reach: Reachability
+  /// The lookups that an earlier flow has shown never to miss.
+  let served: Set<Need>
+  private(set) var known: [Procedure: Summary] = [:]
+  /// What some code takes away, so that a lazy property which has been read does not bring it back.
+  private(set) var removable: Bits
+  /// For a procedure that makes a container: the facts that the containers of other such procedures lack.
+  private(set) var uneven: [Procedure: Bits] = [:]
+  /// The states in which the procedure under way has been left so far.
+  var exits: [Effect.Exit: State] = [:]
+
+  init(
+    of procedures: [Procedure], _ builds: Builds, _ facts: Facts, _ reach: Reachability,
+    served: Set<Need>
+  ) {
+    (self.builds, self.facts, self.reach, self.served) = (builds, facts, reach, served)
+    removable = facts.none
+    for step in procedures.lazy.flatMap(\.steps) {
+      if case .remove(let containers, let key) = step.action {
+        removable = removable | facts.lost(from: containers, key)
+      }
+    }
+    summarize(procedures)
+    uneven = unevenFacts()
+    if !uneven.isEmpty { summarize(procedures) }
+  }
+
+  /// What must hold once the procedure has run, whatever held before.
+  func ensured(by procedure: Procedure) -> Bits { known[procedure]?.low.must ?? facts.none }
+
+  func apply(_ callee: Procedure, to given: State) -> State {
+    guard let summary = known[callee] else { return given }
+    var state = given
+    state.must = state.must & summary.high.must | summary.low.must
+    state.may = state.may & summary.high.may | summary.low.may
+    state.overridden = state.overridden | summary.low.overridden
+    return state
+  }
+
+  private func summarize(_ procedures: [Procedure]) {
+    var revisions: [Procedure: Int] = [:]
+    var pending = Set(procedures.filter { $0.steps.contains(where: \.changesFacts) })
+    let (low, high) = (
+      State(must: facts.none, may: facts.none, overridden: facts.none),
+      State(must: facts.all, may: facts.all, overridden: facts.all)
+    )
+    while !pending.isEmpty {
+      for procedure in procedures where pending.remove(procedure) != nil {
+        revisions[procedure, default: 0] += 1
+        let summary = Summary(low: run(procedure, from: low), high: run(procedure, from: high))
+        guard summary != known[procedure] ?? Summary(low: low, high: high),
+          revisions[procedure, default: 0] <= Self.revisionLimit
+        else { continue }
+        known[procedure] = summary
+        for way in reach.callers[procedure] ?? [] { pending.insert(way.caller) }
+      }
+      pending.formIntersection(procedures)
+    }
+  }
+
+  /// The containers of one place are not told apart, so once made they have only what all of them have.
+  private func unevenFacts() -> [Procedure: Bits] {
+    var found: [Procedure: Bits] = [:]
+    for container in reach.makers.keys where facts.byContainer[container] != nil {
+      let makers = reach.repetitions(of: container).filter { known[$0] != nil }
+      let common = makers.reduce(facts.all) { $0 & ensured(by: $1) }
+      for maker in makers where makers.count > 1 {
+        found[maker] = (found[maker] ?? facts.none) | (facts.bits(of: [container]) - common)
+      }
+    }
+    return found
+  }
+}
+
+extension Step {
+  var changesFacts: Bool {
+    switch action {
+    case .register(let registration): registration.key.space.isTrusted
+    case .remove(let containers, _): containers.space.isTrusted
+    case .assume, .make: true
+    default: false
+    }
+  }
+}

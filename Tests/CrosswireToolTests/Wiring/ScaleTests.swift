@@ -1,0 +1,38 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Code on which the interpreter's work could outgrow the source.
+@Suite(.ownThreads) struct ScaleTests {
+  @Test func overloadsThatCallEachOtherAreNotFollowedInEveryOrder() throws {
+    let overloads = (0..<7).map { index in
+      """
+      struct Reply\(index)<Body> {}
+      extension Client {
+        func send<Body>(_ body: Body) -> Reply\(index)<Body> {
+          Task {
+            _ = container.resolve(Session.self)!
+            let _: Reply0<Body> = send(body)
+          }
+          return Reply\(index)()
+        }
+      }
+      """
+    }
+    let folder = try Folder([
+      ".crosswire.json": #"{"apps": [{"name": "App", "sources": ["App"]}]}"#,
+      "App/Client.swift": "import Swinject\n" + overloads.joined(separator: "\n"),
+      "App/main.swift": """
+      import Swinject
+      final class Session {}
+      struct Client {}
+      let container = Container()
+      container.register(Session.self) { _ in Session() }
+      let _: Reply1<Int> = Client().send(1)
+      """,
+    ])
+    let app = try #require(Analysis(try folder.project()).apps.first)
+    #expect(app.program.interpreter.procedures.count < 1000)
+    #expect(!app.judgements.isEmpty && app.judgements.allSatisfy(\.isProven))
+  }
+}

@@ -60,13 +60,6 @@ extension CodeBlockItemListSyntax {
   }
 }
 
-extension CodeBlockItemSyntax {
-  /// An `if` and a `switch` count too.
-  var expression: ExprSyntax? {
-    item.as(ExprSyntax.self) ?? item.as(ExpressionStmtSyntax.self)?.expression
-  }
-}
-
 extension AttributeSyntax {
   /// Without its module and its generic arguments.
   var name: String {

@@ -100,6 +100,7 @@ struct Node: Equatable, Sendable {
 
   var children: Children { Children(skeleton: skeleton, place: index + 1, end: record.end) }
   var first: Node? { size > 1 ? Node(skeleton: skeleton, index: index + 1) : nil }
+  var last: Node? { children.reduce(nil) { $1 } }
   /// The children after the first.
   var rest: Children {
     Children(skeleton: skeleton, place: first?.record.end ?? record.end, end: record.end)
@@ -175,6 +176,9 @@ struct Traits: OptionSet, Sendable {
 }
 
 extension Node {
+  /// Of an attribute: it is `@Environment(T.self)`.
+  var readsEnvironmentType: Bool { text == "Environment" && rest.head?.kind.isType == true }
+
   /// Of a variable: its type or its first value is or holds a dictionary.
   var isDictionary: Bool {
     [annotation, initial].contains {

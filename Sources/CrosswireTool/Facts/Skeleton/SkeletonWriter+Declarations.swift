@@ -127,10 +127,7 @@ extension SkeletonWriter {
     for binding in variable.bindings {
       guard let name = binding.name ?? (binding.pattern.is(WildcardPatternSyntax.self) ? "_" : nil)
       else {
-        node(.match) {
-          write(binding.pattern)
-          binding.initializer.map { write($0.value) }
-        }
+        write(match: binding.pattern, binding.initializer?.value)
         continue
       }
       node(.variable, name, traits: traits, at: binding.positionAfterSkippingLeadingTrivia) {

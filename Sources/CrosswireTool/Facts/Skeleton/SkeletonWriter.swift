@@ -144,9 +144,7 @@ final class SkeletonWriter {
         write(block: attempt.body.statements)
         for clause in attempt.catchClauses {
           node(.block) {
-            for pattern in clause.catchItems.compactMap(\.pattern) {
-              node(.match) { write(pattern) }
-            }
+            for pattern in clause.catchItems.compactMap(\.pattern) { write(match: pattern, nil) }
             clause.catchItems.compactMap(\.whereClause?.condition).forEach(write)
             write(items: clause.body.statements)
           }
@@ -162,17 +160,11 @@ final class SkeletonWriter {
         switch element.condition {
         case .expression(let expression): write(expression)
         case .matchingPattern(let match):
-          node(.match) {
-            write(match.pattern)
-            write(match.initializer.value)
-          }
+          write(match: match.pattern, match.initializer.value)
         case .optionalBinding(let binding):
           let name = binding.pattern.as(IdentifierPatternSyntax.self)?.identifier
           guard name != nil || binding.pattern.trimmedDescription == "_" else {
-            node(.match) {
-              write(binding.pattern)
-              binding.initializer.map { write($0.value) }
-            }
+            write(match: binding.pattern, binding.initializer?.value)
             continue
           }
           node(.variable, name?.plainText ?? "_", traits: .isConstant) {
@@ -200,6 +192,13 @@ final class SkeletonWriter {
         }
         write(block: branch.statements)
       }
+    }
+  }
+
+  func write(match pattern: PatternSyntax, _ value: ExprSyntax?) {
+    node(.match) {
+      write(pattern)
+      value.map(write)
     }
   }
 

@@ -196,7 +196,3 @@ extension Need {
       && (isOptional ? handling == .stops : key.kind == .type && handling ?? absence == .stops)
   }
 }
-
-extension Key.Name {
-  fileprivate var isUnknown: Bool { if case .unknown = self { true } else { false } }
-}

@@ -37,7 +37,7 @@ struct Mentions {
       return member.name.first.map { $0.isLetter || $0 == "_" } != true
         || Self.unnamedMethods.contains(member.name)
     }
-    let label = member.parameters.first?.label ?? ""
+    let label = member.labels.first ?? ""
     return member.owner?.isForeign == true || label.hasSuffix("Literal") || label == "wrappedValue"
   }
 

@@ -325,7 +325,7 @@ extension Procedure {
   /// It is a closure in a view's code that gives the host to its caller, which may be a representable.
   fileprivate func handsOver(_ host: View) -> Bool {
     guard case .closure(let closure) = context.body, member?.owner?.isView == true,
-      let last = closure.node[.block].flatMap({ Array($0.children).last })
+      let last = closure.node[.block]?.last
     else { return false }
     return sequence(first: last, next: \.first).contains(host.site.node)
       && host.site.node.first?.text != "ImageRenderer"

@@ -86,8 +86,7 @@ extension SourceFile {
     var (hasStore, hasGenericFunction) = (false, false)
     for member in facts.members {
       if let attribute = member.node[.attribute],
-        attribute.text == "EnvironmentObject"
-          || attribute.text == "Environment" && attribute.rest.head?.kind.isType == true
+        attribute.text == "EnvironmentObject" || attribute.readsEnvironmentType
       {
         return true
       }

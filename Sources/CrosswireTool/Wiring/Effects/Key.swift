@@ -21,6 +21,8 @@ struct Key: Hashable {
       self = text.map(Name.literal) ?? .unknown(mayBeNil: value.mayBeNil)
     }
 
+    var isUnknown: Bool { if case .unknown = self { true } else { false } }
+
     func mayEqual(_ other: Name) -> Bool {
       switch (self, other) {
       case (.unknown(let mayBeNil), .none), (.none, .unknown(let mayBeNil)): mayBeNil
@@ -69,8 +71,7 @@ struct Key: Hashable {
     guard arguments.count == given.count else { return .no }
     var match: Match =
       isUntyped || need.isUntyped || !type.isExact || type != need.type ? .maybe : .yes
-    if case .unknown = name { match = .maybe }
-    if case .unknown = need.name { match = .maybe }
+    if name.isUnknown || need.name.isUnknown { match = .maybe }
     for (taken, given) in zip(arguments, given) {
       let fits: Bool? =
         space.library?.convertsArguments == true

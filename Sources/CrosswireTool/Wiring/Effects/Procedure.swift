@@ -19,13 +19,25 @@ final class Procedure: Identity {
     case unused(Member)
   }
 
-  struct Context: Equatable {
+  struct Context: Hashable {
     let body: Body
     var this: Value = .unknown
     var arguments: [Value] = []
     var bindings: Bindings = Bindings()
     /// It is a closure whose registrations last only for a piece of work.
     var isPassing: Bool = false
+
+    /// Few contexts differ only in the rest, which takes most of the time to hash.
+    func hash(into hasher: inout Hasher) {
+      hasher.combine(body)
+      func add(_ value: Value) {
+        hasher.combine(value.type.decl)
+        for thing in value.things { hasher.combine(thing) }
+      }
+      add(this)
+      arguments.forEach(add)
+      for type in bindings.types { hasher.combine(type) }
+    }
   }
 
   let context: Context

@@ -151,7 +151,7 @@ final class Evaluator {
       seen.formUnion(masks[index])
     }
     var (arms, result) = ([(builds: Builds, effects: [Effect])](), Value.empty)
-    var (after, survivors) = (outer, [Course]())
+    var after = outer
     after.builds = []
     for index in open {
       course = outer
@@ -167,13 +167,11 @@ final class Evaluator {
       after.hasLeftWhileGuarded = after.hasLeftWhileGuarded || course.hasLeftWhileGuarded
       guard !hasEnded else { continue }
       result.join(leaving(value, at: node))
+      // What is known of lookups lasts only if no other arm goes on.
+      let known = after.builds.isEmpty ? course : outer
       after.builds.formUnion(course.builds)
-      survivors.append(course)
-    }
-    if survivors.count == 1, let only = survivors.first {
-      (after.absent, after.isOnlyWhenAbsent, after.present) = (
-        only.absent, only.isOnlyWhenAbsent, only.present
-      )
+      (after.absent, after.present) = (known.absent, known.present)
+      after.isOnlyWhenAbsent = known.isOnlyWhenAbsent
     }
     course = after
     if arms.contains(where: { !$0.effects.isEmpty }) { effects.append(.branch(arms)) }

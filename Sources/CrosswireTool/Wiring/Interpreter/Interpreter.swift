@@ -52,8 +52,8 @@ final class Interpreter {
   var foreignWiring: Site?
   /// What is found from now on is unused code, and must not change what the rest was found to do.
   var isFrozen: Bool = false
-  /// A body has few, and comparing their contexts costs less than hashing one.
-  private var ways: [Procedure.Body: [Procedure]] = [:]
+  private var byContext: [Procedure.Context: Procedure] = [:]
+  private var ways: [Procedure.Body: Int] = [:]
   /// For all the closures of one piece of code together, or nested ones would multiply their ways.
   private var furtherWays: [Site: Int] = [:]
   private var pending: ArraySlice<Procedure> = []
@@ -76,10 +76,11 @@ final class Interpreter {
 
   /// One that `mayWait` is followed after the current ones, which may still fill in what it reads.
   func procedure(_ context: Procedure.Context, mayWait: Bool = false) -> Procedure {
-    if let known = known(context) { return known }
+    if let known = byContext[context] { return known }
     let procedure = Procedure(context)
+    byContext[context] = procedure
     procedures.append(procedure)
-    ways[context.body, default: []].append(procedure)
+    ways[context.body, default: 0] += 1
     if case .closure(let closure) = context.body {
       if closure.procedures.count >= Self.fewWays { furtherWays[closure.site, default: 0] += 1 }
       closure.procedures.append(procedure)
@@ -89,10 +90,6 @@ final class Interpreter {
   }
 
   func procedure(_ body: Procedure.Body) -> Procedure { procedure(Procedure.Context(body: body)) }
-
-  private func known(_ context: Procedure.Context) -> Procedure? {
-    ways[context.body]?.first { $0.context == context }
-  }
 
   func hasFollowed(_ body: Procedure.Body) -> Bool { ways[body] != nil }
 
@@ -120,7 +117,7 @@ final class Interpreter {
       }
       if detail == .containers { context.bindings = Bindings() }
       let limit = detail == .literals && !wires ? Self.fewWays : Self.manyWays
-      if ways[given.body]?.count ?? 0 < limit || known(context) != nil { break }
+      if ways[given.body, default: 0] < limit || byContext[context] != nil { break }
     }
     return context
   }

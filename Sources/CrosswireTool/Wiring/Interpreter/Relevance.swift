@@ -213,8 +213,7 @@ final class Relevance {
       case .typeName, .typeMember: isUse = index >= annotationEnd || isFollowed[id]
       case .implied: (isUse, isSeed) = (true, code.skeleton.strings[Int(record.text)] == "init")
       case .attribute:
-        let attribute = Node(skeleton: code.skeleton, index: Int32(index))
-        isSeed = attribute.text == "Environment" && attribute.rest.head?.kind.isType == true
+        isSeed = Node(skeleton: code.skeleton, index: Int32(index)).readsEnvironmentType
       default: break
       }
       if isUse || isSeed, !visit(id, isSeed) { return }

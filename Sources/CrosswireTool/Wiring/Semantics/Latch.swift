@@ -17,10 +17,10 @@ struct Latch {
     else { return nil }
     // On each later call, it runs no more than a block that ends in `return`.
     let (arms, holdsAtFirst) = (Array(statement.rest), (first.text == "true") != (term.text == "!"))
-    let returns = Array(arms[0].children).last?.kind == .return && arms[0].size < 20
+    let returns = arms[0].last?.kind == .return && arms[0].size < 20
     guard arms.count == 1,
       statement.kind == .guard
-        ? holdsAtFirst && returns : holdsAtFirst ? statement.isLast(in: function) : returns
+        ? holdsAtFirst && returns : holdsAtFirst ? statement == function.body?.last : returns
     else { return nil }
     let changes = symbols.units.filter {
       flag.isVisible(from: $0) && $0.file?.facts.mentions(flag.name) == true
@@ -36,11 +36,5 @@ struct Latch {
       })
     else { return nil }
     (self.test, firstValue) = (test, first.text == "true")
-  }
-}
-
-extension Node {
-  fileprivate func isLast(in function: Member) -> Bool {
-    range.upperBound == function.body?.range.upperBound
   }
 }

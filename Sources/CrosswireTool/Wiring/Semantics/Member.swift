@@ -35,6 +35,8 @@ final class Member: Identity {
   /// The declaration or extension of the owner that it is written in.
   let clause: Node?
   let name: String
+  /// Those of its parameters.
+  let labels: [String]
   let traits: Traits
   /// Those that may compile it.
   let builds: Builds
@@ -46,6 +48,7 @@ final class Member: Identity {
     self.clause = clause
     self.builds = builds
     name = node.text
+    labels = node.all(.parameter).map(\.label)
     isRelevant = unit.isModel
     let shared: Traits = clause?.kind == .extension ? [.isPublic, .isPrivate, .isDynamic] : []
     traits = node.traits.union(clause?.traits.intersection(shared) ?? [])
@@ -83,7 +86,7 @@ final class Member: Identity {
   var isStored: Bool { isProperty && body == nil && !isRequirement }
   /// Whether its name or one of its labels has the lower-case stem.
   func hasInSelector(_ stem: String) -> Bool {
-    ([name] + parameters.map(\.label)).contains { $0.hasStem(of: [stem]) }
+    ([name] + labels).contains { $0.hasStem(of: [stem]) }
   }
 
   func hasAttribute(_ name: String) -> Bool { attribute(name) != nil }

@@ -115,10 +115,7 @@ final class TypeDecl: Identity {
   /// Its own and those that it inherits, the nearest first.
   func members(named name: String) -> [Member] {
     guard !supertypes.isEmpty else { return membersByName[name] ?? [] }
-    if let known = inherited[name] { return known }
-    let found = lineage.flatMap { $0.membersByName[name] ?? [] }
-    inherited[name] = found
-    return found
+    return inherited.value(for: name, or: lineage.flatMap { $0.membersByName[name] ?? [] })
   }
   private var inherited: [String: [Member]] = [:]
 

@@ -25,7 +25,9 @@ struct TypeRef: Hashable {
   /// `T`, for the type of `T.self`.
   var instance: TypeRef? { form == .meta ? arguments[0] : nil }
   /// `T`, for `T`, the type of `T.self`, or an optional of either.
-  var subject: TypeRef { unwrapped.instance ?? unwrapped }
+  var subject: TypeRef {
+    form == .optional ? arguments[0].instance ?? arguments[0] : instance ?? self
+  }
   var result: TypeRef? { unwrapped.form == .function ? unwrapped.arguments.last : nil }
   var isUnknown: Bool { form == .unknown || form == .foreign }
 

@@ -279,8 +279,8 @@ extension Member {
   func fits(_ labels: [String]) -> Bool {
     guard isProperty else {
       // Most namesakes already differ in the first label.
-      let (first, parameters) = (labels.first ?? Node.trailing, parameters)
-      return (first == Node.trailing || parameters.contains { $0.label == first })
+      let first = labels.first ?? Node.trailing
+      return (first == Node.trailing || self.labels.contains(first))
         && parameters.ranges(for: labels) != nil
     }
     guard let type = annotation?.withoutOptional else { return true }
@@ -288,25 +288,6 @@ extension Member {
       ? type.children.count { _ in true } == labels.count + 1
       : type.kind != .typeOpaque && !["Bool", "String", "Int", "Array"].contains(type.text)
   }
-}
-
-extension Thing {
-  /// For an object or a type.
-  var exactType: TypeRef? {
-    switch self {
-    case .object(let object): object.type
-    case .type(let type): type
-    default: nil
-    }
-  }
-
-  var isDistinct: Bool {
-    if case .object(let object) = self { object.isDistinct } else { false }
-  }
-}
-
-extension Value {
-  var exactTypes: [TypeRef] { things.compactMap(\.exactType) }
 }
 
 extension TypeRef {

@@ -64,7 +64,7 @@ extension Evaluator {
       closure.made.map {
         initializers(of: $0.isUnknown || $0.decl === expected.decl ? expected : $0)
       }
-      ?? closure.functions.map { ($0.parameters.map(\.label), signature(of: $0).parameters) }
+      ?? closure.functions.map { ($0.labels, signature(of: $0).parameters) }
     guard closure.made != nil || !closure.functions.isEmpty else {
       let parameters = closure.node.all(.parameter)
       return [

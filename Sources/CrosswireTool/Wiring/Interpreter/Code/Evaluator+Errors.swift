@@ -24,7 +24,7 @@ extension Evaluator {
     guard blocks.count > 1, mayThrow(blocks[0]) else {
       return blocks.first.map { value($0, expected: expected) } ?? .unknown
     }
-    let stops = blocks.dropFirst().allSatisfy { Array($0.children).last?.isTrap == true }
+    let stops = blocks.dropFirst().allSatisfy { $0.last?.isTrap == true }
     // The last clause may take only some errors, or throw again.
     let last = Array(blocks[blocks.count - 1].children)
     let passesOn =

@@ -17,14 +17,12 @@ extension Evaluator {
     }
     guard !typesOnly else { return }
     for (node, value) in given where node.text.hasSuffix("KeyPath") {
-      let root = symbols.type(
-        node.first,
-        in: Symbols.Context(unit: member.unit, owner: member.owner, bindings: unbound(member)))
+      let root = symbols.type(node.first, in: context(of: member))
       unify(node.rest.head, type(of: value, from: root), names, &bindings)
     }
     if !expected.unwrapped.isUnknown { unify(member.annotation, expected, names, &bindings) }
     for (node, value) in given where node.kind != .typeMeta {
-      guard let result = node.kind == .typeFunction ? Array(node.children).last : nil else {
+      guard let result = node.kind == .typeFunction ? node.last : nil else {
         // Arguments for one generic parameter give it the type that fits them all.
         let type = given.filter { names.contains(node.text) && $0.node.text == node.text }
           .map(\.value.type).filter { !$0.isUnknown }.reduce(value.type) { $0.joined(with: $1) }
@@ -71,7 +69,7 @@ extension Evaluator {
     else {
       return function.type.result ?? .unknown
     }
-    let context = Symbols.Context(unit: member.unit, owner: member.owner, bindings: unbound(member))
+    let context = context(of: member)
     let parameters = written.children.dropLast().map { Value(symbols.type($0, in: context), []) }
     return read(procedure(of: closure, with: parameters).result).type
   }

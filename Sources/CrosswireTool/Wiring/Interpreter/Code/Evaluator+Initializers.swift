@@ -6,11 +6,8 @@ extension Evaluator {
     var found: [(labels: [String], types: [TypeRef])] = []
     for owner in decl.lineage where owner === decl || owner.kind == .class {
       let written = owner.membersByName["init"] ?? []
-      found += written.map { member in
-        (
-          member.parameters.map(\.label),
-          signature(of: member, bindings: bindings(of: member, on: Value(type))).parameters
-        )
+      found += written.map {
+        ($0.labels, signature(of: $0, bindings: bindings(of: $0, on: Value(type))).parameters)
       }
       if decl.kind == .struct { break }
       // A class inherits initializers only if it has no designated one.

@@ -41,7 +41,7 @@ extension Evaluator {
   {
     var values = signature(of: member).parameters.map { Value($0) }
     if let first { values[0] = first }
-    let call = Call(node, name: member.name, labels: member.parameters.map(\.label), values: values)
+    let call = Call(node, name: member.name, labels: member.labels, values: values)
     return invoke(member, on: receiver, with: values, call)
   }
 
@@ -112,8 +112,7 @@ extension Evaluator {
   }
 
   func scope(of member: Member, this given: Value, bindings: Bindings) -> Scope {
-    var scope = Scope(names: member.context, member: member, this: given)
-    scope.names.bindings = unbound(member, adding: bindings)
+    var scope = Scope(names: context(of: member, adding: bindings), member: member, this: given)
     if let owner = member.owner {
       let known = given.type.instance ?? given.type
       var own =

@@ -180,7 +180,7 @@ extension Evaluator {
       member.body != nil && member.owner?.isForeign == false
         && (member.parameters.allSatisfy { !$0.isRequired }
           || !member.traits.isDisjoint(with: [.isOverride, .isDynamic])
-          || ["coder", "from"].contains(member.parameters.first?.label))
+          || ["coder", "from"].contains(member.labels.first))
     }
     guard !known.isEmpty else { return }
     _ = run(nearest(known).map { ($0, object.value) }, at: node) {

@@ -267,11 +267,3 @@ extension Evaluator {
   }
 
 }
-
-extension Value {
-  func adding(_ other: Value) -> Value {
-    var value = self
-    value.add(other)
-    return value
-  }
-}

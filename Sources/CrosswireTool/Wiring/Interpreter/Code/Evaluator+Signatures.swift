@@ -20,6 +20,12 @@ extension Evaluator {
     )
   }
 
+  /// Where its signature is written.
+  func context(of member: Member, adding outer: Bindings = Bindings()) -> Symbols.Context {
+    Symbols.Context(
+      unit: member.unit, owner: member.owner, bindings: unbound(member, adding: outer))
+  }
+
   /// Each of its generic parameters is unknown, within its bound.
   func unbound(_ member: Member, adding outer: Bindings = Bindings()) -> Bindings {
     var bindings = outer

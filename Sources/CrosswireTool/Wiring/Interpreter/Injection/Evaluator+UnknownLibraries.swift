@@ -33,7 +33,7 @@ extension Evaluator {
     guard
       let member = symbols.globals[call.name]?.first(where: {
         $0.unit.isModel && $0.hasAttribute("AnyReceiver")
-          && $0.parameters[0].label == call.labels.first ?? ""
+          && $0.labels[0] == call.labels.first ?? ""
       })
     else { return nil }
     let values = arguments(of: &call, for: [])

@@ -177,10 +177,6 @@ extension Evaluator {
   }
 }
 
-extension Thing {
-  var isView: Bool { if case .view = self { true } else { false } }
-}
-
 extension Member {
   /// It is in an extension of `View` or the like, and gives another view.
   var isViewModifier: Bool {
@@ -199,7 +195,7 @@ extension Member {
 
   /// It is an `@Environment(T.self)` that is not optional.
   var isEnvironmentType: Bool {
-    attribute("Environment")?.rest.head?.kind.isType == true && annotation?.text != "Optional"
+    attribute("Environment")?.readsEnvironmentType == true && annotation?.text != "Optional"
   }
   /// For a property that the environment fills.
   var providingModifier: String { isEnvironmentObject ? "environmentObject" : "environment" }

@@ -83,9 +83,7 @@ final class Callbacks {
       // It overrides the SDK's if no class of the project's declares it above.
       return member.owner?.lineage.dropFirst().contains {
         $0.kind == .class
-          && $0.membersByName[member.name]?.contains {
-            $0.parameters.map(\.label) == member.parameters.map(\.label)
-          } == true
+          && $0.membersByName[member.name]?.contains { $0.labels == member.labels } == true
       } == false
     }
     guard !member.traits.contains(.isPrivate) else { return false }
@@ -100,7 +98,7 @@ final class Callbacks {
 }
 
 extension Member {
-  fileprivate var isDynamicLookup: Bool { isFunction && parameters.first?.label == "dynamicMember" }
+  fileprivate var isDynamicLookup: Bool { isFunction && labels.first == "dynamicMember" }
 
   /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
   /// Showing a controller loads it at once, and the language or the SDK may call the others at any time.

@@ -24,16 +24,13 @@ struct EntryPoints {
 
   init(of app: Module?, _ symbols: Symbols) {
     let own = symbols.units.filter { app != nil && $0.module === app }
-    mains = symbols.decls.filter {
-      $0.traits.contains(.isMain) && app != nil && $0.unit?.module === app
-    }
+    let declared = symbols.decls.filter { app != nil && $0.unit?.module === app }
+    mains = declared.filter { $0.traits.contains(.isMain) }
     scripts = own.filter { [mains] unit in
       unit.file?.path.name == "main.swift" || own.count == 1 && mains.isEmpty
         || unit.root.hasStatements
     }
-    let apps = symbols.decls.filter {
-      $0.isConcrete && $0.inherits(fromAnyOf: ["App"]) && app != nil && $0.unit?.module === app
-    }
+    let apps = declared.filter { $0.isConcrete && $0.inherits(fromAnyOf: ["App"]) }
     let start = scripts.map(\.root) + (mains + apps).flatMap(\.clauses).map(\.node)
     func chosen(among protocols: [String], mains: [TypeDecl]) -> [TypeDecl] {
       let all = symbols.decls.filter {

@@ -49,11 +49,11 @@ extension Evaluator {
     let others = isScene ? [] : interpreter.callbacks.of(delegate).filter(\.isRelevant)
     // State is restored, and AppKit opens the documents that it starts with, before launch has finished.
     let early = others.filter { member in
-      member.parameters.contains {
-        $0.label.hasStem(of: ["shouldrestore", "restorablestate", "restorationidentifier"])
+      member.labels.contains {
+        $0.hasStem(of: ["shouldrestore", "restorablestate", "restorationidentifier"])
       }
         || delegate.inherits(fromAnyOf: ["NSApplicationDelegate"])
-          && member.parameters.last?.label.hasPrefix("open") == true
+          && member.labels.last?.hasPrefix("open") == true
     }
     for member in EntryPoints.launchCallbacks(of: delegate) {
       if member.hasInSelector("didfinish") { mayCall(early, on: this) }
@@ -135,9 +135,9 @@ extension TypeDecl {
   /// refuse that too, and then has an initializer that takes nothing.
   fileprivate var seemsMadeByCode: Bool {
     let all = members(named: "init")
-    let coder = all.first { $0.parameters.first?.label == "coder" }
+    let coder = all.first { $0.labels.first == "coder" }
     return isConcrete && lineage.filter(\.isForeign).map(\.name) == ["NSObject"]
-      || coder?.body.flatMap { Array($0.children).last }?.isTrap == true
+      || coder?.body?.last?.isTrap == true
         && !(unit?.module?.target.kind != .app && all.contains(where: \.parameters.isEmpty))
   }
 }

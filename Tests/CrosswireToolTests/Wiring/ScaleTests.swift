@@ -35,4 +35,32 @@ import Testing
     #expect(app.program.interpreter.procedures.count < 1000)
     #expect(!app.judgements.isEmpty && app.judgements.allSatisfy(\.isProven))
   }
+
+  @Test func theLimitAddsNoNeedInsideAContainer() throws {
+    let folder = try Folder([
+      ".crosswire.json": #"{"apps": [{"name": "App", "sources": ["App"]}]}"#,
+      "App/Container.swift": """
+      final class Container {
+        var parent: Container?
+        private var all: [String: Any] = [:]
+        func register<T>(_ value: T) { all[String(describing: T.self)] = value }
+        func resolve<T>(_ type: T.Type) -> T? {
+          all[String(describing: type)] as? T ?? parent?.resolve(type)
+        }
+        func resolve<T>(_ type: T.Type) throws -> T {
+          guard let value = resolve(type) else { throw Missing() }
+          return value
+        }
+      }
+      """,
+      "App/main.swift": """
+      final class Session {}
+      let container = Container()
+      container.register(Session())
+      let session: Session = try! container.resolve(Session.self)
+      """,
+    ])
+    let app = try #require(Analysis(try folder.project()).apps.first)
+    #expect(app.findings.counts == (needs: 2, proven: 2, defaulted: 0))
+  }
 }

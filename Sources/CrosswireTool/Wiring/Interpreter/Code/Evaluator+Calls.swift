@@ -271,7 +271,7 @@ extension Evaluator {
 }
 
 extension Member {
-  fileprivate var callsItsNamesake: Bool {
+  var callsItsNamesake: Bool {
     body?.descendants.contains { $0.kind == .call && $0.first?.text == name } == true
   }
 

@@ -228,11 +228,6 @@ extension Evaluator {
       return false
     }
     if member.unit.isModel { return !member.hasAttribute("Shared") }
-    // Overloads that may each mean any of the others would be followed in every order.
-    let overloads = scope.helpers.filter {
-      $0 !== member && $0.owner === member.owner && $0.name == member.name && $0.fits(call.labels)
-    }
-    guard overloads.count < 2 else { return false }
     let isHelper =
       member.owner?.isBag == true && member.isProperty
       || (!member.generics.isEmpty || member.owner?.kind == .protocol
@@ -241,7 +236,17 @@ extension Evaluator {
         && (!member.generics.isEmpty || member.node.descendants.contains { $0.text == "Self" }
           || scope.site != nil)
     return isHelper && member.node.size < Self.helperLimit && inliningBudget > 0
-      && !interpreter.isCrowded
+      && !interpreter.isCrowded && !permutesOverloads(member, call)
+  }
+
+  /// Overloads that may each mean any of the others would be followed in every order. Those of what is
+  /// known to be a container are, since their needs would otherwise lose their places.
+  private func permutesOverloads(_ member: Member, _ call: Call) -> Bool {
+    let others = scope.helpers.count {
+      $0 !== member && $0.owner === member.owner && $0.name == member.name && $0.fits(call.labels)
+    }
+    return others >= 2 && member.callsItsNamesake
+      && member.owner?.stores.contains { interpreter.space(of: $0).isTrusted } != true
   }
 
   private func site(ofCall node: Node, _ bindings: Bindings) -> Site {

@@ -84,6 +84,8 @@ struct Target: Sendable {
   var deployment: Deployment = Deployment()
   /// Empty where its build settings are not known.
   var builds: [BuildConfiguration: Build] = [:]
+  /// The classes that the system makes from its main storyboard, before launch has finished.
+  var firstClasses: Set<String> = []
   /// The modules that CocoaPods may give it.
   var pods: Set<String> = []
   /// The build plugins that run on it, which may write more source.

@@ -8,6 +8,7 @@ struct FixtureTarget {
   /// The built products that it links, such as `Core.framework`.
   var links: [String] = []
   var embeds: [String] = []
+  var resources: [String] = []
   var products: [String] = []
   var settings = "SDKROOT = iphoneos; SWIFT_VERSION = 5.0;"
   /// By configuration, the settings that it has besides.
@@ -31,6 +32,7 @@ func pbxproj(_ targets: [FixtureTarget], packages: [String] = []) -> String {
   let ids = targets.map { target in
     let phases = [
       phase("Sources", target.files, in: "SOURCE_ROOT"),
+      phase("Resources", target.resources, in: "SOURCE_ROOT"),
       phase("Frameworks", target.links, in: "BUILT_PRODUCTS_DIR"),
       phase("CopyFiles", target.embeds, in: "BUILT_PRODUCTS_DIR"),
     ]

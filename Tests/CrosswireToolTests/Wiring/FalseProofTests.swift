@@ -209,4 +209,50 @@ import Testing
       """
     try expectProof(of: code, with: ".environmentObject(self)", not: "")
   }
+
+  @Test func aHookThatResolvesBeforeItRegisters() throws {
+    let code = """
+      import Resolver
+      final class API {}; final class Model { @Injected var api: API }
+      func wire() { Resolver.register { API() } }
+      extension Resolver: ResolverRegistering { static func registerAllServices() { HOLE } }
+      let api: API = Resolver.resolve()
+      """
+    try expectProof(of: code, with: "wire(); _ = Model()", not: "_ = Model(); wire()")
+  }
+
+  @Test(arguments: [
+    (
+      "@main class Delegate: UIResponder, UIApplicationDelegate { func application(HOLE app: UIApplication, didFinishLaunchingWithOptions options: Options?) -> Bool { wire(); return true } }",
+      "_", "application"
+    ),
+    (
+      """
+      class Delegate: NSObject, UIApplicationDelegate { func applicationDidFinishLaunching(_ app: UIApplication) { wire() } }
+      @main struct Shop: App { HOLE var delegate: Delegate?; var body: some Scene { WindowGroup { Text("").onAppear { use() } } } }
+      """, "@UIApplicationDelegateAdaptor", ""
+    ),
+  ])
+  func aLaunchCallbackThatTheSystemDoesNotCall(code: String, sound: String, faulty: String) throws {
+    let screen = "\nclass Screen: UIViewController { @IBAction func tap() { use() } }"
+    try expectProof(of: LaunchTests.head + code + screen, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    (
+      """
+      protocol Tabs: RemoteScreens {}
+      final class Home: Tabs { func make(params: Int) { use() } }
+      let tabs: Tabs = Home()
+      HOLE
+      """, "wire(); tabs.make(params: 1)", "tabs.make(params: 1); wire()"
+    ),
+    (
+      "container.autoregister(HOLE.self, initializer: HOLE.init)\n_ = container.resolve(HOLE.self)!",
+      "JSONDecoder", "RemoteLogin"
+    ),
+  ])
+  func whatAFetchedPackageDeclares(code: String, sound: String, faulty: String) throws {
+    try expectProof(of: "import Remote\n" + LaunchTests.head + code, with: sound, not: faulty)
+  }
 }

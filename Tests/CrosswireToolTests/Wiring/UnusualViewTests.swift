@@ -115,4 +115,18 @@ import Testing
     let page = "struct Page { let name: String; init(_ frame: Frame) { name = frame.name } }"
     #expect(try outcome("Text(Page(Frame(Profile().padding())).name)", page) == ["note"])
   }
+
+  @Test(arguments: [
+    ("Button(\"\") { model.save() }", Severity.note), ("Text(model.title)", .error),
+  ])
+  func aPictureRunsNoAction(content: String, severity: Severity) throws {
+    let code = """
+      final class Model: ObservableObject {}
+      struct Row: View { @EnvironmentObject var model: Model; var body: some View { \(content) } }
+      @main struct Shop: App {
+        var body: some Scene { WindowGroup { Button("") { share(ImageRenderer(content: Row())) } } }
+      }
+      """
+    #expect(try check(["App": "import SwiftUI\n" + code]).map(\.severity) == [severity])
+  }
 }

@@ -56,6 +56,11 @@ struct XcodeTargets {
     }.filter { $0.exclusions != [.debug: true, .release: true] }
     target.folder = Path.commonFolder(of: target.sources.map(\.path)) ?? target.folder
     target.inputs += configurations.flatMap(\.files).uniqued { $0 }
+    if target.kind == .app {
+      let synchronized = folders.filter { $0.0.owners.contains(native.name) }.flatMap(\.1.files)
+      target.firstClasses = MainStoryboard(resources: native.inputs + synchronized).firstClasses(
+        from: configurations.flatMap(MainStoryboard.names))
+    }
     for link in native.links { add(link, to: &target) }
     return target
   }

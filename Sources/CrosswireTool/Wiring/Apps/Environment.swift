@@ -103,7 +103,8 @@ final class Environment {
           requirement.property.unit.isShared || view.decl.map(served.views.contains) == true
         let odds = requirement.odds.within(likely).within(sure[view]?.builds ?? [])
         let failing = isGuarded ? odds.sure : odds.likely
-        if !failing.isEmpty {
+        // Nothing can be tapped in a picture.
+        if !failing.isEmpty, odds.whenDrawn || !way(to: view, in: sure)[0].isPicture {
           found[requirement.property]?.type = type
           found[requirement.property]?.verdict = .refuted(way(to: view, in: sure), failing)
         } else if !requirement.odds.any.isDisjoint(with: open[view]?.builds ?? []) {

@@ -6,17 +6,19 @@ final class ViewGraph {
     var any: Builds = []
     var likely: Builds = []
     var sure: Builds = []
+    /// It may happen with no event, such as a tap.
+    var whenDrawn: Bool = false
 
     func union(_ other: Odds?) -> Odds {
       Odds(
         any: any.union(other?.any ?? []), likely: likely.union(other?.likely ?? []),
-        sure: sure.union(other?.sure ?? []))
+        sure: sure.union(other?.sure ?? []), whenDrawn: whenDrawn || other?.whenDrawn == true)
     }
 
     func within(_ builds: Builds) -> Odds {
       Odds(
         any: any.intersection(builds), likely: likely.intersection(builds),
-        sure: sure.intersection(builds))
+        sure: sure.intersection(builds), whenDrawn: whenDrawn)
     }
   }
 
@@ -222,13 +224,16 @@ final class ViewGraph {
   /// What a view's own code reads and hosts.
   private func look(inside bodies: [Procedure], of decl: TypeDecl) -> ([Member: Odds], [View]) {
     var (found, hosts, seen) = ([Member: Odds](), [View](), [Procedure: Odds]())
-    var pending = bodies.map { ($0, Odds(any: .all, likely: .all, sure: .all)) }
+    var pending = bodies.map { ($0, Odds(any: .all, likely: .all, sure: .all, whenDrawn: true)) }
     while let (procedure, given) = pending.popLast() {
       let all = given.union(seen[procedure])
       guard seen.updateValue(all, forKey: procedure) != all else { continue }
       for step in procedure.steps {
         var odds = given.within(step.builds)
         if step.isGuarded { odds.sure = [] }
+        if case .closure(let closure) = procedure.context.body, closure.isAction {
+          odds.whenDrawn = false
+        }
         if step.reach == .doubtful { odds = Odds(any: odds.any) }
         switch step.action {
         case .read(let member, _): found[member] = odds.union(found[member])
@@ -274,13 +279,15 @@ final class ViewGraph {
     let builds = declared.form == .optional ? [] : property.builds
     return Requirement(
       property: property, type: program.symbols.type(written, in: context),
-      odds: Odds(any: builds, likely: builds, sure: builds))
+      odds: Odds(any: builds, likely: builds, sure: builds, whenDrawn: true))
   }
 }
 
 extension View {
   var decl: TypeDecl? { if case .instance(let object) = kind { object.decl } else { nil } }
   fileprivate var isStack: Bool { if case .stack = kind { true } else { false } }
+
+  var isPicture: Bool { if case .root("ImageRenderer") = kind { true } else { false } }
 
   func mayProvide(_ type: TypeRef) -> Bool {
     guard case .provider(let own) = kind else { return false }

@@ -25,7 +25,7 @@ final class Reachability {
   /// By a way with no doubtful step.
   private lazy var likely: [Procedure: Builds] = spread(least: .guessed)
   private var edges: [Procedure: [Edge]] = [:]
-  private var reentered: [Procedure: Bool] = [:]
+  private var insides: [Procedure: Set<Procedure>] = [:]
   private var outsiders: [Object: Set<Procedure>] = [:]
 
   init(from roots: [Procedure], in builds: Builds) {
@@ -69,14 +69,11 @@ final class Reachability {
     }
   }
 
-  /// Whether a function with a `Latch` may be called again before it ends, and then returns at once.
-  func mayReenter(_ procedure: Procedure) -> Bool {
-    guard case .member = procedure.context.body else { return false }
-    return reentered.value(
-      for: procedure,
-      or: runAtOnce(by: procedure).contains {
-        edges(of: $0).contains { $0.callee === procedure && !$0.isDeferred }
-      })
+  /// Whether a library's hook, or a function with a `Latch`, may be under way when `caller` calls it. It then
+  /// returns at once. Any other first value would deadlock.
+  func mayReenter(_ once: Procedure, from caller: Procedure) -> Bool {
+    guard let member = once.member, member.isFunction || member.unit.isModel else { return false }
+    return insides.value(for: once, or: Set(runAtOnce(by: once))).contains(caller)
   }
 
   /// What a step runs.

@@ -6,7 +6,7 @@ extension Summaries {
   /// One that never returns may still have registered something first.
   @discardableResult
   func run(_ procedure: Procedure, from start: State, visit: Visitor? = nil) -> State {
-    exits = [:]
+    (running, exits) = (procedure, [:])
     guard var end = run(procedure.effects, start, visit) else {
       return exits[.throw] ?? exits[.stop] ?? start
     }
@@ -122,7 +122,8 @@ extension Summaries {
     case .once(let callee):
       guard let summary = known[callee] else { break }
       state.may = state.may | summary.low.may
-      if !reach.mayReenter(callee) { state.must = state.must | (summary.low.must - removable) }
+      if let running, reach.mayReenter(callee, from: running) { break }
+      state.must = state.must | (summary.low.must - removable)
     case .later(let callee):
       if let summary = known[callee] { state.may = state.may | summary.low.may }
     case .need(let need):

@@ -20,7 +20,8 @@ final class Summaries {
   private(set) var removable: Bits
   /// For a procedure that makes a container: the facts that the containers of other such procedures lack.
   private(set) var uneven: [Procedure: Bits] = [:]
-  /// The states in which the procedure under way has been left so far.
+  /// The procedure under way, and the states in which it has been left so far.
+  var running: Procedure?
   var exits: [Effect.Exit: State] = [:]
 
   init(

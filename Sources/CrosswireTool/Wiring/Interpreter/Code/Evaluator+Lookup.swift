@@ -72,10 +72,14 @@ extension Evaluator {
       guard !isView || owner.isViewProtocol || member.givesView else { return false }
       return !(owner.isPlain && !type.isUnknown)
     }
-    guard type.isUnknown else { return (extensions, []) }
-    return (
-      extensions, all.filter { $0.owner?.isForeign == false && fits($0) && mayHaveReceiver($0) }
-    )
+    // The requirements of a fetched protocol are not known, but its witnesses are.
+    let protocols = mayInherit ? type.decls.filter { !$0.isConcrete && !$0.isSystemClass } : []
+    let guesses = all.filter { member in
+      guard let owner = member.owner, !owner.isForeign, fits(member) else { return false }
+      return (type.isUnknown || protocols.contains(where: owner.inherits))
+        && mayHaveReceiver(member)
+    }
+    return (extensions, guesses)
   }
 
   /// Whether a value of unknown type may be one that has the member. A view is not taken for such a value.

@@ -88,7 +88,9 @@ extension Evaluator {
     guard let inner = node.first else { return .unknown }
     let target = type(node.rest.head)
     let subject = value(inner, expected: node.text == "as" ? target : .unknown)
-    if inner.first?.text.hasPrefix("instantiate") == true {
+    if inner.descendants.contains(where: {
+      $0.kind == .member && $0.text.hasStem(of: ["instantiate", "loadnib"])
+    }) {
       target.decl.map { mayMake($0, isAtOnce: true) }
     }
     switch node.text {

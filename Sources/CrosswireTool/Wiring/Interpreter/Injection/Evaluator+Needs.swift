@@ -113,7 +113,8 @@ extension Evaluator {
     guard let closure,
       let chosen = all.first(where: \.labels.isEmpty) ?? (all.count == 1 ? all.first : nil)
     else {
-      if closure?.made?.decl?.isForeign != true {
+      // A fetched type's initializer may need anything. The SDK's need nothing of an app's.
+      if closure?.made?.decl.map({ $0.isForeign && $0.name.hasSystemPrefix }) != true {
         _ = need(
           Key(space: space, kind: .type, type: .unknown), in: Containers(container, in: space),
           absence: .stops, at: node)

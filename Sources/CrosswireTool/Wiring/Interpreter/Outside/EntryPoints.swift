@@ -19,6 +19,8 @@ struct EntryPoints {
   let inEnvironment: [TypeDecl]
   /// The delegates of scenes such as CarPlay's, with which the app may start in place of a window.
   let otherScenes: [TypeDecl]
+  /// The classes that the system makes from the main storyboard, before it calls the last of the delegates.
+  let firstClasses: [TypeDecl]
   /// It is no extension and no widget.
   let isWholeApp: Bool
 
@@ -31,7 +33,13 @@ struct EntryPoints {
         || unit.root.hasStatements
     }
     let apps = declared.filter { $0.isConcrete && $0.inherits(fromAnyOf: ["App"]) }
-    let start = scripts.map(\.root) + (mains + apps).flatMap(\.clauses).map(\.node)
+    // An `App` has only the delegate that an adaptor names. A property list may name any other.
+    let adaptors = apps.flatMap(\.members).filter {
+      $0.node[.attribute]?.text.hasSuffix("DelegateAdaptor") == true
+    }
+    let start =
+      scripts.map(\.root) + adaptors.map(\.node)
+      + mains.filter { !apps.contains($0) }.flatMap(\.clauses).map(\.node)
     func chosen(among protocols: [String], mains: [TypeDecl]) -> [TypeDecl] {
       let all = symbols.decls.filter {
         // A fetched class, such as Flutter's, may be what conforms.
@@ -43,7 +51,6 @@ struct EntryPoints {
       let named =
         all.contains(where: mains.contains)
         ? all.filter(mains.contains) : all.filter { names.contains($0.name) }
-      // An `App` has only the delegate that it names. A property list may name any other.
       return named.isEmpty && (apps.isEmpty || protocols == Self.sceneDelegates)
         ? all.filter { $0.subtypes.isEmpty && $0.unit?.module === app }
         : named.filter { decl in !named.contains { $0 !== decl && $0.inherits(from: decl) } }
@@ -62,6 +69,9 @@ struct EntryPoints {
     let configured = Set(clauses.flatMap { $0.node.descendants.map(\.text) })
     inEnvironment =
       apps.isEmpty ? [] : delegates.joined() + scenes.filter { configured.contains($0.name) }
+    firstClasses = symbols.decls.filter {
+      $0.kind == .class && app?.target.firstClasses.contains($0.name) == true
+    }
     isWholeApp = !delegates.isEmpty || !apps.isEmpty
     let code = scripts.map(\.root) + mains.flatMap { $0.members(named: "main") }.map(\.node)
     let called = Set(
@@ -80,8 +90,8 @@ struct EntryPoints {
   static func launchCallbacks(of decl: TypeDecl) -> [Member] {
     ["willfinishlaunching", "didfinishlaunching", "willconnectto"].flatMap { stem in
       let all = decl.lineage.flatMap(\.members).filter { member in
-        member.body != nil
-          && member.hasInSelector(stem)
+        member.body != nil && member.hasInSelector(stem)
+          && member.parameters.first?.label.isEmpty != false
           && ["application", "scene"].contains(where: member.name.hasPrefix)
       }
       return all.filter { $0.owner === all[0].owner }

@@ -46,6 +46,9 @@ extension Evaluator {
     let this =
       interpreter.entry.madeByCode.contains(delegate)
       ? Value(delegate.type) : construct(delegate.type, &call)
+    if interpreter.entry.delegates.last?.contains(delegate) == true {
+      showFirstScreen(loadingViews: delegate.inherits(fromAnyOf: ["NSApplicationDelegate"]))
+    }
     let others = isScene ? [] : interpreter.callbacks.of(delegate).filter(\.isRelevant)
     // State is restored, and AppKit opens the documents that it starts with, before launch has finished.
     let early = others.filter { member in
@@ -62,6 +65,37 @@ extension Evaluator {
     }
     // The app's delegate may be called before any scene is connected.
     mayCall(others, on: this)
+  }
+
+  /// The system makes the first screen before it calls the delegate, and on a Mac it also loads its views.
+  private func showFirstScreen(loadingViews: Bool) {
+    let outer = scope
+    defer { scope = outer }
+    let apps = interpreter.entry.mains.filter { loadingViews && $0.inherits(fromAnyOf: ["App"]) }
+    for (_, body) in interpreter.objects.values.filter({ apps.contains($0.decl) }).flatMap(
+      callbacks)
+    {
+      emit(.escape(body, racing: nil), reach: .doubtful)
+    }
+    for decl in interpreter.entry.firstClasses
+    where !interpreter.entry.delegates.joined().contains(decl) {
+      let hooks =
+        ["awakeFromNib"]
+        + (loadingViews ? ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"] : [])
+      for member in decl.lineage.flatMap(\.members) where member.isRelevant && !member.unit.isModel
+      {
+        scope = Scope(names: member.context, member: member)
+        if member.isStored, !member.isStatic, !member.traits.contains(.isLazy),
+          hasFirstValue(member)
+        {
+          emit(.escape(firstProcedure(of: member, on: nil), racing: nil), reach: .doubtful)
+        } else if hooks.contains(member.name)
+          || member.name == "init" && member.parameters.first?.label == "coder"
+        {
+          emit(.escape(callback(member, on: Value(decl.type)), racing: nil), reach: .doubtful)
+        }
+      }
+    }
   }
 
   /// What a window scene's delegate is given, and often casts before it does anything.

@@ -1,0 +1,74 @@
+import Foundation
+
+#if canImport(FoundationXML)
+  import FoundationXML
+#endif
+
+/// Finds the classes that the system makes from an app's main storyboard or nib, before launch has finished.
+struct MainStoryboard {
+  private static let keys: [String] = [
+    "UIMainStoryboardFile", "NSMainStoryboardFile", "NSMainNibFile",
+  ]
+
+  /// The target's resources. A folder stands for the localized files in it.
+  let resources: [Path]
+
+  /// The storyboards and nibs that a target's property list names, whether it is written or generated.
+  static func names(in settings: BuildSettings) -> [String] {
+    let data = try? Files.read(Path(settings["SRCROOT"]) / settings["INFOPLIST_FILE"])
+    let list = Tree(
+      data.flatMap { try? PropertyListSerialization.propertyList(from: $0, format: nil) })
+    let scenes = list["UIApplicationSceneManifest"]["UISceneConfigurations"].fields.values
+    let written = keys.map { list[$0] } + scenes.flatMap(\.list).map { $0["UISceneStoryboardFile"] }
+    return (written.compactMap(\.string) + keys.map { settings["INFOPLIST_KEY_" + $0] }).filter {
+      !$0.isEmpty
+    }
+  }
+
+  func firstClasses(from names: [String]) -> Set<String> {
+    var classes: Set<String> = []
+    _ = names.closed { name in
+      let objects = document(named: name).map(firstObjects) ?? []
+      classes.formUnion(objects.compactMap { $0["customClass"] })
+      return objects.compactMap { $0["storyboardName"] }
+    }
+    return classes
+  }
+
+  private func document(named name: String) -> XMLElement? {
+    let localized = resources.filter(Files.isFolder).flatMap(Files.entries).filter {
+      $0.ending == "lproj"
+    }
+    let file = (resources + localized.flatMap(Files.entries)).first {
+      $0.stem == name && ["storyboard", "xib"].contains($0.ending)
+    }
+    return file.flatMap {
+      try? XMLDocument(data: Files.read($0), options: .nodeLoadExternalEntitiesNever).rootElement()
+    }
+  }
+
+  /// UIKit makes the first controller and those that it contains. AppKit loads their views as well.
+  private func firstObjects(of document: XMLElement) -> [XMLElement] {
+    let isAppKit = document["targetRuntime"]?.hasPrefix("MacOSX") == true
+    let all = document.elements("objects | scenes/scene/objects")
+    func scenes(having id: String?) -> [XMLElement] {
+      all.filter { $0.elements("*").contains { $0["id"] == id } }
+    }
+    let applications = all.filter { $0.parent === document || !$0.elements("application").isEmpty }
+    let first = (applications + scenes(having: document["initialViewController"] ?? "")).closed {
+      $0.elements(".//segue").filter {
+        $0["kind"] == "relationship" || isAppKit && $0["kind"] == "embed"
+      }
+      .flatMap { scenes(having: $0["destination"]) }
+    }
+    return first.flatMap { $0.elements(isAppKit ? ".//*" : "*") }
+  }
+}
+
+extension XMLElement {
+  fileprivate subscript(name: String) -> String? { attribute(forName: name)?.stringValue }
+
+  fileprivate func elements(_ path: String) -> [XMLElement] {
+    (try? nodes(forXPath: path))?.compactMap { $0 as? XMLElement } ?? []
+  }
+}

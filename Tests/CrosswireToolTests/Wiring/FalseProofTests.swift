@@ -248,7 +248,7 @@ import Testing
       """, "wire(); tabs.make(params: 1)", "tabs.make(params: 1); wire()"
     ),
     (
-      "container.autoregister(HOLE.self, initializer: HOLE.init)\n_ = container.resolve(HOLE.self)!",
+      "wire(); container.autoregister(HOLE.self, initializer: HOLE.init)\n_ = container.resolve(HOLE.self)!",
       "JSONDecoder", "RemoteLogin"
     ),
   ])

@@ -40,6 +40,10 @@ import Testing
     (
       "_ = Part()", "class Part { init(a: Int) { work() }; convenience init() { self.init(a: 1) } }"
     ),
+    (
+      "queue.sync(label: \"\")",
+      "let queue = DispatchQueue()\nextension DispatchQueue { func sync(label: String) { sync { work() } } }"
+    ),
     ("let setup = Setup(); setup()", "struct Setup { func callAsFunction() { work() } }"),
     (
       "let all: [Part.Type] = [Net.self]; all.forEach { _ = $0.init() }",

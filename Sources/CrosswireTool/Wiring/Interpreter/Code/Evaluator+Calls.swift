@@ -168,12 +168,16 @@ extension Evaluator {
       return self.call(&call, function: read(members, on: receiver, at: call.node))
     }
     let values = arguments(of: &call, for: functions, on: receiver)
+    // A team's modifier, or its `first(id:)`, may bear the name of one of the SDK's.
+    let hasClosure = call.labels.last == Node.trailing
+    let mayBeSDKs = functions.allSatisfy {
+      $0.isViewModifier || hasClosure && $0.owner?.isForeign == true && !$0.unit.isModel
+    }
     var chosen =
-      functions.count == 1 && !functions[0].isViewModifier
+      functions.count == 1 && !mayBeSDKs
       ? functions : overloads(functions, for: values, labels: call.labels)
     if chosen.isEmpty {
-      // A team's modifier may bear the name of one of SwiftUI's.
-      guard !functions.allSatisfy(\.isViewModifier) else { return callForeign(&call, on: receiver) }
+      guard !mayBeSDKs else { return callForeign(&call, on: receiver) }
       chosen = nearest(functions)
     }
     let call = call

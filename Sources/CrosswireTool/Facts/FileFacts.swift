@@ -1,5 +1,5 @@
 /// What one source file says, read without knowing any other.
-struct FileFacts: Sendable {
+struct FileFacts: Codable, Sendable {
   var imports: [ImportFact] = []
   /// A look at its bytes shows words of injection that need no import of a library.
   var mayInject: Bool = false
@@ -51,7 +51,7 @@ struct Position: Codable, Hashable, Sendable {
   let column: Int
 }
 
-struct ImportFact: Sendable {
+struct ImportFact: Codable, Sendable {
   let module: String
   let position: Position
   let isExported: Bool
@@ -59,7 +59,7 @@ struct ImportFact: Sendable {
   /// Those of the `#if`s around it. That of an earlier clause is negated.
   let conditions: [Condition]
 
-  struct Condition: Sendable {
+  struct Condition: Codable, Sendable {
     let text: String
     var holds: Bool = true
   }

@@ -1,5 +1,5 @@
 /// A package as its manifest declares it. The build plugin writes the same form from SwiftPM's graph.
-struct Manifest: PackedAsPropertyList, Sendable {
+struct Manifest: Codable, Sendable {
   struct Entry: Codable, Equatable, Sendable {
     let name: String
     let kind: Target.Kind

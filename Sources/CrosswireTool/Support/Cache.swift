@@ -18,21 +18,21 @@ struct Cache: Sendable {
   /// As `key`, and the same for every build of the tool, so that it can name a folder.
   static func name(for text: String) -> String { String(hash(Data(text.utf8), seed: 0), radix: 36) }
 
-  func value<Value: Packable>(for key: String, compute: () throws -> Value) rethrows -> Value {
-    let file = (folder / key).text
-    if let stored = FileManager.default.contents(atPath: file), stored.count > 8,
-      stored.prefix(8) == Self.checksum(stored.dropFirst(8), key)
+  func value<Value: Codable>(for key: String, compute: () throws -> Value) rethrows -> Value {
+    let file = (folder / key).url
+    if let stored = try? Data(contentsOf: file), stored.count > 8,
+      stored.prefix(8) == Self.checksum(stored.dropFirst(8), key),
+      let value = try? PropertyListDecoder().decode(Value.self, from: stored.dropFirst(8))
     {
-      var unpacker = Unpacker(stored.dropFirst(8))
-      if let value = try? Value(from: &unpacker) { return value }
+      return value
     }
     let value = try compute()
     try? FileManager.default.createDirectory(atPath: folder.text, withIntermediateDirectories: true)
     // Not `Data.write`, which waits for the disk after each file.
-    if let output = fopen(file, "wb") {
-      var packer = Packer()
-      packer.add(value)
-      let entry = Array(Self.checksum(Data(packer.bytes), key)) + packer.bytes
+    if let encoded = try? PropertyListEncoder().encode(value),
+      let output = fopen((folder / key).text, "wb")
+    {
+      let entry = Array(Self.checksum(encoded, key) + encoded)
       fwrite(entry, 1, entry.count, output)
       fclose(output)
     }

@@ -67,8 +67,6 @@ enum Files {
   static func read(_ path: Path) throws -> Data {
     // Reading a pipe could wait for good.
     guard isRegular(path) || !exists(path) else { throw FileError(path, "is not a regular file") }
-    // This spares making a `URL`, but does not say why it fails.
-    if let data = FileManager.default.contents(atPath: path.text) { return data }
     do { return try Data(contentsOf: path.url) } catch {
       throw FileError(path, "cannot be read: \(error.localizedDescription)")
     }

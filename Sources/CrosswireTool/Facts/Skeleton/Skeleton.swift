@@ -35,16 +35,33 @@ final class Skeleton: Sendable {
   var root: Node { Node(skeleton: self, index: 0) }
 }
 
-extension Skeleton: Packable {
-  func pack(into packer: inout Packer) {
-    packer.add(
-      records.withUnsafeBytes { Data($0) }, strings, lines.starts.withUnsafeBytes { Data($0) })
+extension Skeleton: Codable {
+  private struct Stored: Codable {
+    let records: Data
+    let lineStarts: Data
+    /// Each ends in the byte 0xFF, which no UTF-8 has.
+    let strings: Data
   }
 
-  convenience init(from unpacker: inout Unpacker) throws {
-    try self.init(
-      records: Data(from: &unpacker).asArray(), strings: unpacker.next(),
-      lines: LineTable(starts: Data(from: &unpacker).asArray()))
+  convenience init(from decoder: any Decoder) throws {
+    let stored = try Stored(from: decoder)
+    let strings = [UInt8](stored.strings).split(separator: 0xFF, omittingEmptySubsequences: false)
+    self.init(
+      records: stored.records.asArray(),
+      strings: strings.dropLast().map { String(decoding: $0, as: UTF8.self) },
+      lines: LineTable(starts: stored.lineStarts.asArray()))
+  }
+
+  func encode(to encoder: any Encoder) throws {
+    var bytes: [UInt8] = []
+    for text in strings {
+      bytes += text.utf8
+      bytes.append(0xFF)
+    }
+    try Stored(
+      records: records.withUnsafeBytes { Data($0) },
+      lineStarts: lines.starts.withUnsafeBytes { Data($0) }, strings: Data(bytes)
+    ).encode(to: encoder)
   }
 }
 

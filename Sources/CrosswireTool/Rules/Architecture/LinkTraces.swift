@@ -3,7 +3,7 @@ import SwiftParser
 import SwiftSyntax
 
 /// What one file puts into a binary that can be reached without importing its module.
-struct LinkTraces: PackedAsPropertyList, Sendable {
+struct LinkTraces: Codable, Sendable {
   struct Conformance: Codable, Sendable {
     /// The first name of each, which is the outermost type or the module.
     let type: String

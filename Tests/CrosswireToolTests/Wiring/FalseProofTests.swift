@@ -255,4 +255,13 @@ import Testing
   func whatAFetchedPackageDeclares(code: String, sound: String, faulty: String) throws {
     try expectProof(of: "import Remote\n" + LaunchTests.head + code, with: sound, not: faulty)
   }
+
+  @Test func anInitializerThatWasNotReadIsNamedAsTheCause() throws {
+    let code = """
+      wire(); container.autoregister(Login.self, initializer: Login.init)
+      _ = container.resolve(Login.self)!
+      """
+    let notes = try check(["App": "import Remote\n" + LaunchTests.head + code]).flatMap(\.notes)
+    #expect(notes.contains { "\($0)".contains("the parameters of its initializer") })
+  }
 }

@@ -89,6 +89,10 @@ final class Judge {
     case _ where hasDefault && !isNil:
       verdict = self.verdict(onServed: need, state, flow)
       if case .proven = verdict { verdict = .defaulted }
+    case _ where need.key.isUntyped && need.site.node.rest.contains(where: \.passesInitializer):
+      verdict = .unproven(
+        "the parameters of its initializer cannot be worked out; register a closure that resolves them"
+      )
     case _ where need.key.isUntyped:
       verdict = .unproven(
         "its type cannot be worked out; write it out, as in 'resolve(Ledger.self)'")
@@ -195,4 +199,8 @@ extension Need {
     return made.type.form == .optional && made.mayBeNil
       && (isOptional ? handling == .stops : key.kind == .type && handling ?? absence == .stops)
   }
+}
+
+extension Node {
+  fileprivate var passesInitializer: Bool { label == "initializer" || label == "using" }
 }

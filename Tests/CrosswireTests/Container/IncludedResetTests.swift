@@ -36,6 +36,14 @@ private final class Archive: Container, @unchecked Sendable {
     #expect(app.resolve(Token.self) === own)
   }
 
+  @Test func itReachesTheHostsDecoratorOfItsSingleton() {
+    archive.register(Token.self, lifetime: .singleton) { Token() }
+    app.decorate(Token.self) { $0 }
+    let old = app.resolve(Token.self)
+    archive.resetCaches()
+    #expect(app.resolve(Token.self) !== old)
+  }
+
   @Test func itsAutoRegisterDoesNotUndoTheHostsRegistration() {
     app.include(Billing.shared)
     app.register(String.self, instance: "SEK")

@@ -112,17 +112,6 @@ private protocol Routing: AnyObject {}
     #expect(log.entries == ["closed"])
   }
 
-  @Test func anOverrideKeepsAValueThatIsNoObjectForThoseWhoOutliveIt() {
-    struct Sign { @Injected(\.city) var city }
-    let sign = withInjectedValues { _ in
-    } operation: {
-      let sign = Sign()
-      Container.shared.values.city = "Lund"
-      return sign
-    }
-    #expect(sign.city == "Lund")
-  }
-
   @Test func anOverrideKeepsAMockThatWasSetAfterAnObjectWasMade() {
     app.register(LazyReader.self, lifetime: .transient) { LazyReader() }
     let reader = withInjectedValues {

@@ -93,6 +93,20 @@ import Testing
     #expect(log.entries == ["built"])
   }
 
+  @Test func butAnObjectThatStaysReadsTheNewValue() async {
+    app.register(LazyReader.self, lifetime: .singleton) { LazyReader() }
+    let supervisor = app.resolve(LazyReader.self)
+    app.register((any Source).self) {
+      Fixed("old")
+    } teardown: { [log] _ in
+      log.add(supervisor.source.text)
+    }
+    _ = supervisor.source
+    app.register((any Source).self) { Fixed("new") }
+    await app.close(.session, timeLimit: 600)
+    #expect(log.entries == ["new"])
+  }
+
   @Test func andNeverAnotherChildsValue() async throws {
     app.register(Int.self, instance: 1)
     app.registerAsync((any Source).self) {

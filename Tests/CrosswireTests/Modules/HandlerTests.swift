@@ -51,4 +51,14 @@ import Testing
     await app.close(.session)
     #expect(try app.tryResolve(Token.self) === token)
   }
+
+  @Test func oneThatAChildsTeardownCallsReadsTheSessionThatEnds() async {
+    let (child, log) = (Container(parent: app), Log<String?>())
+    bus.subscribe(Ping.self) { _ in log.add(Container.shared.resolveIfRegistered()) }
+    child.register(Token.self, using: { (_: String) in Token() }) { [bus] _ in bus.publish(Ping()) }
+    _ = child.resolve(Token.self)
+    app.open(.session) { $0.register(String.self, instance: "grace") }
+    await app.close(ContainerScope("none"), timeLimit: 600)
+    withExtendedLifetime(child) { #expect(log.entries == ["ada"]) }
+  }
 }

@@ -31,6 +31,8 @@ final class Ending: @unchecked Sendable {
   private var inputs: [UInt64: Entry] = [:]
   /// The values that went with the same change, which the objects being torn down may still read.
   var departed: [DependencyID: [(entry: Entry, value: Value)]] = [:]
+  /// The serials of the values that it has evicted.
+  var evicted: Set<UInt64> = []
   fileprivate(set) var builds: [Build] = []
   /// Its maker will run it, so it needs no task of its own.
   fileprivate var isAwaited = false
@@ -44,11 +46,11 @@ final class Ending: @unchecked Sendable {
 
   /// Takes over the value's teardown. An earlier ending may still be at work on one of its dependents.
   func add(_ entry: Entry) {
-    if entry.endingDependents > 0, let owner = entry.owner { follow(endingsOf: owner.node) }
+    follow(entry.endings)
     var pending = entry.inputs.compactMap(\.entry)
     while let input = pending.popLast() {
       guard inputs.updateValue(input, forKey: input.serial) == nil else { continue }
-      input.endingDependents += 1
+      input.endings[serial] = self
       if input.state != .live { pending += input.inputs.compactMap(\.entry) }
     }
     guard let cleanup = entry.cleanup.take() else { return }
@@ -56,12 +58,12 @@ final class Ending: @unchecked Sendable {
     cleanup.anchor.stores.forEach(hold)
   }
 
-  fileprivate func follow(endingsOf node: Node) {
-    earlier.merge(node.endings.filter { $0.key < serial }) { known, _ in known }
+  fileprivate func follow(_ endings: [UInt64: Ending]) {
+    earlier.merge(endings.filter { $0.key < serial }) { known, _ in known }
   }
 
   func takeCharge(of store: Store) {
-    follow(endingsOf: store.node)
+    follow(store.node.endings)
     ended.append(store)
     hold(store)
   }
@@ -119,8 +121,9 @@ final class Ending: @unchecked Sendable {
         for node in sequence(first: store.node, next: \.parent) { node.endings[serial] = nil }
         store.letGo()
       }
-      for input in exchange(&inputs, with: [:]).values { Engine.keep(input)?.endingDependents -= 1 }
-      Engine.keep(Value((held.take(), ended.take(), due.take(), exchange(&earlier, with: [:]))))
+      for used in exchange(&inputs, with: [:]).values { Engine.keep(used)?.endings[serial] = nil }
+      Engine.keep(Value((held.take(), ended.take(), due.take(), earlier, departed)))
+      (earlier, departed) = ([:], [:])
     }
     done.fire()
   }
@@ -151,7 +154,7 @@ extension Container {
       self.node.passGate()
       let (node, isShutdown) = (store.node, draining && kind != .request)
       let builds = isShutdown ? store.withScopes.flatMap(\.builds).filter(\.isAsync) : []
-      if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(endingsOf: node) }
+      if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(node.endings) }
       // The endings of a child or a scope may have its parent's teardowns too.
       let hurries = isShutdown && parent == nil
       for old in node.endings.values where hurries { old.limit.seconds = limit.seconds }

@@ -70,8 +70,8 @@ package final class Entry {
   /// For a property's value: what its object is inside.
   var home: Anchor?
   var cleanup: Cleanup?
-  /// How many values that were built from it are waiting for their teardowns, or are in them.
-  var endingDependents = 0
+  /// The endings that are at work on values that were built from it.
+  var endings: [UInt64: Ending] = [:]
 
   var strong: Value?
   var weak: WeakValue?
@@ -104,12 +104,13 @@ package final class Entry {
 
   /// Has its value torn down, and lets go of all else.
   func retire() {
-    if cleanup != nil || endingDependents > 0 { Engine.requiredEnding.add(self) }
+    if cleanup != nil || !endings.isEmpty { Engine.requiredEnding.add(self) }
     Engine.keep(Value((owner.take(), registration.take(), home.take(), key.argument.take())))
   }
 
   /// Lets the teardowns of the same change go on reading it.
   func depart(with value: Value?) {
+    Engine.requiredEnding.evicted.insert(serial)
     if let value { Engine.requiredEnding.departed[id, default: []].append((self, value)) }
   }
 

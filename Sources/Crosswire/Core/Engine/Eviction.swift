@@ -55,8 +55,7 @@ struct EntryLog {
 extension Store {
   /// Evicts the values of `id` here and below, or only that of one argument, and what was built from them.
   package func evictValues(of id: DependencyID, for argument: AnyHashable? = nil) {
-    let index = log.index(for: rank)
-    let reach = (scopes.first ?? self).rank
+    let (index, reach) = (log.index(for: rank), (scopes.first ?? self).rank)
     let visible = index.values[id]?.filter { $0.registration?.rank ?? 0 <= reach }
     let values = visible?.filter { argument == nil || $0.key.argument == .key(argument!) }
     evict(values ?? [], readers: argument == nil ? index.readers[id] ?? [] : [])

@@ -42,7 +42,8 @@ extension Store {
       let defaults = host.visibleChain.root.fallbacks.values.filter { $0.onlyReader == type }
       for own in registrations + (type == Container.self ? [] : defaults) where !own.isLasting {
         let values = host.log.index(for: host.rank).values[own.id] ?? []
-        host.evict(values.filter { $0.registration?.origin == own.origin })
+        let link = (host.links[own.origin] ?? own).serial
+        host.evict(values.filter { $0.key.registration == link || $0.wrapped.serial == link })
       }
     }
   }

@@ -106,8 +106,12 @@ package struct Work: @unchecked Sendable {
   /// Runs a callback as the work of this owner. It is no part of the session or the factory that happens to
   /// call it. Called by a teardown, it still reads what is ending, as a handler of a logout expects.
   package func resume(_ callback: () -> Void) {
-    if let origin = TaskBinding.current?.container.anchor?.origin {
-      return origin.withCurrent { resume(callback) }
+    let origin = TaskBinding.current?.container.anchor?.origin
+    if let origin, origin.parent == nil || Ending.current == nil {
+      // Its end is not that of an override, so it drops no objects.
+      let binding = TaskBinding(origin)
+      binding.word = .max
+      return TaskBinding.ofTask.withValue(binding) { resume(callback) }
     }
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }
     let build = ThreadRecord.current[Build.slot]

@@ -20,8 +20,8 @@ final class TaskBinding: AtomicWord, @unchecked Sendable {
     Counter.bindings.add(-1)
     if container.endsByItself { Engine.locked { container.holdStore(-1) } }
     guard word != 0 else { return }
-    // An object that was made under an override would keep that, and so itself, alive.
-    container.change { $0.remove($0.registrations.filter { $0.serial > word && $0.isObject }) }
+    // An instance that was made under an override would keep that, and so itself, alive.
+    container.change { $0.remove($0.registrations.filter { $0.serial > word && $0.isInstance }) }
   }
 
   private func nearest(above child: Container) -> TaskBinding? {

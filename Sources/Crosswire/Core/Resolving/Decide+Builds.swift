@@ -99,7 +99,8 @@ extension Decider {
     var inputs = stores.count > 1 ? [Input(rank: outermost?.rank ?? 0)] : []
     // A nearer decorator, of its id or of its protocol, needs a value of its own.
     if let inner = provider?.id, inner != id { inputs.append(stores.input(for: Read(inner))) }
-    if isDecorated, request.selection == nil { inputs.append(stores.input(for: request.read)) }
+    let read = id == request.label.id ? request.read : Read(id)
+    if isDecorated, request.selection == nil { inputs.append(stores.input(for: read)) }
     if let scope, let open = stores.first(where: { $0.isOpening(scope) }) {
       inputs += [stores.input(for: Read(scope.id)), Input(rank: open.rank)]
     }

@@ -89,7 +89,9 @@ struct Decider {
         value, isLasting: entry.state == .live && entry.strong != nil && key.argument == nil)
     case .missing(let floor):
       record()
-      if request.property != nil, let departed { return .step(.value(departed)) }
+      // An object that is being torn down goes on seeing what it saw. One that stays does not.
+      let stays = insider.map { Engine.keep(Ending.current)?.evicted.contains($0.serial) != true }
+      if request.property != nil, stays != true, let departed { return .step(.value(departed)) }
       return joinOrBuild(key, floor: floor, along: own)
     }
   }

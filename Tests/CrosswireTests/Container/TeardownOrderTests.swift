@@ -18,7 +18,8 @@ import Testing
       log.add("source")
     }
     app.register(Reader.self, using: Reader.init)
-    app.register(Token.self, scope: scope, using: { (_: Reader) in Token() }) { [self] _ in
+    func token(from _: Reader) -> Token { Token() }
+    app.register(Token.self, scope: scope, using: token) { [self] _ in
       first()
       entered.fire()
       await go.wait()
@@ -112,9 +113,8 @@ import Testing
     app.registerAsync((any Source).self) {
       Fixed("\($0.resolve(String.self))\($0.resolve(Int.self))")
     }
-    app.register(LazyReader.self, using: { (_: String, _: Int) in LazyReader() }) { [log] in
-      log.add($0.source.text)
-    }
+    func reader(_: String, _: Int) -> LazyReader { LazyReader() }
+    app.register(LazyReader.self, using: reader) { [log] in log.add($0.source.text) }
     let children = [Container(parent: app), Container(parent: app)]
     for (child, name) in zip(children, ["ada", "grace"]) {
       child.register(String.self, instance: name)

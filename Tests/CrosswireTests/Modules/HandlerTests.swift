@@ -55,7 +55,8 @@ import Testing
   @Test func oneThatAChildsTeardownCallsReadsTheSessionThatEnds() async {
     let (child, log) = (Container(parent: app), Log<String?>())
     bus.subscribe(Ping.self) { _ in log.add(Container.shared.resolveIfRegistered()) }
-    child.register(Token.self, using: { (_: String) in Token() }) { [bus] _ in bus.publish(Ping()) }
+    child.register(
+      Token.self, using: { (_: String) in Token() }, teardown: { _ in bus.publish(Ping()) })
     _ = child.resolve(Token.self)
     app.open(.session) { $0.register(String.self, instance: "grace") }
     await app.close(ContainerScope("none"), timeLimit: 600)

@@ -72,27 +72,21 @@ extension Evaluator {
     let outer = scope
     defer { scope = outer }
     let apps = interpreter.entry.mains.filter { loadingViews && $0.inherits(fromAnyOf: ["App"]) }
-    for (_, body) in interpreter.objects.values.filter({ apps.contains($0.decl) }).flatMap(
-      callbacks)
-    {
-      emit(.escape(body, racing: nil), reach: .doubtful)
-    }
-    for decl in interpreter.entry.firstClasses
-    where !interpreter.entry.delegates.joined().contains(decl) {
-      let hooks =
-        ["awakeFromNib"]
-        + (loadingViews ? ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"] : [])
-      for member in decl.lineage.flatMap(\.members) where member.isRelevant && !member.unit.isModel
+    let made = interpreter.objects.values.filter { apps.contains($0.decl) }
+    for (_, body) in made.flatMap(callbacks) { emit(.escape(body), reach: .doubtful) }
+    let viewHooks = ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"]
+    let hooks = ["awakeFromNib"] + (loadingViews ? viewHooks : [])
+    let delegates = interpreter.entry.delegates.joined()
+    for decl in interpreter.entry.firstClasses where !delegates.contains(decl) {
+      for member in decl.lineage.filter({ !$0.isModel }).flatMap(\.members) where member.isRelevant
       {
         scope = Scope(names: member.context, member: member)
-        if member.isStored, !member.isStatic, !member.traits.contains(.isLazy),
-          hasFirstValue(member)
+        let isEager = member.isStored && !member.isStatic && !member.traits.contains(.isLazy)
+        if isEager, hasFirstValue(member) {
+          emit(.escape(firstProcedure(of: member, on: nil)), reach: .doubtful)
+        } else if hooks.contains(member.name) || member.name == "init" && member.labels == ["coder"]
         {
-          emit(.escape(firstProcedure(of: member, on: nil), racing: nil), reach: .doubtful)
-        } else if hooks.contains(member.name)
-          || member.name == "init" && member.parameters.first?.label == "coder"
-        {
-          emit(.escape(callback(member, on: Value(decl.type)), racing: nil), reach: .doubtful)
+          emit(.escape(callback(member, on: Value(decl.type))), reach: .doubtful)
         }
       }
     }

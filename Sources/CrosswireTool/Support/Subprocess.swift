@@ -49,9 +49,15 @@ enum Subprocess {
       process.arguments = arguments(scratch)
       process.environment = hostEnvironment(ProcessInfo.processInfo.environment)
         .merging(environment) { $1 }
-      process.standardInput = FileHandle(forReadingAtPath: (scratch / "in").text)
-      process.standardOutput = FileHandle(forWritingAtPath: (scratch / "out").text)
-      process.standardError = FileHandle(forWritingAtPath: (scratch / "error").text)
+      let streams = try [
+        FileHandle(forReadingFrom: (scratch / "in").url),
+        FileHandle(forWritingTo: (scratch / "out").url),
+        FileHandle(forWritingTo: (scratch / "error").url),
+      ]
+      // On Linux a process that has run is never freed, and so would keep them open.
+      defer { for stream in streams { try? stream.close() } }
+      process.standardInput = streams[0]
+      (process.standardOutput, process.standardError) = (streams[1], streams[2])
       let ended = DispatchSemaphore(value: 0)
       process.terminationHandler = { _ in ended.signal() }
       func stop() { if process.isRunning { stopFamily(of: process.processIdentifier) } }

@@ -59,7 +59,7 @@ extension Container: DIResolver {
   ) -> Step {
     let id = DependencyID(type, name: name)
     if let value = remembered(id, for: property) { return .value(value) }
-    var request = Request(Label(type, name: name), at: site, for: property)
+    var request = Request(Label(id, type, of: nil), at: site, for: property)
     request.mayBeAbsent = mayBeAbsent
     return request.stepUnwrapping(in: self)
   }

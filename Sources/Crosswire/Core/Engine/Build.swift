@@ -90,7 +90,7 @@ package final class Build: AtomicWord, @unchecked Sendable {
   var enclosing: some Sequence<Build> { sequence(first: self) { $0.parent } }
   var outermost: Build { parent?.outermost ?? self }
   /// It, or the nearest build around it that the trace is timing.
-  var traced: Build? { span == nil ? parent?.traced : self }
+  var traced: Build? { enclosing.first { $0.span != nil } }
   var isAsync: Bool { entry.isAsync }
   var isKeyDefault: Bool { registration?.role == .fallback && label.id.style == .key }
   var isForCache: Bool { lifetime != .transient && registration != nil }

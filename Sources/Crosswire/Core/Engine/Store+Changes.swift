@@ -21,11 +21,12 @@ extension Store {
   package func remove(_ removed: [Registration], sparingBefore serial: UInt64 = .max) {
     for old in removed {
       retire(old)
-      let entry = Entry(old.id, .always, of: nil, nil)
-      entry.rank = rank
-      entry.depart(with: old.instance)
       if old.role == .provider { providers[old.id] = nil }
       if old.role == .fallback { fallbacks[old.id] = nil }
+      guard let instance = old.instance else { continue }
+      let entry = Entry(old.id, .always, of: nil, nil)
+      entry.rank = rank
+      entry.depart(with: instance)
     }
     for id in Set(removed.map(\.id)) {
       let rest = additions[id]?.filter { !$0.isRetired } ?? []
@@ -79,7 +80,6 @@ extension Container {
       if store.node.isAutoRegistering { registration.isAutomatic = true }
       Journal.module(loadingInto: store)?.adopt(registration)
       store.journaling { store.add(registration) }
-
     }
   }
 

@@ -1,7 +1,8 @@
 /// Makes a container the current one for a task, and for the tasks that inherit from it. Nothing in this
 /// file expects the engine lock to be held.
 ///
-/// Its word is the serial of the first object that was made under it, if it binds an override.
+/// Its word is the serial of the first object that was made under it, if it binds an override. The
+/// largest word says that it drops nothing at its end.
 final class TaskBinding: AtomicWord, @unchecked Sendable {
   static let ofTask = TaskLocal<TaskBinding?>(wrappedValue: nil)
 

@@ -25,9 +25,8 @@ extension Decider {
 
   @inline(never)
   func fail(_ code: ResolutionError.Code, path: [PathStep]? = nil) -> Decision {
-    if [.unregistered, .notBuiltYet].contains(code), let departed {
-      return .step(.value(departed))
-    }
+    let isMissing = code == .unregistered || code == .notBuiltYet
+    if isMissing, let departed { return .step(.value(departed)) }
     let scope = code == .scopeNotOpen ? provider?.policy.scope?.description : nil
     let detail = code == .captiveDependency ? caller.singleton?.label.description : scope
     let (path, hints) = (path ?? request.path, code == .unregistered ? hints : [])

@@ -88,6 +88,7 @@ extension Decider {
     build.isInGraph = lifetime == .transient && provider?.policy.scope != nil
     build.teardown =
       outermost?.role == .fallback ? request.defaults?.policy.teardown : outermost?.policy.teardown
+    var inputs = stores.count > 1 ? [Input(rank: outermost?.rank ?? 0)] : []
     if isDecorated {
       var inner = request.plain
       (inner.selection, inner.startsStep) = (layers, false)
@@ -95,12 +96,11 @@ extension Decider {
       build.inner = inner.value
       entry.wrapped = (provider?.serial ?? 0, provider?.rank ?? 0, request.followedType)
       if let provider { entry.sources = [provider.rank] }
+      // A nearer decorator, of its id or of its protocol, needs a value of its own.
+      if let provider, provider.id != id { inputs.append(stores.input(for: Read(provider.id))) }
+      let read = id == request.label.id ? request.read : Read(id)
+      if request.selection == nil { inputs.append(stores.input(for: read)) }
     }
-    var inputs = stores.count > 1 ? [Input(rank: outermost?.rank ?? 0)] : []
-    // A nearer decorator, of its id or of its protocol, needs a value of its own.
-    if let inner = provider?.id, inner != id { inputs.append(stores.input(for: Read(inner))) }
-    let read = id == request.label.id ? request.read : Read(id)
-    if isDecorated, request.selection == nil { inputs.append(stores.input(for: read)) }
     if let scope, let open = stores.first(where: { $0.isOpening(scope) }) {
       inputs += [stores.input(for: Read(scope.id)), Input(rank: open.rank)]
     }

@@ -91,7 +91,7 @@ struct EntryPoints {
     ["willfinishlaunching", "didfinishlaunching", "willconnectto"].flatMap { stem in
       let all = decl.lineage.flatMap(\.members).filter { member in
         member.body != nil && member.hasInSelector(stem)
-          && member.parameters.first?.label.isEmpty != false
+          && member.labels.first?.isEmpty != false
           && ["application", "scene"].contains(where: member.name.hasPrefix)
       }
       return all.filter { $0.owner === all[0].owner }

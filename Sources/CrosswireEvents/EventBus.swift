@@ -45,7 +45,9 @@ public struct EventSubscription: Sendable {
 
 enum EventBusKey: InjectedKey, HarmlessInTests {
   /// A new bus would cut off every subscriber of the old one.
-  static let outlastsCacheResets: Void = Work.keepThroughCacheResets((any EventBus).self)
+  static let outlastsCacheResets: Void = Engine.locked {
+    Engine.shared.lastingType = (any EventBus).self
+  }
 
   static var liveValue: any EventBus { LocalEventBus() }
 }

@@ -9,7 +9,10 @@ extension Container {
   /// outermost resolve as a tree. What the hook itself resolves is not reported. If that is being
   /// built just then, its factory runs again for the hook, and all get the value that is ready first.
   public static var trace: (@Sendable (TraceEvent) -> Void)? {
-    get { Trace.hook }
-    set { Trace.hook = newValue }
+    get { Trace.call }
+    set {
+      let old = Trace.hook.withLock { exchange(&$0, with: Trace.Hook(call: newValue)) }
+      Counter.tracers.add((newValue == nil ? 0 : 1) - (old.call == nil ? 0 : 1))
+    }
   }
 }

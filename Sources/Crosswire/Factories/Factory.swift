@@ -11,7 +11,7 @@
 /// directly in its own property. It is transient, unless a modifier or the root's
 /// ``Container/defaultLifetime`` says otherwise.
 public struct Factory<T> {
-  var declaration: FactoryDeclaration
+  package var declaration: FactoryDeclaration
 
   init(_ declaration: FactoryDeclaration) { self.declaration = declaration }
 
@@ -35,10 +35,6 @@ public struct Factory<T> {
   /// ```
   public func callAsFunction(fileID: StaticString = #fileID, line: UInt = #line) -> T {
     declaration.step(T.self, of: T.self, at: CallSite(fileID: fileID, line: line)).valueOrStop()
-  }
-
-  package var origin: (container: Container, property: StaticString) {
-    (declaration.container, declaration.property)
   }
 
   private var label: Label { declaration.label(T.self, of: T.self) }

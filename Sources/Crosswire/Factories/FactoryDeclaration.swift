@@ -1,8 +1,8 @@
 /// What a factory's property says, apart from its types.
 @usableFromInline
-struct FactoryDeclaration {
-  var container: Container
-  let property: StaticString
+package struct FactoryDeclaration {
+  package var container: Container
+  package let property: StaticString
   private let number: UInt64
   private(set) var defaults: Defaults
 
@@ -63,12 +63,5 @@ struct FactoryDeclaration {
     guard property.description.utf8.suffix(2).elementsEqual(":)".utf8) else { return }
     let fix = "give it a parameter 'property: StaticString = #function', and pass that on"
     refuse("the factories that '\(property)' makes cannot be told apart.", fix: fix, at: site)
-  }
-}
-
-extension Defaults {
-  /// The later of a lifetime and a scope wins.
-  func keep(_ lifetime: Lifetime, in scope: ContainerScope? = nil) {
-    (policy.lifetime, policy.scope) = (lifetime, scope)
   }
 }

@@ -29,7 +29,7 @@ public struct Injected<T> {
     if eager {
       wrappedValue = read(property)
     } else {
-      ThreadRecord.current.observer?.noteProperty?(T.self, site) { _ = read(property) }
+      ThreadObserver.current?.noteProperty?(T.self, site) { _ = read(property) }
     }
   }
 

@@ -93,7 +93,3 @@ extension Container {
     change { $0.remove($0.registrations(Key.label.id)) }
   }
 }
-
-extension PromisedKey {
-  fileprivate static var read: Read { Read(label.id, following: Value.self) }
-}

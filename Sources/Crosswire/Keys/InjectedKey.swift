@@ -78,6 +78,8 @@ extension PromisedKey {
 
   static var label: Label { Label(DependencyID(self, .key), Value.self, of: self) }
 
+  static var read: Read { Read(label.id, following: Value.self) }
+
   private static var live: Maker? {
     func open<Key: InjectedKey>(_: Key.Type) -> Maker { Maker { Key.liveValue } }
     return (self as? any InjectedKey.Type).map { open($0) }

@@ -11,10 +11,11 @@
 public func withInjectedValues<Result>(
   _ override: (inout InjectedValues) throws -> Void, operation: () throws -> Result
 ) rethrows -> Result {
-  let child = Container(.override, parent: Build.governing?.home ?? .current)
-  var values = InjectedValues(child)
+  var values = InjectedValues(Container(.override, parent: Build.governing?.home ?? .current))
+  let binding = TaskBinding(values.container)
   try override(&values)
-  return try child.withCurrent(operation)
+  defer { binding.returnedAt = nextSerial() }
+  return try TaskBinding.ofTask.withValue(binding, operation: operation)
 }
 
 /// Runs an async `operation` with some dependencies replaced, in the caller's isolation.
@@ -27,8 +28,9 @@ public func withInjectedValues<Result>(
   isolation: isolated (any Actor)? = #isolation,
   _ override: (inout InjectedValues) async throws -> Void, operation: () async throws -> Result
 ) async rethrows -> Result {
-  let child = Container(.override, parent: Build.governing?.home ?? .current)
-  var values = InjectedValues(child)
+  var values = InjectedValues(Container(.override, parent: Build.governing?.home ?? .current))
+  let binding = TaskBinding(values.container)
   try await override(&values)
-  return try await child.withCurrent(isolation: isolation, operation)
+  defer { binding.returnedAt = nextSerial() }
+  return try await TaskBinding.ofTask.withValue(binding, operation: operation)
 }

@@ -16,13 +16,14 @@ extension Container {
   public final func open(
     _ scope: ContainerScope, _ configure: (Container) throws -> Void
   ) rethrows -> Container {
-    let host = acting.hosted
+    let host = host(of: scope)
     let child = Container(.scope, parent: host)
     host.change { own in
       host.endScope(scope)
       let store = Store(in: own.node, isAttached: true)
       (store.handle, store.enclosingRank, child.ownStore) = (child, own.rank, store)
       store.journaling { store.add(Registration(marking: scope.id)) }
+      if host.kind != .anchor { anchor?.turns[scope] = store.rank }
     }
     var isWanted = false
     defer { Engine.locked { child.attach(as: scope, to: host, if: isWanted) } }
@@ -44,6 +45,18 @@ extension Container {
     Engine.locked { store.hosts.isEmpty } ? self : withCaller(\.container)
   }
 
+  /// Work that has outlived its session must not end the next one, or bring its own back. It may only
+  /// go on from an `open` or a `close` of its own, as a change of accounts does.
+  private func host(of scope: ContainerScope) -> Container {
+    let origin = anchor?.origin?.hosted
+    let isInTurn = Engine.locked { anchor?.turns[scope] == origin?.openStore(of: scope)?.rank ?? 0 }
+    return (isInTurn ? origin! : acting.hosted).acting
+  }
+
+  private func openStore(of scope: ContainerScope) -> Store? {
+    chain.first { $0.isAttached && $0.depth == store.depth && $0.providers[scope.id] != nil }
+  }
+
   private func attach(as scope: ContainerScope, to parent: Container, if isWanted: Bool) {
     // Another thread may have opened the scope meanwhile, or ended its container.
     let host = parent.chain.first {
@@ -57,10 +70,7 @@ extension Container {
 
   /// Leaves the teardowns to the background, or to the caller's `end`. The caller holds the engine lock.
   package final func endScope(_ scope: ContainerScope) {
-    guard !store.isEnded else { return }
-    let chain = chain
-    chain.first { $0.isAttached && $0.depth == store.depth && $0.providers[scope.id] != nil }?.end(
-      seenThrough: chain)
+    if !store.isEnded { openStore(of: scope)?.end(seenThrough: chain) }
   }
 
   /// Whether the scope is open in this container or an ancestor.
@@ -88,17 +98,20 @@ extension Container {
   /// - Parameters:
   ///   - scope: The scope to close.
   ///   - timeLimit: The seconds that each teardown may take before it is cancelled and left behind.
-  /// - Returns: The teardowns that overran or threw.
+  /// - Returns: The teardowns that overran or threw, or that the scope is an ancestor's.
   @discardableResult
   public final nonisolated(nonsending) func close(_ scope: ContainerScope, timeLimit: Double = 10)
     async -> [LifecycleError]
   {
-    // Work that has outlived its session must not close the next one.
-    let container = acting.hosted.acting
-    guard container.kind != .anchor else { return [] }
-    let isItself = Engine.locked { container.store.providers[scope.id] != nil }
-    return await container.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
-      if isItself { container.endStore() } else { container.endScope(scope) }
+    let host = host(of: scope)
+    guard host.kind != .anchor else { return [] }
+    let isItself = Engine.locked { host.store.providers[scope.id] != nil }
+    if !isItself, Engine.locked({ host.openStore(of: scope) == nil }), host.isOpen(scope) {
+      return [LifecycleError(.stillOpen, "\(scope)", "only an ancestor can close '\(scope)'.")]
+    }
+    return await host.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
+      if isItself { host.endStore() } else { host.endScope(scope) }
+      anchor?.turns[scope] = 0
     }
   }
 

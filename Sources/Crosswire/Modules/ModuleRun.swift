@@ -6,6 +6,10 @@ final class ModuleRun: @unchecked Sendable {
     case running(LoadedModule, order: UInt64)
     /// If it was given up while `start` was still at work, it ends itself when that returns.
     case over(LifecycleError)
+
+    var loaded: (module: LoadedModule, order: UInt64)? {
+      if case .running(let module, let order) = self { (module, order) } else { nil }
+    }
   }
 
   let module: any DependencyModule.Type
@@ -129,11 +133,5 @@ final class ModuleRun: @unchecked Sendable {
       run.halt()
     }
     return faults
-  }
-}
-
-extension ModuleRun.Phase {
-  var loaded: (module: LoadedModule, order: UInt64)? {
-    if case .running(let module, let order) = self { (module, order) } else { nil }
   }
 }

@@ -35,9 +35,9 @@ public struct FactoryContext: Sendable {
   /// Further arguments, which ``setArg(_:forKey:)`` sets.
   public var runtimeArguments: [String: String] = [:]
   /// Whether `onPreview` applies.
-  public var isPreview: Bool = InjectionContext.detected == .preview
+  public var isPreview: Bool = Family.detectedContext == .preview
   /// Whether `onTest` applies.
-  public var isTest: Bool = InjectionContext.detected == .test
+  public var isTest: Bool = Family.detectedContext == .test
   /// Whether `onSimulator` applies, and not `onDevice`.
   public var isSimulator: Bool = System.environment("SIMULATOR_UDID") != nil
   /// Whether this is a debug build.

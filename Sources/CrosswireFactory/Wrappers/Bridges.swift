@@ -5,7 +5,7 @@ import Crosswire
 extension Factory {
   init(native keyPath: KeyPath<Container, Crosswire.Factory<T>>) {
     let native = Container.default[keyPath: keyPath]
-    self.init(native.origin.container, key: native.origin.property) { native() }
+    self.init(native.declaration.container, key: native.declaration.property) { native() }
     registration.native = .init(
       register: { make in native.register { make(()) } }, reset: { native.reset($0) })
   }

@@ -3,6 +3,7 @@ import Testing
 
 @testable import Crosswire
 
+private final class Watcher { @Injected(\.container) var container }
 private protocol Routing: AnyObject {}
 @MainActor private final class Router: @MainActor Routing {}
 
@@ -29,6 +30,135 @@ private protocol Routing: AnyObject {}
     late.container.reset()
     #expect(!app.isRegistered(Int.self))
     #expect(app.resolve(LazyReader.self) === current && current.source.text == "grace")
+  }
+
+  @Test func aSessionsObjectCanChangeAccounts() async {
+    app.register(LazyReader.self, scope: .session) { LazyReader() }
+    app.register(Watcher.self, scope: .session) { Watcher() }
+    logIn("ada")
+    let (settings, bystander) = (app.resolve(LazyReader.self), app.resolve(Watcher.self))
+    for name in ["grace", "alan"] {
+      await settings.container.close(.session)
+      bystander.container.open(.session)
+      #expect(!app.isOpen(.session))
+      settings.container.open(.session) { $0.register((any Source).self, instance: Fixed(name)) }
+      await bystander.container.close(.session)
+      #expect(app.resolve((any Source).self).text == name)
+    }
+    logIn("edsger")
+    await settings.container.close(.session)
+    #expect(app.isOpen(.session))
+  }
+
+  @Test func aChildCannotCloseItsParentsScopeAndSaysSo() async {
+    let child = Container(parent: app)
+    #expect(await child.close(.session).isEmpty)
+    logIn("ada")
+    #expect(await child.close(.session).map(\.code) == [.stillOpen])
+    child.open(.session)
+    #expect(await child.close(.session).isEmpty)
+    #expect(app.isOpen(.session))
+  }
+
+  @Test(arguments: [true, false])
+  func whatAPropertyHasReadIsTornDownAfterItsObject(closes: Bool) async {
+    let log = log
+    app.register(String.self, scope: .session) {
+      "host"
+    } teardown: { _ in
+      log.add("host")
+    }
+    app.register((any Source).self, scope: .session) {
+      Fixed($0.resolve())
+    } teardown: { _ in
+      log.add("source")
+    }
+    app.register(LazyReader.self, scope: .session) {
+      LazyReader()
+    } teardown: { _ in
+      log.add("reader")
+    }
+    app.register(Int.self, scope: .session) {
+      $0.resolve(LazyReader.self).source.text.count
+    } teardown: { _ in
+      log.add("count")
+    }
+    app.open(.session)
+    _ = app.resolve(LazyReader.self).source
+    _ = app.resolve(Int.self)
+    if !closes { app.resetCaches() }
+    await app.close(.session)
+    #expect(log.entries == ["count", "reader", "source", "host"])
+  }
+
+  @Test func whatWasBuiltFromAnObjectGoesFirstThoughThatReadsIt() async {
+    let log = log
+    app.register(LazyReader.self) {
+      LazyReader()
+    } teardown: { _ in
+      log.add("reader")
+    }
+    app.register((any Source).self) { container in
+      _ = container.resolve(LazyReader.self)
+      return Fixed("source")
+    } teardown: { _ in
+      log.add("source")
+    }
+    _ = app.resolve(LazyReader.self).source
+    await app.shutdown()
+    #expect(log.entries == ["source", "reader"])
+  }
+
+  @Test func anEvictedObjectsTeardownReadsWhatWasReplaced() async {
+    let log = log
+    app.register((any Source).self, instance: Fixed("ada"))
+    app.register(LazyReader.self) {
+      let reader = LazyReader()
+      _ = reader.source
+      return reader
+    } teardown: {
+      log.add($0.source.text)
+    }
+    _ = app.resolve(LazyReader.self)
+    app.register((any Source).self, instance: Fixed("grace"))
+    await app.shutdown()
+    #expect(log.entries == ["ada"])
+  }
+
+  @Test func shutdownWaitsForABuildThatOutlastedItsSession() async {
+    let (log, began, mayEnd) = (log, Signal(), Signal())
+    app.registerAsync(Int.self, scope: .session) {
+      began.fire()
+      await mayEnd.wait()
+      return 1
+    } teardown: { _ in
+      log.add("torn down")
+    }
+    app.open(.session)
+    let caller = Task { [app] in try await app.resolveAsync(Int.self) }
+    await began.wait()
+    await app.close(.session)
+    Task { [app] in
+      while Engine.locked({ app.node.endings.isEmpty }), log.entries.isEmpty { await Task.yield() }
+      mayEnd.fire()
+    }
+    await app.shutdown()
+    #expect(log.entries == ["torn down"])
+    log.add("over")
+    _ = await caller.result
+  }
+
+  @Test func anOverrideKeepsWhatIsSetOnceItHasReturned() async {
+    let mayEnd = Signal()
+    let (reader, task) = withInjectedValues { _ in
+    } operation: {
+      (LazyReader(), Task { await mayEnd.wait() })
+    }
+    reader.container.register((any Source).self, instance: Fixed("mock"))
+    mayEnd.fire()
+    await task.value
+    for _ in 0..<100 { await Task.yield() }
+    #expect(reader.source.text == "mock")
   }
 
   @Test func anOptionalReadOfWhatWasBuiltFromASessionIsNilAfterIt() async {

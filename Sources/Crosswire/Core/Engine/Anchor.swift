@@ -16,8 +16,10 @@ final class Anchor: Container, @unchecked Sendable {
   private(set) var stores: [Store] = []
   /// For a value that no container keeps: the container that built it.
   private var base: Container?
-  /// The serial of the entry of its value.
-  var serial: UInt64 = 0
+  /// That of its value.
+  weak var entry: Entry?
+  /// For each scope that it has opened or closed: the rank of the store that it left open, or zero.
+  var turns: [ContainerScope: UInt64] = [:]
   /// What its objects have read, which they go on seeing once they are late.
   var seen: Set<DependencyID> = []
   /// The values that an ended store has left to it.

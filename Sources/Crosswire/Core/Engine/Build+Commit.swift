@@ -28,10 +28,9 @@ extension Build {
       (entry.owner, entry.rank) = (floor, floor.rank)
     }
     if teardown != nil && isKept || !subscriptions.isEmpty {
-      let anchor = Anchor(inside: stores)
       entry.cleanup = Cleanup(
-        label: label, serial: entry.serial, teardown: teardown, subscriptions: subscriptions,
-        anchor: anchor)
+        label: label, teardown: teardown, subscriptions: subscriptions,
+        anchor: Anchor(inside: stores))
     }
     settleAnchor()
     var (used, first) = (entry, nil as Value?)
@@ -72,7 +71,7 @@ extension Build {
       return isOutdated ? entry.dispose() : entry.owner!.insert(entry, along: chain)
     }
     // It is torn down at once, unless an ending waits for it, or has built it and may be using it.
-    let ending = ended.node.endings.values.first {
+    let ending = chain.root.node.endings.values.first {
       $0.builds.has(self) || $0 === Engine.keep(Ending.current) && $0.ended.has(ended)
     }
     ending?.add(entry)
@@ -106,7 +105,7 @@ extension Build {
     // Most factories keep nothing of their anchor.
     let isUnused = isKnownUniquelyReferenced(&ownAnchor)
     guard let anchor = ownAnchor.take(), !isUnused else { return }
-    Engine.keep(anchor)?.serial = lifetime == .transient ? 0 : entry.serial
+    (anchor.entry, entry.anchor) = (entry, Engine.keep(anchor))
     guard lifetime == .transient else { return anchor.settle(inside: stores, base: nil) }
     anchor.settle(inside: stores.filter(\.isAttached), base: container.asHome)
   }

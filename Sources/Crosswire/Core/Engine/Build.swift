@@ -83,7 +83,7 @@ package final class Build: AtomicWord, @unchecked Sendable {
   /// The resolves in progress, outermost first.
   package static var path: [PathStep] {
     let steps = current?.enclosing.filter(\.startsStep).reversed().map { ($0.label, $0.site) } ?? []
-    return (ThreadRecord.current.observer?.path ?? []) + steps
+    return (ThreadObserver.current?.path ?? []) + steps
   }
 
   /// It and the builds around it, innermost first.
@@ -104,6 +104,11 @@ package final class Build: AtomicWord, @unchecked Sendable {
     ownAnchor = Anchor(
       for: self, isKeyDefault ? .everybody : lifetime == .singleton ? .nobody : .children)
     return ownAnchor!
+  }
+
+  /// Under the lock: whether it is at work for the store, its scopes, or a child of it that has ended.
+  func owes(_ store: Store) -> Bool {
+    !isCommitted && (store.withScopes.has(entry.owner) || chain.has(store) && entry.owner!.isEnded)
   }
 
   // MARK: Recording, under the lock
@@ -157,13 +162,6 @@ package final class Build: AtomicWord, @unchecked Sendable {
       build.place(in: store)
       guard build.sharesChain else { break }
     }
-  }
-}
-
-extension Store {
-  fileprivate func supplies(_ input: Input) -> Bool {
-    if let used = input.entry, used.rank == rank || used.sources.contains(rank) { return true }
-    return rank == input.rank || rank > input.rank && input.read.map(replaces) == true
   }
 }
 

@@ -133,34 +133,8 @@ package final class Node: MemoSubject, @unchecked Sendable {
   }
 }
 
-/// What a root shares with all its descendants.
-package final class Family: @unchecked Sendable {
-  package let test: TestRun?
-  package var context = InjectionContext.detected
-  package var defaultLifetime = Lifetime.transient
-  /// Set where reaching a live value fails the test: those reported already.
-  package var reportedLiveValues: Set<DependencyID>?
-  /// For the hints of a failure: the containers that users made while one of these was current.
-  var containers = WeakList<Container>()
-
-  init(test: TestRun?) {
-    self.test = test
-    // The environment may ask for a trace, which the first resolve must know.
-    _ = Trace.hook
-  }
-}
-
 /// State outside the engine that a reset must clear.
 package protocol ResetObserver: AnyObject {
   /// Called with no lock held.
   func forget()
-}
-
-extension InjectionContext {
-  package static let detected: InjectionContext = {
-    guard let context = detect(executable: executable, environment: System.environment) else {
-      stop("Crosswire: CROSSWIRE_CONTEXT must be 'live', 'test' or 'preview'.", at: CallSite())
-    }
-    return context
-  }()
 }

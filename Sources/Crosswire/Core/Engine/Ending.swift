@@ -1,11 +1,18 @@
 /// What is owed to one value when it goes.
 struct Cleanup: @unchecked Sendable {
   let label: Label
-  let serial: UInt64
   let teardown: ((Value) async throws -> Void)?
   var subscriptions: [@Sendable () -> Void]
   /// The current container of the teardown.
   let anchor: Anchor
+
+  fileprivate func run(on value: Value?, within limit: TimeLimit) async -> [LifecycleError] {
+    for cancel in subscriptions { cancel() }
+    guard teardown != nil, let value else { return [] }
+    return await limit.perform("teardown", of: label) {
+      try await anchor.asCurrent { try await teardown?(value) }
+    }
+  }
 }
 
 /// The engine's view of the modules of one store. Both are called with no lock held.
@@ -20,7 +27,7 @@ final class Ending: @unchecked Sendable {
   @TaskLocal private static var ofTask = Weak<Ending>()
 
   private let serial = nextSerial()
-  private var due: [(cleanup: Cleanup, value: Value?)] = []
+  private var due: [(entry: Entry, cleanup: Cleanup, value: Value?)] = []
   var modules: [(host: any ModuleHost, anchor: Anchor)] = []
   /// Their values stay until it is done, and the endings of the containers above them wait for it.
   private var held: [Store] = []
@@ -31,8 +38,6 @@ final class Ending: @unchecked Sendable {
   private var inputs: [UInt64: Entry] = [:]
   /// The values that went with the same change, which the objects being torn down may still read.
   var departed: [DependencyID: [(entry: Entry, value: Value)]] = [:]
-  /// The serials of the values that it has evicted.
-  var evicted: Set<UInt64> = []
   fileprivate(set) var builds: [Build] = []
   /// Its maker will run it, so it needs no task of its own.
   fileprivate var isAwaited = false
@@ -54,7 +59,7 @@ final class Ending: @unchecked Sendable {
       if input.state != .live { pending += input.inputs.compactMap(\.entry) }
     }
     guard let cleanup = entry.cleanup.take() else { return }
-    due.append((cleanup, entry.value))
+    due.append((entry, cleanup, entry.value))
     cleanup.anchor.stores.forEach(hold)
   }
 
@@ -72,6 +77,24 @@ final class Ending: @unchecked Sendable {
     guard !held.has(store) else { return }
     held.append(store.held())
     for node in sequence(first: store.node, next: \.parent) { node.endings[serial] = self }
+  }
+
+  /// Puts each value after those that it was built from, or that its object has read since.
+  private func sortDue() {
+    let going = ended.flatMap(\.ownEntries) + departed.values.joined().map(\.entry)
+    let byID = Dictionary(grouping: going, by: \.id)
+    for entry in going.sorted(on: \.serial) {
+      for read in Engine.keep(entry.anchor)?.seen.flatMap({ byID[$0] ?? [] }) ?? []
+      where read.rank == entry.rank || entry.known.contains(read.rank) { entry.depend(on: read) }
+    }
+    var (pending, places) = (due.map(\.entry).sorted { ~$0.serial }, [UInt64: Int]())
+    while let entry = pending.popLast() {
+      let inputs = entry.state == .live ? [] : entry.inputs.compactMap(\.entry)
+      let next = inputs.filter { places[$0.serial] == nil }
+      if next.isEmpty { places[entry.serial] = places[entry.serial] ?? places.count }
+      if !next.isEmpty { pending += [entry] + next }
+    }
+    due = due.sorted { places[$0.entry.serial]! }
   }
 
   // MARK: With no lock
@@ -101,9 +124,9 @@ final class Ending: @unchecked Sendable {
       await Build.$ofTask.withValue(Weak()) {
         // Those of its scopes come later in the list, and may require its own.
         for (host, at) in modules.reversed() { faults += await host.stop(in: at, within: limit) }
-        Engine.locked { due = due.sorted(on: \.cleanup.serial) }
+        Engine.locked(sortDue)
         // A teardown may build further values, which come next.
-        while let (cleanup, value) = Engine.locked({ due.popLast() }) {
+        while let (_, cleanup, value) = Engine.locked({ due.popLast() }) {
           faults += await cleanup.run(on: value, within: limit)
         }
       }
@@ -129,16 +152,6 @@ final class Ending: @unchecked Sendable {
   }
 }
 
-extension Cleanup {
-  fileprivate func run(on value: Value?, within limit: TimeLimit) async -> [LifecycleError] {
-    for cancel in subscriptions { cancel() }
-    guard teardown != nil, let value else { return [] }
-    return await limit.perform("teardown", of: label) {
-      try await anchor.asCurrent { try await teardown?(value) }
-    }
-  }
-}
-
 extension Container {
   /// Runs `detach` under the lock, and waits for all the teardowns that this container is owed. Before
   /// that, it may stop the modules while the container still serves them, and wait for its async builds.
@@ -153,7 +166,7 @@ extension Container {
     let (ending, node): (Ending?, Node) = Engine.locked {
       self.node.passGate()
       let (node, isShutdown) = (store.node, draining && kind != .request)
-      let builds = isShutdown ? store.withScopes.flatMap(\.builds).filter(\.isAsync) : []
+      let builds = isShutdown ? node.family.asyncBuilds.objects.filter { $0.owes(store) } : []
       if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(node.endings) }
       // The endings of a child or a scope may have its parent's teardowns too.
       let hurries = isShutdown && parent == nil

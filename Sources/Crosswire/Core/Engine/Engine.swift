@@ -2,7 +2,7 @@
 ///
 /// Unless it says otherwise, everything in this folder is used with the lock held.
 package final class Engine: @unchecked Sendable {
-  static let shared = Engine()
+  package static let shared = Engine()
 
   // These belong to one hold of the lock.
   private var garbage: [AnyObject] = []
@@ -22,7 +22,7 @@ package final class Engine: @unchecked Sendable {
   /// For the hints of a failure: what modules have registered.
   var modules: [DependencyID: Any.Type] = [:]
   /// The type whose values outlast the clearing of caches: the event bus.
-  var lastingType: Any.Type?
+  package var lastingType: Any.Type?
 
   @inline(__always)
   package static func locked<Result>(_ body: () -> Result) -> Result {

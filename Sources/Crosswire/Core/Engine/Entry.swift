@@ -69,6 +69,8 @@ package final class Entry {
   var isAsync = false
   /// For a property's value: what its object is inside.
   var home: Anchor?
+  /// What the objects of its factory are tied to, while there are any.
+  weak var anchor: Anchor?
   var cleanup: Cleanup?
   /// The endings that are at work on values that were built from it.
   var endings: [UInt64: Ending] = [:]
@@ -110,8 +112,19 @@ package final class Entry {
 
   /// Lets the teardowns of the same change go on reading it.
   func depart(with value: Value?) {
-    Engine.requiredEnding.evicted.insert(serial)
     if let value { Engine.requiredEnding.departed[id, default: []].append((self, value)) }
+  }
+
+  /// As it goes: counts a value that its object has read as an input, unless that would close a circle.
+  @discardableResult
+  func depend(on other: Entry) -> Bool {
+    var (pending, visited) = ([other], Set<UInt64>())
+    while let entry = pending.popLast() {
+      guard entry !== self else { return false }
+      if visited.insert(entry.serial).inserted { pending += entry.inputs.compactMap(\.entry) }
+    }
+    inputs.append(Input(entry: other))
+    return true
   }
 
   func dispose() {

@@ -108,10 +108,7 @@ package struct Work: @unchecked Sendable {
   package func resume(_ callback: () -> Void) {
     let origin = TaskBinding.current?.container.anchor?.origin
     if let origin, origin.parent == nil || Ending.current == nil {
-      // Its end is not that of an override, so it drops no objects.
-      let binding = TaskBinding(origin)
-      binding.word = .max
-      return TaskBinding.ofTask.withValue(binding) { resume(callback) }
+      return TaskBinding.ofTask.withValue(TaskBinding(origin)) { resume(callback) }
     }
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }
     let build = ThreadRecord.current[Build.slot]
@@ -122,8 +119,4 @@ package struct Work: @unchecked Sendable {
     Engine.locked { build?.interruptions -= 1 }
   }
 
-  /// Makes the clearing of caches leave the values of this type in place.
-  package static func keepThroughCacheResets(_ type: Any.Type) {
-    Engine.locked { Engine.shared.lastingType = type }
-  }
 }

@@ -10,7 +10,7 @@ final class MainThreadJob: @unchecked Sendable {
   private var outcome: Result<Value, any Error>?
 
   init(_ work: @escaping () throws -> Value) {
-    (self.work, observer.noteProperty) = (work, ThreadRecord.current.observer?.noteProperty)
+    (self.work, observer.noteProperty) = (work, ThreadObserver.current?.noteProperty)
   }
 
   /// Nil if the main thread did not begin in time: it may be waiting for the caller. It takes the lock.

@@ -57,7 +57,6 @@ package final class Registration: @unchecked Sendable {
   package var maker: Maker? { if case .factory(let maker) = source { maker } else { nil } }
   package var isAsync: Bool { if case .asyncFactory = source { true } else { false } }
   var instance: Value? { if case .instance(let value) = source { value } else { nil } }
-  var isInstance: Bool { instance != nil }
   /// It is the event bus's, whose subscribers a new one would cut off.
   var isLasting: Bool { label.type == Engine.shared.lastingType }
   /// It, or what it replaced if it has been rolled back.

@@ -23,10 +23,7 @@ extension Store {
       retire(old)
       if old.role == .provider { providers[old.id] = nil }
       if old.role == .fallback { fallbacks[old.id] = nil }
-      guard let instance = old.instance else { continue }
-      let entry = Entry(old.id, .always, of: nil, nil)
-      entry.rank = rank
-      entry.depart(with: instance)
+
     }
     for id in Set(removed.map(\.id)) {
       let rest = additions[id]?.filter { !$0.isRetired } ?? []
@@ -38,6 +35,9 @@ extension Store {
   private func retire(_ old: Registration) {
     Engine.keep(old)?.isRetired = true
     for host in hosts { host.unlink(old) }
+    let entry = Entry(old.id, .always, of: nil, nil)
+    entry.rank = rank
+    entry.depart(with: old.instance)
   }
 
   private func didChange(_ id: DependencyID, sparingBefore serial: UInt64 = .max) {

@@ -65,24 +65,13 @@ extension Store {
   /// value again, so each insider gets those.
   private func lend(_ entries: [Entry], to insiders: [Anchor]) {
     let (byID, awaited) = (Dictionary(grouping: entries, by: \.id), entries.filter(\.isAsync))
-    var loans: [UInt64: [Entry]] = [:]
-    func leads(from start: Entry, to serial: UInt64) -> Bool {
-      var (pending, visited) = ([start], Set<UInt64>())
-      while serial != 0, !visited.contains(serial), let entry = pending.popLast() {
-        guard visited.insert(entry.serial).inserted else { continue }
-        pending += entry.inputs.compactMap(\.entry) + (loans[entry.serial] ?? [])
-      }
-      return visited.contains(serial)
-    }
     for entry in entries {
       (entry.lent, entry.weak) = (entry.strong, entry.strong.flatMap(WeakValue.init))
     }
     for anchor in insiders {
-      for entry in anchor.seen.flatMap({ byID[$0] ?? [] }) + awaited
-      where !leads(from: entry, to: anchor.serial) {
-        loans[anchor.serial, default: []].append(entry)
-        if let value = entry.strong { anchor.borrowed.append(value) }
-      }
+      let wanted = anchor.seen.flatMap { byID[$0] ?? [] } + awaited
+      let own = Engine.keep(anchor.entry)
+      anchor.borrowed += wanted.filter { own?.depend(on: $0) != false }.compactMap(\.strong)
     }
   }
 }

@@ -81,6 +81,11 @@ package final class Store: AtomicWord, @unchecked Sendable {
     provider(for: read) != nil || !additions.isEmpty && read.ids.contains { additions[$0] != nil }
   }
 
+  func supplies(_ input: Input) -> Bool {
+    if let used = input.entry, used.rank == rank || used.sources.contains(rank) { return true }
+    return rank == input.rank || rank > input.rank && input.read.map(replaces) == true
+  }
+
   func isOpening(_ scope: ContainerScope) -> Bool {
     providers[scope.id] != nil || isSandbox && isAttached
   }

@@ -1,14 +1,15 @@
 /// Makes a container the current one for a task, and for the tasks that inherit from it. Nothing in this
 /// file expects the engine lock to be held.
 ///
-/// Its word is the serial of the first object that was made under it, if it binds an override. The
-/// largest word says that it drops nothing at its end.
+/// Its word is the serial of the first object that was made under it.
 final class TaskBinding: AtomicWord, @unchecked Sendable {
   static let ofTask = TaskLocal<TaskBinding?>(wrappedValue: nil)
 
   let container: Container
   /// What the tasks of a child go on needing.
   private let outer: TaskBinding?
+  /// For an override: the serial of the moment when its operation returned.
+  var returnedAt: UInt64 = 0
 
   init(_ container: Container) {
     (self.container, outer) = (container, Self.current?.nearest(above: container))
@@ -20,16 +21,17 @@ final class TaskBinding: AtomicWord, @unchecked Sendable {
   deinit {
     Counter.bindings.add(-1)
     if container.endsByItself { Engine.locked { container.holdStore(-1) } }
-    guard word != 0 else { return }
+    guard word != 0, word < returnedAt else { return }
     // An instance that was made under an override would keep that, and so itself, alive.
-    container.change { $0.remove($0.registrations.filter { $0.serial > word && $0.isInstance }) }
+    let late = container.change(\.registrations).filter { word..<returnedAt ~= $0.serial }
+    container.change { $0.remove(late.filter { $0.instance != nil && !$0.isRetired }) }
   }
 
   private func nearest(above child: Container) -> TaskBinding? {
     child.parent?.descends(from: container) == true ? self : outer?.nearest(above: child)
   }
 
-  func noteObject() { if word == 0, container.kind == .override { word = nextSerial() } }
+  func noteObject() { if word == 0 { word = nextSerial() } }
 
   /// While there is no binding, as in most apps outside tests, nobody needs to look for one.
   static var current: TaskBinding? { Counter.bindings.isZero ? nil : ofTask.get() }

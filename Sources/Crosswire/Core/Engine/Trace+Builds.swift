@@ -23,8 +23,8 @@ extension Trace {
   }
 
   private static func report(_ make: () -> TraceEvent?) {
-    guard !isReporting, let hook, let event = Engine.locked(make) else { return }
+    guard !isReporting, let call, let event = Engine.locked(make) else { return }
     // What the hook resolves is no input of the build that it interrupts.
-    Build.working(for: nil) { $isReporting.withValue(true) { hook(event) } }
+    Build.working(for: nil) { $isReporting.withValue(true) { call(event) } }
   }
 }

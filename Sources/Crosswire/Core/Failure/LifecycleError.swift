@@ -21,11 +21,13 @@ public struct LifecycleError: Error, CustomStringConvertible {
     public static let timedOut: Code = Code(description: "timedOut")
     /// A teardown threw ``LifecycleError/underlyingError``.
     public static let teardownFailed: Code = Code(description: "teardownFailed")
+    /// The scope that was to close belongs to an ancestor, and is still open.
+    public static let stillOpen: Code = Code(description: "stillOpen")
   }
 
   /// The kind of failure.
   public let code: Code
-  /// The module, or for a teardown the dependency.
+  /// The module, the scope, or for a teardown the dependency.
   public let subject: String
   /// What `start` or the teardown threw.
   public let underlyingError: (any Error)?

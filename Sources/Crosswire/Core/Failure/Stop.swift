@@ -29,7 +29,7 @@ package func stop(_ message: String, error: ResolutionError? = nil, at site: Cal
   } else {
     Hooks.$message.withValue(message) { try? fatalErrorClosure?(message, site.fileID, site.line) }
   }
-  ThreadRecord.current.observer?.willStop(message, error)
+  ThreadObserver.current?.willStop(message, error)
   fatalError(message, file: site.fileID, line: site.line)
 }
 

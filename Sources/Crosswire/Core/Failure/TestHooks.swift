@@ -30,11 +30,9 @@ package class ThreadObserver {
 
   package init() {}
 
+  static var current: ThreadObserver? { ThreadRecord.current[.init(index: 1)] }
+
   package func observe(_ body: () -> Void) {
     ThreadRecord.current.with(self, in: .init(index: 1), body)
   }
-}
-
-extension ThreadRecord {
-  var observer: ThreadObserver? { self[Slot(index: 1)] }
 }

@@ -1,9 +1,11 @@
 // The context that a new root starts with.
 extension InjectionContext {
+  typealias Variables = (_ name: String) -> String?
+
   static var executable: String { CommandLine.arguments.first ?? "" }
 
   /// Nil if `CROSSWIRE_CONTEXT` names no context.
-  static func detect(executable: String, environment: (String) -> String?) -> InjectionContext? {
+  static func detect(executable: String = executable, environment: Variables) -> Self? {
     if let name = environment("CROSSWIRE_CONTEXT"), !name.isEmpty {
       return [.live, .test, .preview].first { String(describing: $0) == name.lowercased() }
     }
@@ -15,8 +17,7 @@ extension InjectionContext {
   }
 
   /// Xcode has launched an app for its tests to run in. It starts up before the first of them.
-  static func isTestHost(executable: String = executable, environment: (String) -> String?) -> Bool
-  {
+  static func isTestHost(executable: String = executable, environment: Variables) -> Bool {
     detect(executable: executable, environment: environment) == .test && !isTestRunner(executable)
       && environment("CROSSWIRE_CONTEXT") == nil
   }

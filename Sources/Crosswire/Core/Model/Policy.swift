@@ -37,6 +37,10 @@ package final class Defaults {
     return copy
   }
 
+  func keep(_ lifetime: Lifetime, in scope: ContainerScope? = nil) {
+    (policy.lifetime, policy.scope) = (lifetime, scope)
+  }
+
   func double(for context: InjectionContext) -> Maker? {
     context == .test ? test : context == .preview ? preview : nil
   }

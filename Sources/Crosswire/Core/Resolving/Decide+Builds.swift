@@ -71,7 +71,7 @@ extension Decider {
   private func build(_ argument: Entry.Argument?, floor: Store, along stores: Chain) -> Decision {
     let maker = request.maker(of: outermost, along: chain)
     if let isolation = maker?.isolation, isolation != .none, !System.isMainThread {
-      let (observer, isDeclared) = (ThreadRecord.current.observer, isolation == .declaredMainActor)
+      let (observer, isDeclared) = (ThreadObserver.current, isolation == .declaredMainActor)
       let mayWait = awaited != nil || observer?.noteProperty != nil
       if isDeclared, !mayWait { return fail(.wrongIsolation) }
       let isMainFree = observer?.blocksMainThread != true
@@ -125,23 +125,22 @@ extension Decider {
     if build.depth.steps > 200 || calls > 24 && ThreadRecord.current.isStackNearlyFull {
       return fail(.tooDeep)
     }
-    if let other = build.repeated { return earlyValue(of: other) ?? fail(.cycle) }
+    if let other = original(of: build) { return earlyValue(of: other) ?? fail(.cycle) }
     for store in build.chain { store.holders += 1 }
     build.place(in: floor)
     inputs.forEach(build.add)
     guard build.isAsync else { return .step(.build(build)) }
+    chain.family.asyncBuilds.append(build)
     let wait = Wait(for: build, along: build.chain, path: request.path)
     return .wait(wait.begun(), chain, isStarter: true)
   }
-}
 
-extension Build {
   /// The enclosing build of the same value, which makes a cycle. One that takes an argument may recurse.
-  fileprivate var repeated: Build? {
-    guard startsStep, argument == nil, parent != nil else { return nil }
-    return parent?.enclosing.first {
-      $0.registration === registration && $0.label.id == label.id && $0.container === container
-        && $0.startsStep
+  private func original(of build: Build) -> Build? {
+    guard build.startsStep, build.argument == nil, build.parent != nil else { return nil }
+    return build.parent?.enclosing.first {
+      $0.registration === build.registration && $0.label.id == build.label.id
+        && $0.container === build.container && $0.startsStep
     }
   }
 }

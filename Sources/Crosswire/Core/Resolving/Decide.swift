@@ -60,6 +60,9 @@ struct Decider {
       for input in entry.inputs { caller.recorder?.record(input, along: chain) }
       return give(value, isLasting: entry.state == .live)
     }
+    // An object that is being torn down goes on seeing what it saw. One that stays does not.
+    let isEvicted = Engine.keep(request.property?.anchor?.entry)?.state == .evicted
+    if isEvicted, let departed { return .step(.value(departed)) }
     guard layers != nil else { return refuse(.unregistered) }
     if let insider, let outermost { insider.seen.insert(outermost.id) }
     if request.property?.word == 1 { request.property?.word = 0 }
@@ -89,9 +92,7 @@ struct Decider {
         value, isLasting: entry.state == .live && entry.strong != nil && key.argument == nil)
     case .missing(let floor):
       record()
-      // An object that is being torn down goes on seeing what it saw. One that stays does not.
-      let stays = insider.map { Engine.keep(Ending.current)?.evicted.contains($0.serial) != true }
-      if request.property != nil, stays != true, let departed { return .step(.value(departed)) }
+
       return joinOrBuild(key, floor: floor, along: own)
     }
   }

@@ -80,13 +80,3 @@ extension Request {
     throw refusal
   }
 }
-
-extension Family {
-  /// Fails the test, once for each dependency, if it forbids live values.
-  func reportLiveValue(_ label: Label, at site: CallSite) {
-    let isNew = Engine.locked { reportedLiveValues?.insert(label.id).inserted == true }
-    guard isNew, !(label.otherType is any HarmlessInTests.Type) else { return }
-    let fix = "declare a test default, or override it: \(label.registrationSample)"
-    failTest("this test reached the live value of '\(label)'.", fix: fix, at: site)
-  }
-}

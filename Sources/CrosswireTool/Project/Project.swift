@@ -167,10 +167,14 @@ final class Project {
     guard !Self.systemModules.contains(name) || !importer.target.declaresDependencies else {
       return nil
     }
-    return importable.first { other in
+    let others = importable.filter { other in
       !other.isTest && other.target.kind != .executable
         && (other.package != nil || importer.package == nil)
     }
+    guard others.count > 1 else { return others.first }
+    // Such an import works because the same build makes that module for some other target.
+    let built = declared.reachable(from: Array(declared.reversed.reachable(from: [importer])))
+    return others.first(where: built.contains) ?? others.first
   }
 
   /// What the configuration names, and the project lacks.

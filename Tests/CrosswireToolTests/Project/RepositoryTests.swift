@@ -38,6 +38,25 @@ import Testing
       ])
   }
 
+  @Test func anUndeclaredImportMeansTheModuleOfTheSameBuild() throws {
+    func core(_ file: String) -> FixtureTarget {
+      .init(name: "Core", type: "framework", files: [file])
+    }
+    let folder = try Folder([
+      "All.xcworkspace/contents.xcworkspacedata": workspace("Shop.xcodeproj", "Kits.xcodeproj"),
+      "Shop.xcodeproj/project.pbxproj": pbxproj([
+        .init(name: "Shop", files: ["A.swift"], links: ["Core.framework", "Cart.framework"]),
+        .init(name: "Cart", type: "framework", files: ["Cart.swift"]),
+      ]),
+      "Before.xcodeproj/project.pbxproj": pbxproj([core("Old.swift")]),
+      "Kits.xcodeproj/project.pbxproj": pbxproj([core("Core.swift")]),
+      "A.swift": "import Cart\nshow()",
+      "Cart.swift": "import Core\npublic func show() { print(ledger) }",
+      "Old.swift": "", "Core.swift": Self.need,
+    ])
+    #expect(try folder.report().findings.contains { $0.rule == "unwired" })
+  }
+
   @Test func anXcodeTargetMayImportWhatItsDependenciesBring() throws {
     let folder = try Folder([
       "App.xcodeproj/project.pbxproj": pbxproj(

@@ -114,6 +114,13 @@ import Testing
     try check(["App": Self.app(showing: view, with: more)]).map { "\($0.severity) \($0.rule)" }
   }
 
+  @Test func theAdviceForAMenuNamesItsView() throws {
+    let menus =
+      "struct Menus: Commands { var body: some Commands { CommandMenu(\"\") { Profile() } } }"
+    let app = Self.app(showing: "Text(\"\") }.commands { Menus()", with: menus)
+    #expect(text(try check(["App": app])).contains("note: after 'Profile' at"))
+  }
+
   @Test func theWholeMessage() throws {
     let home = "struct Home: View { var body: some View { Profile() } }"
     #expect(

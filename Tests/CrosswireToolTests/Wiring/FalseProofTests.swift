@@ -101,6 +101,67 @@ import Testing
       class Scenes: UIWindowSceneDelegate { func scene(_ scene: UIScene, willConnectTo session: Session) { wire() } }
       """, "wire()", "work()"
     ),
+    (
+      "final class Boot { func go() { wire() }; func later() -> () -> Void { { [HOLE self] in self?.go() } } }\nBoot().later()(); use()",
+      "", "weak"
+    ),
+    (
+      "final class Boot { func later() -> () -> Void { { [HOLE self] in guard let self else { return }; wire() } } }\nBoot().later()(); use()",
+      "", "weak"
+    ),
+    (
+      "var own = Container(), other = Container()\nown.register(API.self) { _ in API() }; HOLE; _ = own.resolve(API.self)!",
+      "work()", "swap(&own, &other)"
+    ),
+    (
+      """
+      class Flow { let own = Container(); func wire() { own.register(API.self) { _ in API() } }; func run() { _ = own.resolve(API.self)! } }
+      var flows: [Flow] = []
+      func add() { flows.append(Flow()) }
+      HOLE { add() }
+      let first: Flow = flows[0], last: Flow = flows[flows.count - 1]
+      first.wire(); last.run()
+      """, "do", "for _ in 0..<2"
+    ),
+    (
+      "func name() -> String { wire(); return \"\" }\nHOLE; use()", "print(name())",
+      "logger.debug(name())"
+    ),
+    (
+      "func name() -> String { wire(); return \"\" }\nHOLE; use()", "_ = names[name()]",
+      "_ = names[0, default: name()]"
+    ),
+    (
+      """
+      struct Row: Decodable { init(from decoder: Decoder) throws { use() } }
+      struct Page: Decodable { let rows: [Row] }
+      HOLE; _ = try JSONDecoder().decode([Page].self, from: data); wire()
+      """, "wire()", "work()"
+    ),
+    (
+      "class Badge: UIView { override func layoutSubviews() { use() } }\nHOLE; Badge().layoutIfNeeded(); wire()",
+      "wire()", "work()"
+    ),
+    ("container.register(API.self) { _ in HOLE }; use()", "API()", "fatalError()"),
+    (
+      """
+      class Home: UIViewController { let api = container.resolve(API.self)! }
+      @main class Delegate: UIApplicationDelegate {
+        func application(_ app: UIApplication, didFinishLaunchingWithOptions options: Options?) -> Bool {
+          HOLE; window?.rootViewController = storyboard.instantiateInitialViewController(); wire()
+        }
+      }
+      """, "wire()", "work()"
+    ),
+    (
+      """
+      @main class Delegate: UIApplicationDelegate {
+        func applicationDidFinishLaunching(_ app: UIApplication) { wire() }
+        func application(_ app: UIApplication, HOLE options: Options?) -> Bool { true }
+        func applicationDidBecomeActive(_ app: UIApplication) { use() }
+      }
+      """, "willFinishLaunchingWithOptions", "didFinishLaunchingWithOptions"
+    ),
   ])
   func aRegistrationMustHaveRun(code: String, sound: String, faulty: String) throws {
     try expectProof(of: LaunchTests.head + code, with: sound, not: faulty)
@@ -127,6 +188,22 @@ import Testing
   func onesOwnContainerMustStillHoldIt(code: String, sound: String, faulty: String) throws {
     try expectProof(
       of: Self.ownContainer + code + "\n_ = try DI.get(API.self)", with: sound, not: faulty)
+  }
+
+  @Test func aStructsCopyMissesWhatIsRegisteredAfterIt() throws {
+    let code = """
+      final class API {}
+      struct Locator {
+        var all: [String: Any] = [:]
+        mutating func add<T>(_ value: T) { all["\\(T.self)"] = value }
+        func get<T>(_ type: T.Type) -> T { all["\\(type)"] as! T }
+      }
+      func run() { var locator = Locator(); HOLE.get(API.self) }
+      run()
+      """
+    try expectProof(
+      of: code, with: "locator.add(API()); _ = locator",
+      not: "let copy = locator; locator.add(API()); _ = copy")
   }
 
   @Test func aForcedFactoryMustNotGiveNil() throws {
@@ -192,6 +269,30 @@ import Testing
       enum Tab: CaseIterable { case one; var view: some View { HOLE } }
       struct Home: View { var body: some View { ForEach(Tab.allCases, id: \\.self, content: \\.view) } }
       """, "Editor()", "Profile()"
+    ),
+    (
+      "struct Home: View { let own: HOLE; var body: some View { Editor().environment(own) } }",
+      "Draft", "Draft?"
+    ),
+    (
+      """
+      extension View { func detached() -> some View { environment(HOLE) } }
+      struct Home: View { var body: some View { Editor().detached() } }
+      """, "\\.locale, .current", "\\.self, EnvironmentValues()"
+    ),
+    (
+      "struct Home: View { var body: some View { Text(\"\").HOLE AnyView(Editor())) } }",
+      "overlay(", "preference(key: Overlay.self, value:"
+    ),
+    (
+      "struct Home: View { var body: some View { Table(rows) { HOLE(\"\") { Editor() } } } }",
+      "Section", "TableColumn"
+    ),
+    (
+      """
+      extension View { func wrapped() -> some View { HOLE { self } } }
+      struct Home: View { var body: some View { NavigationLink("", destination: Profile()).environmentObject(Account()).wrapped() } }
+      """, "VStack", "NavigationStack"
     ),
   ])
   func aViewMustBeShownBelowItsProvider(home: String, sound: String, faulty: String) throws {

@@ -128,6 +128,53 @@ import Testing
     #expect(try outcome(code).isEmpty == isProven)
   }
 
+  /// The system may launch the app in the background for each of these.
+  @Test(arguments: [
+    (
+      "let tracker = Tracker()",
+      "class Tracker: NSObject, CLLocationManagerDelegate { func locationManager(_ manager: Manager) { use() } }"
+    ),
+    ("", "struct Refresh: AppIntent { func perform() { use() } }"),
+  ])
+  func aScenesWiringServesNothingThatRunsWithoutIt(property: String, more: String) throws {
+    func outcome(inApp: String, inScene: String) throws -> [String] {
+      try self.outcome(
+        """
+        @main class Delegate: UIApplicationDelegate {
+          \(property)
+          func applicationDidFinishLaunching(_ app: UIApplication) { \(inApp) }
+        }
+        class Scenes: UIWindowSceneDelegate {
+          let screen = Screen()
+          func scene(_ scene: UIScene, willConnectTo session: Session) { \(inScene) }
+        }
+        class Screen: NSObject { @objc func tapped() { _ = container.resolve(API.self)! } }
+        \(more)
+        """)
+    }
+    #expect(try outcome(inApp: "wire()", inScene: "") == [])
+    #expect(try outcome(inApp: "", inScene: "wire()") == ["note unproven"])
+  }
+
+  @Test(arguments: [
+    ("window = UIWindow(); window?.tintColor = .red", true),
+    ("let new = UIWindow(); self.window = new", true),
+    ("window = UIWindow(); hide()", false), ("window = UIWindow(); window = other", false),
+    ("window = Window(file: name)", false),
+  ])
+  func aPropertyThatWasJustSetIsNotNil(setup: String, isProven: Bool) throws {
+    let code = """
+      class Window { init?(file: String) {} }
+      class Scenes: UIWindowSceneDelegate {
+        var window: UIWindow?
+        func hide() { window = nil }
+        func scene(_ scene: UIScene, willConnectTo session: Session) { \(setup); guard let window else { return }; wire() }
+        func sceneDidBecomeActive(_ scene: UIScene) { use() }
+      }
+      """
+    #expect(try outcome(launch: "", code).isEmpty == isProven)
+  }
+
   @Test func codeMayLookWhetherItHasYetToRegister() throws {
     let launch = "if container.resolve(API.self) == nil { wire() }"
     #expect(try outcome(launch: launch, "") == [])

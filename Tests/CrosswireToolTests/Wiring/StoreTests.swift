@@ -117,6 +117,40 @@ import Testing
     #expect(try outcome(code) == expected)
   }
 
+  @Test(arguments: [
+    "ObjectIdentifier(T.self)", #"String(describing: type).components(separatedBy: ".").last!"#,
+  ])
+  func aHelperMayMakeTheKey(key: String) throws {
+    let code = """
+      enum DI {
+        static var all: [AnyHashable: Any] = [:]
+        static func key<T>(for type: T.Type) -> AnyHashable { \(key) }
+        static func add<T>(_ value: T) { all[key(for: T.self)] = value }
+        static func get<T>() -> T { all[key(for: T.self)] as! T }
+      }
+      DI.add(Books() as Ledger)
+      let ledger: Ledger = DI.get(), mailer: Mailer = DI.get()
+      """
+    #expect(try outcome(code) == ["error unwired Mailer"])
+  }
+
+  @Test func anUnusedNeedIsServedByEitherDictionary() throws {
+    let code = """
+      enum DI {
+        static var makers: [String: () -> Any] = [:], values: [String: Any] = [:]
+        static func add<T>(_ type: T.Type, _ make: @escaping () -> T) { makers["\\(type)"] = make }
+        static func get<T>(_ type: T.Type) -> T {
+          if let make = makers["\\(type)"] { return make() as! T }
+          return values["\\(type)"] as! T
+        }
+      }
+      func unused() { _ = DI.get(Ledger.self); _ = DI.get(Mailer.self) }
+      DI.add(Ledger.self) { Books() }
+      DI.get(Ledger.self)
+      """
+    #expect(Set(try outcome(code)) == ["note unproven Mailer"])
+  }
+
   @Test func aNilIsAValueOfAnOptionalType() throws {
     let code = """
       enum Injector {

@@ -166,9 +166,10 @@ extension SkeletonWriter {
     ) {
       node(.block) {
         for capture in signature?.capture?.items ?? [] {
-          guard let value = capture.initializer?.value else { continue }
-          node(.variable, capture.name.plainText, traits: .isConstant) {
-            node(.initial) { write(value) }
+          let (name, isWeak) = (capture.name.plainText, capture.specifier?.specifier.text == "weak")
+          guard isWeak || capture.initializer != nil else { continue }
+          node(.variable, name, traits: isWeak ? [.isConstant, .isWeak] : .isConstant) {
+            node(.initial) { (capture.initializer?.value).map(write) ?? node(.name, name) }
           }
         }
         write(items: closure.statements)

@@ -37,7 +37,10 @@ enum MissingEnvironment: Rule {
           builds.isSuperset(of: app.program.builds) || app.app.target.deployment.certainty != .each
           ? "the app '\(app.app.name)'" : builds.text(of: app)
         let root = way.lastIndex { if case .root = $0.kind { true } else { false } } ?? 0
-        let top = way[root...].dropFirst().first { $0.title != nil } ?? way[root]
+        let top =
+          way[root...].dropFirst().first {
+            $0.title != nil && $0.decl?.inherits(fromAnyOf: ["App", "Commands"]) != true
+          } ?? way[root]
         let modifier = property.providingModifier
         let variable = String(type.lastComponent.prefix { $0 != "<" }).lowerCamelCased
         return app.violation(

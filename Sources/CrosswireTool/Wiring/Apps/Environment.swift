@@ -149,9 +149,14 @@ final class Environment {
       }
     }
     passes = [:]
-    if onSureWays, let type {
-      let below = graph.views(below: graph.order.filter { $0.mayProvide(type) })
+    let providers = type.map { type in graph.order.filter { $0.mayProvide(type) } } ?? []
+    if onSureWays, type != nil {
+      let below = graph.views(below: providers)
       served = (Set(below.map(\.site)), Set(below.compactMap(\.decl)))
+    } else {
+      starts += providers.filter(\.mayRemove).flatMap { [$0] + graph.contents(below: $0) }.map {
+        ($0, .all)
+      }
     }
     return spread(from: starts, lacking: type, by: modifier, onSureWays: onSureWays)
   }
@@ -236,10 +241,14 @@ final class Environment {
 
   private func reason(on way: [View], for type: TypeRef) -> String {
     let names = way.compactMap(\.title).asPath
+    if way.contains(where: { $0.mayRemove && $0.mayProvide(type.optional) }) {
+      return "'environment' is given a value that may be nil or may lack it, on the way \(names)"
+    }
     guard case .root = way[0].kind else {
       let first = way.compactMap(\.title).first ?? ""
       return "it is not clear where '\(first)' is shown, on the way \(names)"
     }
+    if way[0].isDoubtful { return "the first view may not pass it on, on the way \(names)" }
     let isUnknown = way.contains {
       if case .provider(let type) = $0.kind { !type.isExact } else { false }
     }

@@ -118,6 +118,9 @@ final class Judge {
     let builds = need.builds.filter { flow.has($0.registration) }
     let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
     if factories.contains(where: need.mayStopOnNil) { return .unproven("its factory may give nil") }
+    if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
+      return .unproven("its factory stops the program")
+    }
     let serving = builds.map(\.registration)
     let kept =
       serving.map(\.keeping).filter { $0 != .unspecified } + [
@@ -174,7 +177,7 @@ final class Judge {
   /// Nothing can fail where the app never gets. Such a need counts as proven only if it would be served,
   /// and one that other apps share is otherwise not this one's at all.
   private func judge(unused need: Need) -> Judgement? {
-    let isServed = need.targets.contains { target in
+    let isServed = (need.targets + need.earlier).contains { target in
       program.linker.registrations(serving: target.key).contains {
         $0.match == .yes && program.reach.runs($0.registration)
       }

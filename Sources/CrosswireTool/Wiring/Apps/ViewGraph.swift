@@ -115,22 +115,29 @@ final class ViewGraph {
       }
     }
     children.merge(adopted) { $0 + $1 }
-    for stack in order where stack.isStack { addDestinations(to: stack) }
+    order.forEach(addDestinations)
   }
 
   /// All that these may show. For one that is inside a modifier, that is the content of each call of it.
   func views(below start: [View]) -> [View] {
-    var contents: [View: [View]] = [:]
-    for view in order {
-      if case .modified(let content, let hole) = view.kind {
-        contents[hole, default: []] += content
-      }
-    }
     let outsideCalls = start.closed { view in
       if case .modified(let content, _) = view.kind { return content }
       return (children[view] ?? []) + (contents[view] ?? [])
     }
     return outsideCalls.closed { children[$0] ?? [] }
+  }
+
+  /// For a view inside a modifier: the content of each call of that modifier, if it shows it.
+  func contents(below view: View) -> [View] { holes(below: [view]).flatMap { contents[$0] ?? [] } }
+
+  /// By the hole that stands for them.
+  private lazy var contents: [View: [View]] = order.reduce(into: [:]) { all, view in
+    if case .modified(let content, let hole) = view.kind { all[hole, default: []] += content }
+  }
+
+  private func holes(below start: [View]) -> [View] {
+    start.closed { if case .modified(let content, _) = $0.kind { content } else { $0.children } }
+      .filter { contents[$0] != nil }
   }
 
   /// It is the view's initializer, or a member of the view that this surely calls.
@@ -142,12 +149,24 @@ final class ViewGraph {
     }.contains { $0.initializedType === view }
   }
 
-  private func addDestinations(to stack: View) {
-    let link = View(site: stack.site)
-    let below = stack.children.closed { $0.isStack ? [] : children[$0] ?? [] }
-    link.isDoubtful = true
-    children[link] = below.filter { if case .destination = $0.kind { true } else { false } }
-    children[stack]?.append(link)
+  /// For a stack, or the call of a modifier that puts its content into one.
+  private func addDestinations(to view: View) {
+    func link(toDestinationsIn content: [View]) -> View {
+      let (link, below) = (
+        View(site: view.site), content.closed { $0.isStack ? [] : children[$0] ?? [] }
+      )
+      link.isDoubtful = true
+      children[link] = below.filter { if case .destination = $0.kind { true } else { false } }
+      return link
+    }
+    if view.isStack {
+      let link = link(toDestinationsIn: view.children)
+      children[view]?.append(link)
+    } else if case .modified(let content, let hole) = view.kind,
+      holes(below: view.children.closed(under: \.children).filter(\.isStack)).contains(hole)
+    {
+      view.kind = .modified(content: content + [link(toDestinationsIn: content)], hole: hole)
+    }
   }
 
   /// Those that a view's code makes, and that are then somewhere inside it.

@@ -34,6 +34,8 @@ final class Need: Identity {
   struct Build {
     let registration: Registration
     let factory: Procedure?
+    /// In its place, where it is not known which of several closures the registration was given.
+    let candidates: [Procedure]
     /// Run once the value exists.
     let finishing: [Procedure]
     let match: Key.Match
@@ -157,6 +159,8 @@ final class View: Identity {
   var isGuarded: Bool = false
   /// It is one case of a router.
   var isRoute: Bool = false
+  /// For a provider: it may also take away what is provided above it.
+  var mayRemove: Bool = false
   /// The name of the property that presents it, if it is a sheet or the like.
   var flag: String?
 

@@ -3,6 +3,8 @@ final class Procedure: Identity {
   enum Body: Hashable {
     /// The start of the app, and then what the system may call of types that no code makes.
     case launch, system
+    /// A storyboard makes a controller whose type the code does not say.
+    case anyScreen
     /// A function, an initializer or a getter.
     case member(Member)
     case setter(Member)
@@ -13,8 +15,9 @@ final class Procedure: Identity {
     case setUp(Object)
     /// Code that was not read makes a value of the type.
     case madeOutside(TypeDecl)
-    /// A property of this name is read, on a value whose type is not known.
-    case anyProperty(String)
+    /// A property of this name is read, on a value whose type is not known. `reader` is the type whose
+    /// code does so, if it has such a property itself.
+    case anyProperty(String, reader: TypeDecl?)
     /// A member that nothing was seen to use.
     case unused(Member)
   }
@@ -121,6 +124,8 @@ struct Step {
     case escape(Procedure, racing: Site? = nil)
     /// What the system calls when the app has launched.
     case later(Procedure)
+    /// From here on the app has a window. In the background it runs without one.
+    case connectScene
     /// It escapes unless something is seen to consume it.
     case closure(Closure)
     /// Of a property that SwiftUI's environment fills, perhaps on a view that other code has just made.
@@ -138,6 +143,7 @@ struct Step {
   let reach: Reach
   /// It lies under a test of something that the code was given.
   let isGuarded: Bool
+  let isInLoop: Bool
 }
 
 enum Effect {

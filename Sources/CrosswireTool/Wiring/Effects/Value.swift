@@ -206,6 +206,8 @@ final class Object: Identity {
   /// It has its own properties, apart from those of the type's other instances.
   var isDistinct: Bool = false
   var isContainer: Bool = false
+  /// It is a container that is a struct, and has a copy that its registrations may not reach.
+  var isCopied: Bool = false
   /// A container keeps a factory in it, which runs only for the needs that it serves.
   var isEntry: Bool = false
   /// It was given views, or closures that may make some.

@@ -10,19 +10,22 @@ extension Flow {
     var isCertain: Bool = true
     /// On the worst way.
     var failure: Effect.Failure = .uncaught
+    /// On every way here, the first window's scene is connected before the system next calls.
+    var hasScene: Bool = false
 
     /// Beyond a step that is only so sure to run. One that is guessed may lie inside any override.
     func passing(_ reach: Reach, all: Bits) -> State {
-      State(
-        must: must, may: may, overridden: reach <= .guessed ? all : overridden,
-        isCertain: isCertain && reach == .certain, failure: failure)
+      var state = self
+      state.overridden = reach <= .guessed ? all : overridden
+      state.isCertain = isCertain && reach == .certain
+      return state
     }
 
     /// After one branch or the other.
     func joined(_ other: State) -> State {
       State(
         must: must & other.must, may: may | other.may, overridden: overridden | other.overridden,
-        isCertain: isCertain, failure: failure)
+        isCertain: isCertain, failure: failure, hasScene: hasScene || other.hasScene)
     }
 
     /// Where two ways from the start come together.
@@ -31,7 +34,7 @@ extension Flow {
         must: must & other.must,
         may: !isCertain ? other.may : other.isCertain ? may & other.may : may,
         overridden: overridden & other.overridden, isCertain: isCertain || other.isCertain,
-        failure: max(failure, other.failure))
+        failure: max(failure, other.failure), hasScene: hasScene && other.hasScene)
     }
   }
 }

@@ -12,8 +12,9 @@ final class Flow {
   private let relevant: Set<Procedure>
   private var entries: [Procedure: State] = [:]
   private var pending: Set<Procedure> = []
-  /// What holds from the end of launch on.
+  /// What holds from the end of launch on, and from the end of a launch that connects no scene.
   private var afterLaunch: Bits
+  private var inBackground: Bits
   /// What may be taken away, or be missing from a new container, before deferred code runs.
   private var lostLater: Bits
   private var promises: [Procedure: Bits?] = [:]
@@ -23,7 +24,7 @@ final class Flow {
     served: Set<Need> = []
   ) {
     (self.builds, self.facts, self.reach, self.relevant) = (builds, facts, reach, relevant)
-    (afterLaunch, lostLater) = (facts.none, facts.none)
+    (afterLaunch, inBackground, lostLater) = (facts.none, facts.none, facts.none)
     let procedures = reach.procedures.filter {
       relevant.contains($0) && !reach.builds(of: $0).isDisjoint(with: builds)
     }
@@ -40,10 +41,14 @@ final class Flow {
       lostLater = lostLater | (facts.all - summary.high.must)
     }
     afterLaunch = summaries.apply(reach.roots[0], to: start).must - lostLater
+    inBackground = afterLaunch
+    summaries.run(reach.roots[0], from: start) { step, state in
+      if case .connectScene = step.action { self.inBackground = self.inBackground & state.must }
+    }
     lostLater = lostLater | (unmade - afterLaunch)
     enter(reach.roots[0], start)
     for root in reach.roots.dropFirst() {
-      enter(root, State(must: afterLaunch, may: facts.all, overridden: facts.all))
+      enter(root, State(must: inBackground, may: facts.all, overridden: facts.all))
     }
     while !pending.isEmpty {
       for procedure in procedures.reversed() where pending.remove(procedure) != nil {
@@ -138,12 +143,10 @@ final class Flow {
         enter(edge.callee, state.passing(edge.reach, all: facts.all))
       }
     case .later(let callee):
-      let must = ((state.must | promised) - lostLater) | afterLaunch
-      enter(
-        callee,
-        State(
-          must: must, may: facts.all, overridden: state.overridden,
-          isCertain: step.reach != .doubtful))
+      let launched = state.hasScene ? afterLaunch : inBackground
+      (state.must, state.may) = (((state.must | promised) - lostLater) | launched, facts.all)
+      (state.isCertain, state.failure) = (step.reach != .doubtful, .uncaught)
+      enter(callee, state)
     case .escape, .closure:
       // A closure that nothing is seen to call may be called from inside any override.
       if case .closure = step.action { state.overridden = facts.all }

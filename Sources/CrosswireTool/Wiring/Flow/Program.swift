@@ -72,6 +72,7 @@ final class Program: @unchecked Sendable {
     interpreter.madeBySystem =
       app == nil ? [] : unmadeSystemTypes(Reachability(from: [launch], in: builds))
     let system = interpreter.procedure(.system)
+    interpreter.schedule(interpreter.procedure(.anyScreen))
     linker.settle()
     reach = Reachability(from: [launch, system], in: builds)
     for procedure in reach.procedures {
@@ -97,13 +98,8 @@ final class Program: @unchecked Sendable {
       let isSystems =
         decl.kind == .class
         && decl.lineage.contains { $0.isSystemClass || $0.isForeign && hasHooks }
-      // The system finds intents and the like by their conformance.
-      let isFound = decl.lineage.contains {
-        $0.isForeign
-          && ["Intent", "Provider", "Query", "Command"].contains(where: $0.name.hasSuffix)
-          && $0.name != "PreviewProvider"
-      }
-      return (isSystems || isFound) && interpreter.relevance.has(decl) && !made.contains(decl)
+      return (isSystems || decl.isFoundByConformance) && interpreter.relevance.has(decl)
+        && !made.contains(decl)
         && !decl.subtypes.contains(where: made.contains)
     }
   }

@@ -4,6 +4,7 @@ final class Reachability {
     let callee: Procedure
     let builds: Builds
     let reach: Reach
+    let isInLoop: Bool
     var isOnce: Bool = false
     /// It may run when its caller has long returned.
     var isDeferred: Bool = false
@@ -80,7 +81,8 @@ final class Reachability {
   func edges(of step: Step) -> [Edge] {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
       var edge = Edge(
-        callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach))
+        callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach),
+        isInLoop: step.isInLoop)
       switch step.action {
       case .once: edge.isOnce = true
       case .escape, .closure: edge.isDeferred = true
@@ -107,6 +109,7 @@ final class Reachability {
         found += ([build.factory].compactMap { $0 } + build.finishing).map {
           edge($0, reach, builds)
         }
+        found += build.candidates.map { edge($0, .doubtful, builds) }
         if isSure { later.formUnion(builds) }
       }
       let isReplaced = need.builds.contains { runs($0.registration) }
@@ -156,7 +159,8 @@ final class Reachability {
   /// One place may make many containers, which are not told apart. So a registration is sure to reach
   /// the one that is later asked only if it is a part of making it.
   func isSure(_ registration: Registration, toReach container: Object) -> Bool {
-    makers[container]?.contains(registration.procedure) == true
+    guard !container.isCopied else { return false }
+    return makers[container]?.contains(registration.procedure) == true
       || !outside(makingOf: container).contains(registration.procedure)
   }
 
@@ -170,7 +174,7 @@ final class Reachability {
       while seen.insert(current).inserted, let ways = callers[current], !ways[0].edge.isOnce {
         var builds = Builds()
         for way in ways {
-          guard builds.isDisjoint(with: way.edge.builds) else { return current }
+          guard builds.isDisjoint(with: way.edge.builds), !way.edge.isInLoop else { return current }
           builds.formUnion(way.edge.builds)
         }
         current = ways[0].caller

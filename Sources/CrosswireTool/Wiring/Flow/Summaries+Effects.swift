@@ -68,13 +68,10 @@ extension Summaries {
       let end = run(inner, inside, visit)
       defer { exits[.throw] = outer }
       // What was registered before an error is still there after it.
-      return (end ?? (failure == .uncaught ? nil : exits[.throw])).map {
-        State(
-          must: $0.must, may: $0.may | (exits[.throw]?.may ?? facts.none),
-          overridden: $0.overridden,
-          isCertain: state.isCertain,
-          failure: state.failure)
-      }
+      guard var after = end ?? (failure == .uncaught ? nil : exits[.throw]) else { return nil }
+      after.may = after.may | (exits[.throw]?.may ?? facts.none)
+      (after.isCertain, after.failure) = (state.isCertain, state.failure)
+      return after
     case .providing(let containers, let inner):
       guard var end = run(inner, state, visit) else { return nil }
       let own = facts.bits(of: facts.made(containers))
@@ -133,6 +130,7 @@ extension Summaries {
       }
     case .escape, .closure:
       for edge in reach.edges(of: step) { state = state.joined(apply(edge.callee, to: given)) }
+    case .connectScene: state.hasScene = true
     case .read, .view, .blindHost, .miss: break
     }
     return state

@@ -13,11 +13,14 @@ final class Evaluator {
     var isGuarded: Bool = false
     var hasLeftWhileGuarded: Bool = false
     var isRoute: Bool = false
+    var isInLoop: Bool = false
     /// The lookups that gave nil, with no other condition since.
     var absent: [Need] = []
     /// Nothing else than their giving nil leads here.
     var isOnlyWhenAbsent: Bool = false
     var present: [Need] = []
+    /// The property that has just been given an object, with no other code run since.
+    var filled: String?
     /// What is registered here lasts only for a piece of work.
     var isPassing: Bool = false
   }
@@ -64,6 +67,7 @@ final class Evaluator {
     switch context.body {
     case .launch: launch()
     case .system: makeWhatTheSystemMay()
+    case .anyScreen: makeAnyScreen()
     case .member(let member), .setter(let member):
       scope = self.scope(of: member, this: context.this, bindings: context.bindings)
       result = enter(member, context.arguments, isSetter: context.body == .setter(member))
@@ -75,7 +79,7 @@ final class Evaluator {
       result = enter(closure, context.arguments)
     case .setUp(let object): setUp(object)
     case .madeOutside(let decl): makeFromOutside(decl)
-    case .anyProperty(let name): result = readAnyProperty(named: name)
+    case .anyProperty(let name, let reader): result = readAnyProperty(named: name, by: reader)
     case .unused(let member): use(member)
     }
     (procedure.effects, procedure.steps) = (effects, steps)
@@ -91,7 +95,7 @@ final class Evaluator {
     let step = Step(
       action: action, builds: course.builds,
       reach: min(reach, course.reach, course.mayHaveLeft ? .likely : .certain),
-      isGuarded: course.isGuarded || course.hasLeftWhileGuarded)
+      isGuarded: course.isGuarded || course.hasLeftWhileGuarded, isInLoop: course.isInLoop)
     steps.append(step)
     effects.append(.step(step))
   }

@@ -71,9 +71,10 @@ final class Linker {
   func build(_ registration: Registration, match: Key.Match, arguments: [Value]) -> Need.Build {
     let source = registration.original ?? registration
     let container = arguments.first ?? .unknown
-    let factory =
-      source.isInstance
-      ? nil : source.factory.closures.first.map { interpreter.procedure(of: $0, with: arguments) }
+    let factories = (source.isInstance ? [] : source.factory.closures).map {
+      interpreter.procedure(of: $0, with: arguments)
+    }
+    let factory = factories.count == 1 ? factories[0] : nil
     if let made = factory?.result.value.objects, made.count == 1 {
       source.implementation = made[0].decl
     }
@@ -81,7 +82,8 @@ final class Linker {
       interpreter.procedure(of: $0, with: [container, Value(source.key.type)])
     }
     return Need.Build(
-      registration: registration, factory: factory, finishing: finishing, match: match)
+      registration: registration, factory: factory, candidates: factory == nil ? factories : [],
+      finishing: finishing, match: match)
   }
 
   private func link(_ need: Need) {

@@ -5,7 +5,7 @@ final class Relevance {
   private var numbers: [Unit: [Int32]] = [:]
   private var ids: [String: Int32] = [:]
   private var isRelevant: [Bool] = []
-  /// The names of the libraries' types, of the team's own containers, and of views.
+  /// The names of the libraries' types, of the team's own containers, of views, and of what is decoded.
   private var isFollowed: [Bool] = []
   /// The names of what registers or resolves the type that it is given.
   private var isHelper: [Bool] = []
@@ -28,7 +28,9 @@ final class Relevance {
     let seeds =
       helpers.map(\.name) + containers.flatMap(\.stores).map(\.name)
       + containers.filter(\.isModel).map(\.name)
-    let views = ["EnvironmentObject", "environmentObject", "environment"]
+    let views =
+      ["EnvironmentObject", "environmentObject", "environment"]
+      + SDKRole.unarchiving.rawValue.words.filter { $0.hasSuffix("Controller") }
     for name in seeds + views + symbols.decls.map(\.name) { _ = id(name) }
     isHelper = Array(repeating: false, count: ids.count)
     (isRelevant, isFollowed) = (isHelper, isHelper)
@@ -38,7 +40,9 @@ final class Relevance {
     findHelpers(among: own.filter { !$0.generics.isEmpty || $0.owner?.stores.isEmpty == false })
     // A macro makes the reducers that others name.
     relevantTypes = Set(symbols.decls.filter { $0.traits.contains(.isReducer) })
-    for decl in symbols.decls where decl.isView { isFollowed[Int(id(decl.name))] = true }
+    for decl in symbols.decls where decl.isView || decl.isDecodable {
+      isFollowed[Int(id(decl.name))] = true
+    }
     for alias in symbols.decls where alias.kind == .alias {
       for part in alias.node?.descendants.dropFirst().filter(\.kind.isType) ?? [] {
         aliases[part.text, default: []].append(alias.name)
@@ -56,14 +60,15 @@ final class Relevance {
     decl.kind == .struct && !decl.isDecodable && !isCalled(decl.name)
   }
 
-  /// Whether any code calls something of this name.
+  /// Whether any code calls something of this name, or names its initializer.
   func isCalled(_ name: String) -> Bool { ids[name].map(called.contains) == true }
 
   private lazy var called: Set<Int32> = Set(
     numbers.flatMap { unit, numbers in
       let records = unit.root.skeleton.records
       return zip(records, records.dropFirst()).compactMap {
-        $0.kind == .call ? numbers[Int($1.text)] : nil
+        $0.kind == .call || $0.kind == .member && numbers[Int($0.text)] == ids["init"]
+          ? numbers[Int($1.text)] : nil
       }
     })
 

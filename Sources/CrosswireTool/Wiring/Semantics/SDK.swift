@@ -7,6 +7,13 @@ enum SDKRole: String, CaseIterable {
     sync withLock withLockUnchecked withValue withCriticalRegion assumeIsolated autoreleasepool \
     withAnimation performAndWait withExtendedLifetime Result
     """
+  /// It may never evaluate its arguments, as a logger does.
+  case deferring = "trace verbose debug info notice warning error critical"
+  /// It makes an object from a storyboard or a nib.
+  case unarchiving = """
+    instantiate instantiateViewController instantiateInitialViewController instantiateController \
+    instantiateInitialController loadNibNamed
+    """
   /// It gives its closure the elements of its receiver, or of its first argument.
   case iterating = """
     forEach map compactMap flatMap filter first last contains allSatisfy sorted firstIndex count min \
@@ -27,6 +34,8 @@ enum SDKRole: String, CaseIterable {
   case scene = "WindowGroup Window Settings MenuBarExtra DocumentGroup ImmersiveSpace UtilityWindow"
   /// It starts a tree of views, though it has no `rootView`.
   case renderer = "ImageRenderer UIHostingConfiguration"
+  /// It hands its views to another view, which shows them.
+  case forwarding = "preference anchorPreference"
 
   static let byName: [String: SDKRole] = Dictionary(
     uniqueKeysWithValues: allCases.flatMap { role in role.rawValue.words.map { ($0, role) } })
@@ -73,6 +82,34 @@ extension TypeDecl {
   var isQueueOrLock: Bool { name.contains("Queue") || name.contains("Lock") }
   /// Its list makes it, so no code is seen to.
   var isCell: Bool { lineage.contains { $0.isSystemClass && $0.name.hasSuffix("Cell") } }
+  var isController: Bool { isConcrete && inheritsForeign(endingIn: ["Controller"]) }
+  /// None of its initializers gives nil. Of the SDK's types, that is known only for a few.
+  var isAlwaysMade: Bool {
+    isForeign
+      ? inheritsForeign(endingIn: ["Window", "NavigationController", "TabBarController"])
+      : kind != .enum && isConcrete
+        && !members(named: "init").contains { $0.traits.contains(.isFailable) }
+  }
+
+  var isWindowSceneDelegate: Bool { inherits(fromAnyOf: Self.windowSceneDelegates) }
+  static let windowSceneDelegates: [String] = ["UIWindowSceneDelegate"]
+  var isSceneDelegate: Bool { kind == .class && inheritsForeign(endingIn: ["SceneDelegate"]) }
+
+  /// The system finds intents and the like by their protocols.
+  var isFoundByConformance: Bool {
+    inheritsForeign(endingIn: ["Intent", "Provider", "Query", "Command", "SceneDelegate"])
+      && !inherits(fromAnyOf: ["PreviewProvider"])
+  }
+
+  /// The system may start the app for it alone, as for an intent or for CarPlay's scene.
+  var needsNoWindow: Bool {
+    isFoundByConformance && !isController && !isWindowSceneDelegate
+  }
+
+  private func inheritsForeign(endingIn endings: [String]) -> Bool {
+    lineage.contains { $0.isForeign && endings.contains(where: $0.name.hasSuffix) }
+  }
+
   /// It is shown at each control below the place where it is set, and so with what is provided there.
   var isStyle: Bool { lineage.contains { $0.isViewProtocol && $0.name.hasSuffix("Style") } }
   var isDynamicProperty: Bool { isConcrete && inherits(fromAnyOf: ["DynamicProperty"]) }
@@ -86,13 +123,53 @@ extension TypeDecl {
   }
 }
 
+// When the system calls a member, going by its name.
+extension Member {
+  /// A storyboard calls it as it makes the object.
+  var unarchives: Bool { name == "awakeFromNib" || name == "init" && labels == ["coder"] }
+  var loadsView: Bool {
+    ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"].contains(name)
+  }
+  var takesUIApplication: Bool { parameters.first?.annotation?.text == "UIApplication" }
+
+  /// State is restored, and AppKit opens the documents that it starts with, before launch has finished.
+  var mayPrecedeLaunch: Bool {
+    let restoring = ["shouldrestore", "restorablestate", "restorationidentifier"]
+    return takesUIApplication
+      ? labels.contains { $0.hasStem(of: restoring) }
+      : name == "application" && labels.last?.hasPrefix("open") == true
+  }
+
+  /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
+  /// Showing a controller loads it at once. The language may call its own at any time, and a superclass
+  /// its overrides, but those of a delegate wait for their events.
+  var earlyReach: Reach? {
+    if ["loadView", "viewDidLoad"].contains(name) { return .likely }
+    let implicit = ["deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode"]
+    let isHook =
+      traits.contains(.isOverride) && !["application", "scene"].contains(where: name.hasPrefix)
+    return isHook || isDynamicLookup || implicit.contains(name) ? .doubtful : nil
+  }
+}
+
 extension Call {
   var role: SDKRole? { SDKRole.byName[name] }
+
+  var takesAutoclosure: Bool {
+    role == .deferring || name == "StateObject"
+      || name == Node.subscriptName && labels.last == "default"
+  }
 
   func takesAction(at index: Int) -> Bool {
     name == "Button"
       ? index == labels.firstIndex(of: "action") ?? labels.firstIndex(of: Node.trailing)
       : labels[index] == Node.trailing && role == .action
+  }
+
+  /// Apple does not say so, but apps report it of a table's cells and a context menu's preview.
+  func mayLoseEnvironment(at index: Int) -> Bool {
+    role == .forwarding || name == "TableColumn"
+      || name == "contextMenu" && labels[index] == "preview"
   }
 
   func showsDestination(at index: Int) -> Bool {

@@ -63,6 +63,16 @@ extension Evaluator {
     scope.locals[index].value = value
   }
 
+  /// An `inout` argument. The callee may put another container in its place.
+  func lend(_ target: Node, expected: TypeRef, at node: Node) -> Value {
+    let lent = value(target, expected: expected)
+    loosenVariables(in: node)
+    if lent.objects.contains(where: { $0.isContainer && $0.decl.kind == .class }) {
+      assign(to: target, isPartial: true, at: node) { Value($0) }
+    }
+    return lent
+  }
+
   /// The code may change the lists and optionals that it names, in a way that is not seen from here.
   func loosenVariables(in code: Node) {
     let known = scope.locals.indices.filter { index in

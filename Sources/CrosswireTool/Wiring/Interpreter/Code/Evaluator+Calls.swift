@@ -109,7 +109,7 @@ extension Evaluator {
     if let described = describedCall(&call) { return described }
     let (extensions, guesses) =
       found.isEmpty ? namesakes(call.name, for: receiver, fitting: call.labels) : (found, [])
-    let values = arguments(of: &call, for: extensions + guesses)
+    let values = arguments(ofForeign: &call, or: extensions + guesses)
     found = overloads(extensions, for: values, labels: call.labels)
     if let modifier = found.first(where: \.isModifier) {
       return modify(receiver, from: receiverStart ?? effects.count, by: modifier, call)

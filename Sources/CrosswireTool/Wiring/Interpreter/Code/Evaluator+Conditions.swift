@@ -46,8 +46,9 @@ extension Evaluator {
         node.initial.map { value($0, expected: declared.isUnknown ? declared : declared.optional) }
         ?? .unknown
       let bound = found.unwrapped.typed(declared)
-      if node.text != "self" { scope.locals.append(Scope.Local(name: node.text, value: bound)) }
-      return test(isSome: found)
+      scope.locals.append(Scope.Local(name: node.text, value: bound))
+      return course.filled != nil && node.initial?.ownProperty == course.filled
+        ? Test(truth: true) : test(isSome: found)
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
     default:
@@ -56,6 +57,26 @@ extension Evaluator {
       }
       return test(value(node))
     }
+  }
+
+  /// As after `window = UIWindow()`, and the statements that then only set that object up.
+  func filledProperty(after statement: Node) -> String? {
+    guard statement.kind == .assignment, let name = statement.first?.ownProperty,
+      let source = statement.rest.head
+    else {
+      let start = sequence(first: statement, next: \.first).first { $0.ownProperty != nil }
+      return [.call, .assignment].contains(statement.kind) && start?.text == course.filled
+        && start?.kind != .call ? course.filled : nil
+    }
+    let made =
+      source.kind == .call && source.first?.text.isCapitalized == true
+      ? source.first.map { symbols.type(named: $0.text, in: scope.names) }
+      : local(source.text).map { scope.locals[$0].value.type }
+    guard made?.form == .named, made?.decl?.isAlwaysMade == true,
+      let property = lookUp(name)?.members.first
+    else { return nil }
+    return property.isStored && property.node[.setter] == nil && !property.traits.contains(.isWeak)
+      ? name : nil
   }
 
   private func test(_ value: Value) -> Test {
@@ -206,5 +227,12 @@ extension Evaluator {
       assume(test)
       return breakable { cases[index].node[.block].map { value($0, expected: expected) } ?? .empty }
     }
+  }
+}
+
+extension Node {
+  /// `name`, for `name` or `self.name`.
+  fileprivate var ownProperty: String? {
+    kind == .name && text != "self" || kind == .member && first?.text == "self" ? text : nil
   }
 }

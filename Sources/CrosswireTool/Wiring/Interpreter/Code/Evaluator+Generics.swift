@@ -22,20 +22,28 @@ extension Evaluator {
     }
     if !expected.unwrapped.isUnknown { unify(member.annotation, expected, names, &bindings) }
     for (node, value) in given where node.kind != .typeMeta {
-      guard let result = node.kind == .typeFunction ? node.last : nil else {
+      guard node.kind == .typeFunction else {
         // Arguments for one generic parameter give it the type that fits them all.
         let type = given.filter { names.contains(node.text) && $0.node.text == node.text }
           .map(\.value.type).filter { !$0.isUnknown }.reduce(value.type) { $0.joined(with: $1) }
         unify(node, value.isNil ? .unknown : type, names, &bindings)
         continue
       }
-      guard
-        result.descendants.contains(where: {
-          names.contains($0.text) && bindings[$0.text]?.lacksArguments != false
-        })
-      else { continue }
-      unify(result, resultType(of: value, taking: node, in: member), names, &bindings)
+      unify(resultOf: node, with: value, in: member, names, &bindings)
     }
+  }
+
+  /// Sets the generic parameters in the result of a function type by what a function gives back.
+  func unify(
+    resultOf written: Node?, with function: Value, in member: Member, _ names: [String],
+    _ bindings: inout Bindings
+  ) {
+    guard let written, written.kind == .typeFunction, let result = written.last,
+      result.descendants.contains(where: {
+        names.contains($0.text) && bindings[$0.text]?.lacksArguments != false
+      })
+    else { return }
+    unify(result, resultType(of: function, taking: written, in: member), names, &bindings)
   }
 
   func unify(

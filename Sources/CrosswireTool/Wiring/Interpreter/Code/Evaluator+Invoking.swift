@@ -64,6 +64,12 @@ extension Evaluator {
       } else if let place = ranges[index].first {
         argument = values[place]
         force(argument, ifUnwrapped: parameter.annotation)
+        // A closure that the body never names is never called.
+        if parameter.traits.contains(.isAutoclosure),
+          member.body?.descendants.contains(where: { $0.text == parameter.name }) == false
+        {
+          for closure in argument.closures { closure.isConsumed = true }
+        }
       } else {
         argument = fallback(for: parameter, of: member, bindings, site: site)
       }
@@ -230,6 +236,7 @@ extension Evaluator {
     if member.unit.isModel { return !member.hasAttribute("Shared") }
     let isHelper =
       member.owner?.isBag == true && member.isProperty
+      || scope.site != nil && member.usesTypeAsValue
       || (!member.generics.isEmpty || member.owner?.kind == .protocol
         || member.owner?.stores.isEmpty == false)
         && interpreter.relevance.wires(member)

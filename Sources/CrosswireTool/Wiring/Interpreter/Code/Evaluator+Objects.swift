@@ -23,7 +23,13 @@ extension Evaluator {
       !decl.generics.isEmpty && !decl.isView && values.count == 1
       && values[0].objects.contains(where: \.isContainer)
     let isEntry = !isContainer && isEntry(decl, given: values)
-    if isContainer || isWrapper || isBox || isEntry || decl.isModel && decl.kind == .class {
+    // A generic type that registers the closure which it is given.
+    let isRecipe =
+      !decl.generics.isEmpty && !decl.isView && !decl.isModel && interpreter.relevance.wires(decl)
+      && values.contains { !$0.closures.isEmpty }
+    if isContainer || isWrapper || isBox || isEntry || isRecipe
+      || decl.isModel && decl.kind == .class
+    {
       key.sites = [site(at: call.node), here(call.node)]
     } else if decl.isModel {
       key.arguments = values
@@ -176,6 +182,9 @@ extension Evaluator {
     scope = Scope(names: Symbols.Context(unit: unit, owner: decl))
     let object = object(
       of: decl.type, given: [.unknown], Call(node, name: "init", labels: ["?"], values: []))
+    for property in decl.isDecodable ? decl.storedProperties : [] {
+      for part in signature(of: property).result.decoded { mayMake(part) }
+    }
     let known = decl.members(named: "init").filter { member in
       member.body != nil && member.owner?.isForeign == false
         && (member.parameters.allSatisfy { !$0.isRequired }
@@ -198,4 +207,9 @@ extension TypeDecl {
         $0.kind == .attribute && !["Observable", "Model"].contains($0.text)
       } == true
   }
+}
+
+extension TypeRef {
+  /// The app's types that a decoder makes for a value of it.
+  var decoded: [TypeDecl] { declaredParts.filter(\.isDecodable) }
 }

@@ -6,8 +6,7 @@ extension Evaluator {
     case "&&", "||": return value(of: test(node))
     case "??": return coalesce(operands[...], expected: expected, at: node)
     case "&" where operands.count == 1:
-      defer { loosenVariables(in: node) }
-      return value(operands[0], expected: expected)
+      return lend(operands[0], expected: expected, at: node)
     case "!":
       let operand = operands.first.map { value($0) } ?? .unknown
       if case .answer(let need, let isPresent) = operand.constant {
@@ -87,12 +86,11 @@ extension Evaluator {
   func run(cast node: Node) -> Value {
     guard let inner = node.first else { return .unknown }
     let target = type(node.rest.head)
-    let subject = value(inner, expected: node.text == "as" ? target : .unknown)
-    if inner.descendants.contains(where: {
-      $0.kind == .member && $0.text.hasStem(of: ["instantiate", "loadnib"])
-    }) {
-      target.decl.map { mayMake($0, isAtOnce: true) }
+    let isUnarchived = inner.descendants.contains {
+      $0.kind == .member && SDKRole.byName[$0.text] == .unarchiving
     }
+    let subject = value(inner, expected: node.text == "as" || isUnarchived ? target : .unknown)
+    if isUnarchived { target.decl.map { mayMake($0, isAtOnce: true) } }
     switch node.text {
     case "as": return subject.typed(target)
     case "as?": return cast(subject, to: target)

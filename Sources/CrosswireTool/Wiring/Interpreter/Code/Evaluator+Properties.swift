@@ -4,7 +4,6 @@ extension Evaluator {
 
   func read(name node: Node, expected: TypeRef) -> Value {
     let name = node.text
-    if name == "self" { return scope.this }
     if let index = local(name) {
       let local = scope.locals[index]
       if local.isWrapped { return read(named: "wrappedValue", on: local.value, at: node) }
@@ -15,6 +14,7 @@ extension Evaluator {
       }
       return local.value
     }
+    if name == "self" { return scope.this }
     if let (members, receiver) = lookUp(name) {
       return read(members, on: receiver, at: node, expected: expected)
     }
@@ -133,7 +133,9 @@ extension Evaluator {
     guard interpreter.relevance.has(name) else {
       return result.typed(agreedType(ofProperty: name, or: result.type))
     }
-    let any = interpreter.procedure(.anyProperty(type.form == .meta ? "." + name : name))
+    let reader = scope.names.owner.flatMap { $0.members(named: name).isEmpty ? nil : $0 }
+    let any = interpreter.procedure(
+      .anyProperty(type.form == .meta ? "." + name : name, reader: reader))
     maybe(at: node) { emit(.call(any)) }
     result = result.adding(read(any.result))
     if result.type.isUnknown { result.type = any.result.value.type.asGuess }
@@ -150,7 +152,7 @@ extension Evaluator {
   }
 
   /// A name that starts with a dot is a static member's.
-  func readAnyProperty(named given: String) -> Value {
+  func readAnyProperty(named given: String, by reader: TypeDecl?) -> Value {
     let isStatic = given.hasPrefix(".")
     let name = isStatic ? String(given.dropFirst()) : given
     var all = Value.empty
@@ -162,8 +164,10 @@ extension Evaluator {
       else { continue }
       scope = Scope(names: member.context, member: member)
       // A method is seldom named without a call, and `rx.viewDidLoad` names none.
+      let isMeant = reader?.inherits(from: owner) ?? !member.traits.contains(.isPrivate)
       var found = maybe(
-        reach: owner.isModel || member.isFunction ? .doubtful : .guessed, at: member.node
+        reach: owner.isModel || member.isFunction || !isMeant ? .doubtful : .guessed,
+        at: member.node
       ) {
         read([member], on: anyReceiver(of: member), at: member.node)
       }

@@ -77,6 +77,7 @@ extension Evaluator {
         loosenVariables(in: statement)
       default: last = run(statement, expected: statements.head == nil ? expected : .void)
       }
+      course.filled = filledProperty(after: statement)
       if isBuilder { parts += part(last, ofListBuiltBy: statement) }
       if case .closure(let closure) = procedure.context.body, closure.isList,
         block == closure.node.first
@@ -224,7 +225,8 @@ extension Evaluator {
         code.kind == .block
           ? enter(body: code, expected: declared) : value(code, expected: declared)
       }.typed(declared)
-      local.value.isOpen = local.value.isOpen || variable.traits.contains(.isWeak)
+      if variable.traits.contains(.isWeak) { local.value.add(.nothing) }
+      noteCopy(of: local.value, from: code, isChangeable: !variable.traits.contains(.isConstant))
     } else {
       local.value.type = declared
     }
@@ -234,7 +236,8 @@ extension Evaluator {
       // A closure or an `inout` may change it unseen.
       local.value = local.value.withoutLiterals
       local.value.isOpen =
-        local.value.isOpen || local.value.things.isEmpty && !declared.isContainer
+        local.value.isOpen || variable.traits.contains(.isWeak)
+        || local.value.things.isEmpty && !declared.isContainer
         || local.value.objects.contains { $0.isContainer && $0.decl.kind == .class }
           && scope.member?.node.changes(variable.text) == true
     }
@@ -259,7 +262,12 @@ extension Evaluator {
 
   func loop(isGiven: Bool = false, at node: Node, _ body: () -> Value) -> Value {
     loosenVariables(in: node)
-    return wrapped(in: Effect.loop) { maybe(isGiven: isGiven, at: node) { breakable(body) } }
+    return wrapped(in: Effect.loop) {
+      maybe(isGiven: isGiven, at: node) {
+        course.isInLoop = true
+        return breakable(body)
+      }
+    }
   }
 
   /// Runs `body` for each element: in order if the list is known, and otherwise for any of them.

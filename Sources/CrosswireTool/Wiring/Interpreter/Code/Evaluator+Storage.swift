@@ -54,7 +54,7 @@ extension Evaluator {
     } else if !isFixed, !isDistinct, !value.type.isContainer {
       value.isOpen =
         value.isOpen || member.unit.isModel && !member.isStatic
-        || !(member.isRelevant && interpreter.relevance.has(member.name)) && value.list == nil
+        || !(member.isRelevant && interpreter.relevance.has(member.name))
           && !member.traits.contains(.isConstant)
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
     }

@@ -53,6 +53,16 @@ extension Evaluator {
     return closures.count == 1 ? Value(.unknown, closures.map(Thing.closure)) : nil
   }
 
+  /// A struct's copy and its original part ways if either can still change.
+  func noteCopy(of value: Value, from source: Node, isChangeable: Bool) {
+    guard source.kind == .name || source.kind == .member,
+      isChangeable || local(source.text).map({ scope.locals[$0].depth != nil }) == true
+    else { return }
+    for object in value.objects where object.decl.kind == .struct && !object.decl.isModel {
+      object.isCopied = true
+    }
+  }
+
   /// The one container of a static dictionary.
   func staticContainer(of space: Space) -> Object? {
     if space.containers.isEmpty, let owner = space.store?.owner {
@@ -120,6 +130,12 @@ extension Value {
     return object.decl.isWeakBox
       ? object.decl.type == wanted
       : type.decl?.name != "Any" || object.type.converts(to: wanted) != false
+  }
+
+  /// What unread code makes of a key, as by trimming it. It may make an optional's key that of its type.
+  var derivedKey: Value? {
+    guard case .typeKey(let subject, let name) = constant else { return nil }
+    return Value(.unknown, [.typeKey(subject.form == .optional ? .unknown : subject, name)])
   }
 
   var mayBeTypeKey: Bool {

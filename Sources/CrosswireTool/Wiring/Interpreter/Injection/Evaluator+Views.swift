@@ -37,10 +37,12 @@ extension Evaluator {
   /// The views that one of SwiftUI's calls is given, with what that call does to their environment.
   func placing(_ views: [View], asArgument index: Int, of call: Call) -> Value {
     var shown = Value(.unknown, views.map(Thing.view))
-    if call.name == "contextMenu", call.labels[index] == "preview" {
-      // Apple does not say so, but apps report that a preview inherits nothing.
-      host(doubting(shown, at: call.node), named: "contextMenu's preview", at: call.node)
-      return .unknown
+    if call.mayLoseEnvironment(at: index) {
+      let root = grouping(shown, at: call.node) {
+        ($0.kind, $0.isDoubtful) = (.root(call.name), true)
+      }
+      for view in root.views { emit(.view(view, isRoot: true)) }
+      if call.role == .forwarding { return .unknown }
     }
     if let flag = Presentations.flag(of: call.node) {
       shown = grouping(shown, at: call.node) { $0.flag = flag }
@@ -112,12 +114,13 @@ extension Evaluator {
     }
     guard call.role == .provider, let first = values.first
     else { return nil }
-    // Only `environment` takes an optional, and it provides nothing for nil.
+    // Only `environment` takes an optional, and for nil it takes away what is provided above.
     var provided = call.name == "environment" && first.mayBeNil ? first.type : first.type.unwrapped
+    var mayRemove = provided.form == .optional
     if case .keyPath(_, let names) = first.constant {
       // `.environment(\.self, values)` passes on a whole environment.
       guard names == ["self"] else { return nil }
-      provided = .unknown
+      (provided, mayRemove) = (.unknown, call.name == "environment")
     }
     // One whose content was lost sight of may be around a view that other code hands it.
     if content.things.isEmpty, receiver.type.form == .unknown {
@@ -125,8 +128,10 @@ extension Evaluator {
       provider.kind = .provider(provided)
       return content.adding(Value(.unknown, [.view(provider)]))
     }
-    return attached(
-      grouping(content, at: call.node) { $0.kind = .provider(provided) }, at: call.node)
+    let provider = grouping(content, at: call.node) {
+      ($0.kind, $0.mayRemove) = (.provider(provided), mayRemove)
+    }
+    return attached(provider, at: call.node)
   }
 
   /// A hosting controller or a renderer starts a tree of its own. A scene is a part of its app's.

@@ -98,16 +98,5 @@ final class Callbacks {
 }
 
 extension Member {
-  fileprivate var isDynamicLookup: Bool { isFunction && labels.first == "dynamicMember" }
-
-  /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
-  /// Showing a controller loads it at once, and the language or the SDK may call the others at any time.
-  var earlyReach: Reach? {
-    if ["loadView", "viewDidLoad"].contains(name) { return .likely }
-    let implicit = [
-      "deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode", "main",
-      "awakeFromNib", "didMoveToSuperview", "viewWillAppear",
-    ]
-    return isDynamicLookup || implicit.contains(name) ? .doubtful : nil
-  }
+  var isDynamicLookup: Bool { isFunction && labels.first == "dynamicMember" }
 }

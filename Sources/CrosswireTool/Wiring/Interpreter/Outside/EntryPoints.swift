@@ -5,8 +5,6 @@ struct EntryPoints {
     "WKExtensionDelegate",
   ]
 
-  static let sceneDelegates: [String] = ["UIWindowSceneDelegate"]
-
   /// The files with top-level code.
   let scripts: [Unit]
   /// The types marked `@main`, of which each build has one.
@@ -17,8 +15,7 @@ struct EntryPoints {
   let madeByCode: Set<TypeDecl>
   /// The delegates that SwiftUI puts into the environment of an `App`'s scenes.
   let inEnvironment: [TypeDecl]
-  /// The delegates of scenes such as CarPlay's, with which the app may start in place of a window.
-  let otherScenes: [TypeDecl]
+
   /// The classes that the system makes from the main storyboard, before it calls the last of the delegates.
   let firstClasses: [TypeDecl]
   /// It is no extension and no widget.
@@ -51,20 +48,17 @@ struct EntryPoints {
       let named =
         all.contains(where: mains.contains)
         ? all.filter(mains.contains) : all.filter { names.contains($0.name) }
-      return named.isEmpty && (apps.isEmpty || protocols == Self.sceneDelegates)
+      return named.isEmpty && (apps.isEmpty || protocols == TypeDecl.windowSceneDelegates)
         ? all.filter { $0.subtypes.isEmpty && $0.unit?.module === app }
         : named.filter { decl in !named.contains { $0 !== decl && $0.inherits(from: decl) } }
     }
     delegates = [
-      chosen(among: Self.appDelegates, mains: mains), chosen(among: Self.sceneDelegates, mains: []),
+      chosen(among: Self.appDelegates, mains: mains),
+      chosen(among: TypeDecl.windowSceneDelegates, mains: []),
     ].filter {
       !$0.isEmpty
     }
-    let scenes = symbols.decls.filter { decl in
-      decl.kind == .class && !decl.isModel
-        && decl.lineage.contains { $0.isForeign && $0.name.hasSuffix("SceneDelegate") }
-    }
-    otherScenes = scenes.filter { !$0.inherits(fromAnyOf: Self.sceneDelegates) }
+    let scenes = symbols.decls.filter(\.isSceneDelegate)
     let clauses = scenes.isEmpty ? [] : delegates.joined().flatMap(\.clauses)
     let configured = Set(clauses.flatMap { $0.node.descendants.map(\.text) })
     inEnvironment =
@@ -94,7 +88,13 @@ struct EntryPoints {
           && member.labels.first?.isEmpty != false
           && ["application", "scene"].contains(where: member.name.hasPrefix)
       }
-      return all.filter { $0.owner === all[0].owner }
+      // UIKit calls the form with no options only if there is no other.
+      let modern = Builds(all.filter { $0.name == "application" }.map(\.builds))
+      return all.filter {
+        $0.owner === all[0].owner
+          && ($0.name == "application" || !$0.takesUIApplication
+            || !modern.isSuperset(of: $0.builds))
+      }
     }
   }
 }

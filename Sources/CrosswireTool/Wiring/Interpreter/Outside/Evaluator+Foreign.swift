@@ -15,11 +15,8 @@ extension Evaluator {
       return Value(.void)
     }
     let element = receiver?.type.unwrapped.element ?? .unknown
-    var values = call.values ?? []
     let expected = call.name == "append" && call.labels == [""] ? [element] : call.wrappedType
-    maybe(isSure: call.name != "StateObject", at: call.node) {
-      values = arguments(of: &call, for: [], expecting: expected)
-    }
+    let values = arguments(ofForeign: &call, expecting: expected)
     if node.isTrap {
       leave(by: .stop)
       return .empty
@@ -80,6 +77,9 @@ extension Evaluator {
       }
     }
     noteWiring(by: call, on: receiver, values)
+    if role == .unarchiving, name.hasSuffix("Controller"), call.expected.decl?.isConcrete != true {
+      emit(.call(interpreter.procedure(.anyScreen)))
+    }
     var parameter: Value?
     if role == .iterating {
       let source =
@@ -130,7 +130,17 @@ extension Evaluator {
       result = grouping(result, at: node) { $0.kind = .provider(value.type.unwrapped.optional) }
     }
     result.isGiven = receiver?.isGiven == true || values.contains(where: \.isGiven)
-    return result
+    return receiver?.derivedKey ?? result
+  }
+
+  /// `members` are the app's own that may be meant instead.
+  func arguments(
+    ofForeign call: inout Call, or members: [Member] = [], expecting types: [TypeRef] = []
+  ) -> [Value] {
+    maybe(isSure: !call.takesAutoclosure, at: call.node) {
+      _ = arguments(of: &call, for: members, expecting: types)
+    }
+    return call.values ?? []
   }
 
   func constructForeign(_ type: TypeRef, _ call: inout Call) -> Value {
@@ -192,6 +202,7 @@ extension Evaluator {
     {
       return fetchedContainer(named: name, of: type)
     }
+    if let key = receiver.derivedKey, name != "description", name != "hashValue" { return key }
     var result = Value(foreignType(ofMember: name, on: receiver, isGeneric: false))
     result.isGiven = receiver.isGiven
     let type = receiver.type.unwrapped
@@ -276,7 +287,8 @@ extension Evaluator {
       case .view(let view): views.append(view)
       case .list(let elements): views += elements.flatMap { escape($0) }
       case .object(let object): object.isHandedOut = true
-      case .type(let type): type.decl.map { mayMake($0) }
+      case .type(let type):
+        for decl in type.decls + type.arguments.flatMap(\.decoded) { mayMake(decl) }
       case .closure(let closure):
         closure.isConsumed = true
         guard !closure.isInert || !arguments.allSatisfy(\.isInert) else { continue }

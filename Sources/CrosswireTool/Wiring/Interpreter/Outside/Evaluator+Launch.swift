@@ -36,12 +36,7 @@ extension Evaluator {
   }
 
   private func finishLaunching(_ delegate: TypeDecl, at node: Node) {
-    let isScene = delegate.inherits(fromAnyOf: EntryPoints.sceneDelegates)
-    if isScene {
-      for scene in interpreter.entry.otherScenes {
-        mayCall(interpreter.callbacks.of(scene).filter(\.isRelevant), on: Value(scene.type))
-      }
-    }
+    if delegate.isWindowSceneDelegate { emit(.connectScene) }
     var call = Call(node, name: "init")
     let this =
       interpreter.entry.madeByCode.contains(delegate)
@@ -49,22 +44,15 @@ extension Evaluator {
     if interpreter.entry.delegates.last?.contains(delegate) == true {
       showFirstScreen(loadingViews: delegate.inherits(fromAnyOf: ["NSApplicationDelegate"]))
     }
-    let others = isScene ? [] : interpreter.callbacks.of(delegate).filter(\.isRelevant)
-    // State is restored, and AppKit opens the documents that it starts with, before launch has finished.
-    let early = others.filter { member in
-      member.labels.contains {
-        $0.hasStem(of: ["shouldrestore", "restorablestate", "restorationidentifier"])
-      }
-        || delegate.inherits(fromAnyOf: ["NSApplicationDelegate"])
-          && member.labels.last?.hasPrefix("open") == true
-    }
+    let early = interpreter.callbacks.of(delegate).filter { $0.isRelevant && $0.mayPrecedeLaunch }
     for member in EntryPoints.launchCallbacks(of: delegate) {
-      if member.hasInSelector("didfinish") { mayCall(early, on: this) }
+      for other in early where member.hasInSelector("didfinish") {
+        emit(.escape(callback(other, on: this)), reach: .likely)
+      }
       let scene = member.name == "scene" ? windowScene(at: node) : nil
       _ = run([(member, this)], at: node) { invokeFromOutside($0, on: $1, first: scene, at: node) }
     }
-    // The app's delegate may be called before any scene is connected.
-    mayCall(others, on: this)
+
   }
 
   /// The system makes the first screen before it calls the delegate, and on a Mac it also loads its views.
@@ -74,8 +62,7 @@ extension Evaluator {
     let apps = interpreter.entry.mains.filter { loadingViews && $0.inherits(fromAnyOf: ["App"]) }
     let made = interpreter.objects.values.filter { apps.contains($0.decl) }
     for (_, body) in made.flatMap(callbacks) { emit(.escape(body), reach: .doubtful) }
-    let viewHooks = ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"]
-    let hooks = ["awakeFromNib"] + (loadingViews ? viewHooks : [])
+
     let delegates = interpreter.entry.delegates.joined()
     for decl in interpreter.entry.firstClasses where !delegates.contains(decl) {
       for member in decl.lineage.filter({ !$0.isModel }).flatMap(\.members) where member.isRelevant
@@ -84,8 +71,7 @@ extension Evaluator {
         let isEager = member.isStored && !member.isStatic && !member.traits.contains(.isLazy)
         if isEager, hasFirstValue(member) {
           emit(.escape(firstProcedure(of: member, on: nil)), reach: .doubtful)
-        } else if hooks.contains(member.name) || member.name == "init" && member.labels == ["coder"]
-        {
+        } else if member.unarchives || loadingViews && member.loadsView {
           emit(.escape(callback(member, on: Value(decl.type))), reach: .doubtful)
         }
       }
@@ -100,17 +86,24 @@ extension Evaluator {
     return scene.value
   }
 
-  private func mayCall(_ members: [Member], on receiver: Value) {
-    for member in members {
-      emit(.escape(callback(member, on: receiver)), reach: .likely)
-    }
-  }
-
   /// A storyboard, a property list or Objective-C may name any class of the system's kind. One that
   /// other targets compile too may be there for them alone, unless they start with the same code.
   func makeWhatTheSystemMay() {
+    mayMake(bySystem: interpreter.madeBySystem.filter(\.needsNoWindow))
+    emit(.connectScene)
+    mayMake(bySystem: interpreter.madeBySystem.filter { !$0.needsNoWindow })
+  }
+
+  /// A storyboard that code loads makes one of its controllers at once.
+  func makeAnyScreen() {
+    for decl in interpreter.madeBySystem where decl.isController && !decl.seemsMadeByCode {
+      emit(.escape(interpreter.procedure(.madeOutside(decl))), reach: .doubtful)
+    }
+  }
+
+  private func mayMake(bySystem decls: [TypeDecl]) {
     let main = interpreter.entry.mains.first?.unit
-    for decl in interpreter.madeBySystem {
+    for decl in decls {
       guard let node = decl.node ?? decl.clauses.first?.node,
         let unit = decl.unit ?? decl.clauses.first?.unit
       else { continue }
@@ -119,7 +112,7 @@ extension Evaluator {
       // An `App` has no storyboard to start from, so only its outlets and actions show that one makes a controller.
       let lacksStoryboard =
         interpreter.entry.mains.contains { $0.inherits(fromAnyOf: ["App"]) }
-        && decl.lineage.contains { $0.isForeign && $0.name.hasSuffix("Controller") }
+        && decl.isController
         && !decl.members.contains(where: \.isExposed)
       maybe(
         reach: isReusable || lacksStoryboard || decl.seemsMadeByCode ? .doubtful : .likely, at: node

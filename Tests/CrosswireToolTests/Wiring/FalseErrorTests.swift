@@ -1,0 +1,67 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Each sample runs with the first filling of its `HOLE`, and stops with the second.
+@Suite(.ownThreads) struct FalseErrorTests {
+  private func hasError(_ code: String, _ filling: String) throws -> Bool {
+    let app = LaunchTests.head + code.replacingOccurrences(of: "HOLE", with: filling)
+    return try check(["App": app]).contains { $0.severity == .error }
+  }
+
+  @Test(arguments: [
+    ("func log(_ text: @autoclosure () -> Any) { HOLE }\nlog(use())", "work()", "print(text())"),
+    (
+      """
+      @propertyWrapper struct Lookup<T> { var wrappedValue: T { container.resolve(T.self)! } }
+      class Cart { @Lookup private var source: API; func show() { HOLE } }
+      class Feed { var source = 1; func show() { events.sink { owner in print(owner.source) } } }
+      Cart().show(); Feed().show()
+      """, "work()", "events.sink { owner in print(owner.source) }"
+    ),
+    (
+      """
+      struct One<T>: Assembly { let make: (Resolver) -> T; func assemble(container: Container) { container.register(T.self, factory: make) } }
+      class Part { let assembly: Assembly; init<T>(_ make: @escaping (Resolver) -> T) { assembly = One(make: make) } }
+      class Builder {
+        var parts: [Part] = []
+        func add(_ part: Part) -> Builder { parts.append(part); return self }
+        func build() -> Resolver { Assembler(parts.map { $0.assembly }).resolver }
+      }
+      _ = Builder().add(Part { _ in HOLE }).build().resolve(API.self)!
+      """, "API()", "1"
+    ),
+    (
+      """
+      struct One<T>: Assembly { let make: (Resolver) -> T; func assemble(container: Container) { container.register(T.self, factory: make) } }
+      _ = Assembler([One { _ in 1 }, One { (all: Resolver) -> String in _ = all.resolve(HOLE.self)!; return "" }]).resolver.resolve(String.self)!
+      """, "Int", "API"
+    ),
+    (
+      """
+      protocol Session { func restore(then done: () -> Void) }
+      class Stored: Session { func restore(then done: () -> Void) { done() } }
+      container.autoregister(Session.self, initializer: Stored.init)
+      HOLE; container.resolve(Session.self)!.restore { use() }
+      """, "wire()", "work()"
+    ),
+  ])
+  func onlyWhatStopsIsAnError(code: String, sound: String, faulty: String) throws {
+    #expect(try !hasError(code, sound))
+    #expect(try hasError(code, faulty))
+  }
+
+  @Test func eachClosureThatMayBeTheFactoryIsFollowed() throws {
+    let code = """
+      let plain: (Resolver) -> Int = { _ in 1 }
+      container.register(Int.self, factory: flag ? plain : { _ in use(); return 2 })
+      HOLE; _ = container.resolve(Int.self)!; wire()
+      """
+    func doubted(_ filling: String) throws -> [String] {
+      try check(["App": LaunchTests.head + code.replacingOccurrences(of: "HOLE", with: filling)])
+        .map(\.subject)
+    }
+    #expect(try !doubted("wire()").contains("API"))
+    #expect(try doubted("work()").contains("API"))
+  }
+}

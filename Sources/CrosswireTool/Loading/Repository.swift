@@ -68,6 +68,16 @@ final class Repository {
     add(nested, isGuess: true)
   }
 
+  /// As after a renaming: a workspace has another project of the same folder, targets and files instead.
+  private func isSuperseded(_ project: XcodeProject) -> Bool {
+    let files = Set(project.targets.flatMap(\.sources).map(\.path))
+    return projects.contains { other in
+      other.path.parent == project.path.parent && members.values.joined().contains(other.path)
+        && Set(project.targets.map(\.name)).isSubset(of: other.targets.map(\.name))
+        && other.targets.flatMap(\.sources).contains { files.contains($0.path) }
+    }
+  }
+
   /// `isGuess`: nothing refers to them, so they may be leftovers.
   func add(_ starts: [Path], isGuess: Bool = false) {
     var (pending, isGuess) = (starts.map(\.canonical), isGuess)
@@ -84,7 +94,7 @@ final class Repository {
         do {
           let loaded = try result.get()
           if isGuess, case .project(let project) = loaded,
-            project.isLeftover(beside: projects + found)
+            project.isLeftover(beside: projects + found) || isSuperseded(project)
           {
             continue
           }

@@ -75,6 +75,19 @@ import Testing
       folder.run("check").output.contains("note: in Xcode, select the target 'App', and add 'Far'"))
   }
 
+  @Test(arguments: [("Shop", 1), ("Kiosk", 2)])
+  func aProjectThatTheWorkspaceHasReplacedStaysOut(target: String, count: Int) throws {
+    let folder = try Folder([
+      "All.xcworkspace/contents.xcworkspacedata": workspace("Shop.xcodeproj"),
+      "Shop.xcodeproj/project.pbxproj": pbxproj([
+        .init(name: "Shop", files: ["A.swift", "B.swift"])
+      ]),
+      "Other.xcodeproj/project.pbxproj": pbxproj([.init(name: target, files: ["A.swift"])]),
+      "A.swift": "", "B.swift": "",
+    ])
+    #expect(try folder.nodes().count == count)
+  }
+
   @Test func leftoversSamplesAndToolsStayOut() throws {
     let folder = try Folder([
       "Package.swift": manifest(#".target(name: "Tool")"#), "Sources/Tool/T.swift": "",

@@ -190,6 +190,20 @@ import Testing
       of: Self.ownContainer + code + "\n_ = try DI.get(API.self)", with: sound, not: faulty)
   }
 
+  @Test func aFactoryOfAnyMustMakeItsType() throws {
+    let code = """
+      final class API {}; final class Log {}
+      enum Locator {
+        static var all: [String: () -> Any] = [:]
+        static func add<T>(_ type: T.Type, _ make: @escaping () -> Any) { all["\\(type)"] = make }
+        static func get<T>(_ type: T.Type) -> T { all["\\(type)"]?() as! T }
+      }
+      Locator.add(API.self) { HOLE }
+      _ = Locator.get(API.self)
+      """
+    try expectProof(of: code, with: "API()", not: "Log()")
+  }
+
   @Test func aStructsCopyMissesWhatIsRegisteredAfterIt() throws {
     let code = """
       final class API {}

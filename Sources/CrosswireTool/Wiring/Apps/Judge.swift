@@ -118,6 +118,9 @@ final class Judge {
     let builds = need.builds.filter { flow.has($0.registration) }
     let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
     if factories.contains(where: need.mayStopOnNil) { return .unproven("its factory may give nil") }
+    if factories.contains(where: need.mayFailToCast) {
+      return .unproven("its factory makes a value of another type")
+    }
     if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
       return .unproven("its factory stops the program")
     }
@@ -195,6 +198,15 @@ final class Judge {
 }
 
 extension Need {
+  /// A team's container may take a factory of `Any`, which the compiler does not compare with the key.
+  fileprivate func mayFailToCast(from factory: Procedure?) -> Bool {
+    guard key.space.store != nil, case .closure(let closure) = factory?.context.body,
+      closure.expectedResult.decl?.name == "Any",
+      case .object(let made) = factory?.result.value.constant
+    else { return false }
+    return made.type.converts(to: key.type.instance ?? key.type) == false
+  }
+
   /// An optional that is asked for may be nil, unless the code forces it.
   fileprivate func mayStopOnNil(from factory: Procedure?) -> Bool {
     guard let made = factory?.result.value, key.space.store == nil else { return false }

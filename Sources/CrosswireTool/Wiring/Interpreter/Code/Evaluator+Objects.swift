@@ -126,6 +126,8 @@ extension Evaluator {
         return .empty
       }
     }
+    // A controller gets its events only in a window.
+    if object.decl.isController { emit(.connectScene) }
     for (member, callback) in callbacks(of: object) {
       _ = run([(member, nil)], at: member.node) { _, _ in
         // A described library is taken to ask for its registrations when their owner is made.

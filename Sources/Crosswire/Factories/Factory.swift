@@ -85,9 +85,9 @@ public struct Factory<T> {
   private var read: Read {
     Read(label.id, following: declaration.defaults.live == nil ? T.self : nil)
   }
-}
 
-extension Factory {
+  // MARK: Modifiers
+
   /// Builds a new value each time, as in `self { Parser() }.unique`. See ``Lifetime/transient``.
   public var unique: Factory { consuming get { with { $0.keep(.transient) } } }
   /// Keeps one value, as in `self { Inbox() }.cached`. See ``Lifetime/cached``.

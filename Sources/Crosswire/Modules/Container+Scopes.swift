@@ -23,7 +23,7 @@ extension Container {
       let store = Store(in: own.node, isAttached: true)
       (store.handle, store.enclosingRank, child.ownStore) = (child, own.rank, store)
       store.journaling { store.add(Registration(marking: scope.id)) }
-      if host.kind != .anchor { anchor?.turns[scope] = store.rank }
+      own.turns[scope] = anchor.map(Weak.init)
     }
     var isWanted = false
     defer { Engine.locked { child.attach(as: scope, to: host, if: isWanted) } }
@@ -49,12 +49,8 @@ extension Container {
   /// go on from an `open` or a `close` of its own, as a change of accounts does.
   private func host(of scope: ContainerScope) -> Container {
     let origin = anchor?.origin?.hosted
-    let isInTurn = Engine.locked { anchor?.turns[scope] == origin?.openStore(of: scope)?.rank ?? 0 }
+    let isInTurn = Engine.locked { Engine.keep(origin?.store.turns[scope]?.object) === self }
     return (isInTurn ? origin! : acting.hosted).acting
-  }
-
-  private func openStore(of scope: ContainerScope) -> Store? {
-    chain.first { $0.isAttached && $0.depth == store.depth && $0.providers[scope.id] != nil }
   }
 
   private func attach(as scope: ContainerScope, to parent: Container, if isWanted: Bool) {
@@ -70,7 +66,9 @@ extension Container {
 
   /// Leaves the teardowns to the background, or to the caller's `end`. The caller holds the engine lock.
   package final func endScope(_ scope: ContainerScope) {
-    if !store.isEnded { openStore(of: scope)?.end(seenThrough: chain) }
+    guard !store.isEnded else { return }
+    let own = chain.filter { $0.isAttached && $0.depth == store.depth }
+    own.first { $0.providers[scope.id] != nil }?.end(seenThrough: chain)
   }
 
   /// Whether the scope is open in this container or an ancestor.
@@ -105,13 +103,14 @@ extension Container {
   {
     let host = host(of: scope)
     guard host.kind != .anchor else { return [] }
-    let isItself = Engine.locked { host.store.providers[scope.id] != nil }
-    if !isItself, Engine.locked({ host.openStore(of: scope) == nil }), host.isOpen(scope) {
+    let nearest = Engine.locked { host.chain.first { $0.isOpening(scope) && !$0.isEnded } }
+    if let nearest, nearest.depth < host.node.depth {
       return [LifecycleError(.stillOpen, "\(scope)", "only an ancestor can close '\(scope)'.")]
     }
+    let isItself = Engine.locked { host.store.providers[scope.id] != nil }
     return await host.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
       if isItself { host.endStore() } else { host.endScope(scope) }
-      anchor?.turns[scope] = 0
+      if nearest != nil { host.store.turns[scope] = anchor.map(Weak.init) }
     }
   }
 

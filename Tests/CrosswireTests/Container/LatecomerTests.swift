@@ -50,6 +50,57 @@ private protocol Routing: AnyObject {}
     #expect(app.isOpen(.session))
   }
 
+  @Test(arguments: [true, false]) func aTurnEndsWithTheNextSessionOrAReset(resets: Bool) async {
+    app.register(Watcher.self, scope: .session) { Watcher() }
+    logIn("ada")
+    let late = app.resolve(Watcher.self)
+    await late.container.close(.session)
+    logIn("grace")
+    if resets { app.reset() } else { await app.close(.session) }
+    late.container.open(.session)
+    #expect(!app.isOpen(.session))
+  }
+
+  @Test func aLoginThatThrewCanBeTriedAgain() async {
+    app.register(Watcher.self, scope: .session) { Watcher() }
+    logIn("ada")
+    let settings = app.resolve(Watcher.self)
+    await settings.container.close(.session)
+    #expect(throws: CancellationError.self) {
+      try settings.container.open(.session) { _ in throw CancellationError() }
+    }
+    settings.container.open(.session)
+    #expect(app.isOpen(.session))
+  }
+
+  @Test func anObjectMayOutliveTheContainerWhoseScopeItClosed() async {
+    var own: Container? = Container()
+    own?.register(Watcher.self, scope: .session) { Watcher() }
+    own?.open(.session)
+    let late = own!.resolve(Watcher.self)
+    await late.container.close(.session)
+    own = nil
+    #expect(await late.container.close(.session).isEmpty)
+  }
+
+  @Test func whatAPropertysTransientWasBuiltFromOutlastsItsObject() async {
+    let log = log
+    app.register(String.self) {
+      "host"
+    } teardown: { _ in
+      log.add("host")
+    }
+    app.register((any Source).self, lifetime: .transient) { Fixed($0.resolve()) }
+    app.register(LazyReader.self) {
+      LazyReader()
+    } teardown: { _ in
+      log.add("reader")
+    }
+    _ = app.resolve(LazyReader.self).source
+    await app.shutdown()
+    #expect(log.entries == ["reader", "host"])
+  }
+
   @Test func aChildCannotCloseItsParentsScopeAndSaysSo() async {
     let child = Container(parent: app)
     #expect(await child.close(.session).isEmpty)

@@ -18,8 +18,7 @@ final class Anchor: Container, @unchecked Sendable {
   private var base: Container?
   /// That of its value.
   weak var entry: Entry?
-  /// For each scope that it has opened or closed: the rank of the store that it left open, or zero.
-  var turns: [ContainerScope: UInt64] = [:]
+
   /// What its objects have read, which they go on seeing once they are late.
   var seen: Set<DependencyID> = []
   /// The values that an ended store has left to it.

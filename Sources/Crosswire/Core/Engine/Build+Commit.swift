@@ -71,10 +71,10 @@ extension Build {
       return isOutdated ? entry.dispose() : entry.owner!.insert(entry, along: chain)
     }
     // It is torn down at once, unless an ending waits for it, or has built it and may be using it.
-    let ending = chain.root.node.endings.values.first {
+    let endings = chain.root.node.endings.values.filter {
       $0.builds.has(self) || $0 === Engine.keep(Ending.current) && $0.ended.has(ended)
     }
-    ending?.add(entry)
+    endings.min { $0.serial < $1.serial }?.add(entry)
     ended.keepEnded(entry)
   }
 

@@ -49,7 +49,8 @@ package final class Build: AtomicWord, @unchecked Sendable {
   var subscriptions: [@Sendable () -> Void] = []
   /// On an outermost build: the builds of the `.graph` scope that have ended.
   var graph: [Build] = []
-  var span: Trace.Span?
+  /// Set while the trace is timing it.
+  var span: (event: TraceEvent, start: Double)?
   /// The waits that hold it up, and what those who wait for it listen to.
   var waits: [Wait] = []
   var news: Signal?
@@ -106,9 +107,11 @@ package final class Build: AtomicWord, @unchecked Sendable {
     return ownAnchor!
   }
 
-  /// Under the lock: whether it is at work for the store, its scopes, or a child of it that has ended.
+  /// Under the lock: whether it is at work for a store of its chain, that store's scopes, or a child that has
+  /// ended. One that the caller is a part of cannot be waited for.
   func owes(_ store: Store) -> Bool {
-    !isCommitted && (store.withScopes.has(entry.owner) || chain.has(store) && entry.owner!.isEnded)
+    !isCommitted && Self.current?.enclosing.has(self) != true
+      && (store.withScopes.has(entry.owner) || entry.owner!.isEnded)
   }
 
   // MARK: Recording, under the lock
@@ -148,6 +151,7 @@ package final class Build: AtomicWord, @unchecked Sendable {
     if last?.entry === input.entry, last?.rank == input.rank, last?.read?.id == id { return }
     entry.inputs.reserveCapacity(4)
     entry.inputs.append(input)
+
     guard chain.count > 1 || news != nil else { return }
     announce()
     for store in chain where entry.retention != .always && store.supplies(input) { use(store) }

@@ -39,9 +39,8 @@ extension Chain {
   func input(for read: Read) -> Input {
     var input = Input(read: read)
     for store in self {
-      for id in store.additions.isEmpty ? [] : read.ids {
-        for addition in store.additions[id] ?? [] { input.signature &+= addition.serial }
-      }
+      let additions = store.additions.isEmpty ? [] : read.ids.flatMap { store.additions[$0] ?? [] }
+      for addition in additions { input.signature &+= addition.serial }
       guard let found = store.provider(for: read) else { continue }
       (input.rank, input.isOwnAnswer) = (store.rank, found.id == read.id)
       input.signature &+= found.serial

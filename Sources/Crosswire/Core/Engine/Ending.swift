@@ -26,7 +26,7 @@ protocol ModuleHost: AnyObject, Sendable {
 final class Ending: @unchecked Sendable {
   @TaskLocal private static var ofTask = Weak<Ending>()
 
-  private let serial = nextSerial()
+  let serial = nextSerial()
   private var due: [(entry: Entry, cleanup: Cleanup, value: Value?)] = []
   var modules: [(host: any ModuleHost, anchor: Anchor)] = []
   /// Their values stay until it is done, and the endings of the containers above them wait for it.
@@ -166,7 +166,7 @@ extension Container {
     let (ending, node): (Ending?, Node) = Engine.locked {
       self.node.passGate()
       let (node, isShutdown) = (store.node, draining && kind != .request)
-      let builds = isShutdown ? node.family.asyncBuilds.objects.filter { $0.owes(store) } : []
+      let builds = isShutdown ? store.asyncBuilds.objects.filter { $0.owes(store) } : []
       if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(node.endings) }
       // The endings of a child or a scope may have its parent's teardowns too.
       let hurries = isShutdown && parent == nil

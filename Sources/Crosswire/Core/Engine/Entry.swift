@@ -67,6 +67,7 @@ package final class Entry {
   /// For a decorator's value: the registration at the bottom, and the protocol that its key follows.
   var wrapped: (serial: UInt64, rank: UInt64, type: Any.Type?) = (0, .max, nil)
   var isAsync = false
+
   /// For a property's value: what its object is inside.
   var home: Anchor?
   /// What the objects of its factory are tied to, while there are any.
@@ -118,12 +119,14 @@ package final class Entry {
   /// As it goes: counts a value that its object has read as an input, unless that would close a circle.
   @discardableResult
   func depend(on other: Entry) -> Bool {
+    guard !inputs.contains(where: { $0.entry === other }) else { return true }
     var (pending, visited) = ([other], Set<UInt64>())
     while let entry = pending.popLast() {
       guard entry !== self else { return false }
       if visited.insert(entry.serial).inserted { pending += entry.inputs.compactMap(\.entry) }
     }
     inputs.append(Input(entry: other))
+
     return true
   }
 

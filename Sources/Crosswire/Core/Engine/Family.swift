@@ -7,8 +7,6 @@ package final class Family: @unchecked Sendable {
   package var reportedLiveValues: Set<DependencyID>?
   /// For the hints of a failure: the containers that users made while one of these was current.
   var containers = WeakList<Container>()
-  /// Those that a shutdown may have to wait for.
-  var asyncBuilds = WeakList<Build>()
 
   package static let detectedContext: InjectionContext = {
     if let found = InjectionContext.detect(environment: System.environment) { return found }

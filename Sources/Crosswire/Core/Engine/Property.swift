@@ -83,6 +83,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
 
   func hold(_ entry: Entry) {
     (entries, entry.home) = (entries.filter { $0.state != .evicted } + [entry], anchor)
+    anchor?.seen.formUnion(entry.inputs.compactMap(\.entry?.id))
     if word <= 1 { word = nextSerial() + 1 }
   }
 }

@@ -20,6 +20,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var entries: [Entry.Key: Entry] = [:]
   /// The builds whose values it would own, as far as is known yet.
   var builds: [Build] = []
+  /// The async builds that have read through it, which its shutdown may have to wait for.
+  var asyncBuilds = WeakList<Build>()
   /// The entries that a change here may concern: its own, and those of the stores below.
   var log = EntryLog()
   /// For entries of farther stores, by serial: whether this one replaces what they were built from.
@@ -27,6 +29,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
 
   /// The scopes that are attached here, newest first.
   var scopes: [Store] = []
+  /// For each scope: the anchor through which it was last opened or closed here, if there was one.
+  var turns: [ContainerScope: Weak<Anchor>] = [:]
   /// What the scopes that have ended here provided.
   var closedIDs: Set<DependencyID> = []
   /// For an attached scope: the container that `open` returned, and the scope that it was opened on.

@@ -130,7 +130,7 @@ extension Decider {
     build.place(in: floor)
     inputs.forEach(build.add)
     guard build.isAsync else { return .step(.build(build)) }
-    chain.family.asyncBuilds.append(build)
+    for store in build.chain { store.asyncBuilds.append(build) }
     let wait = Wait(for: build, along: build.chain, path: request.path)
     return .wait(wait.begun(), chain, isStarter: true)
   }

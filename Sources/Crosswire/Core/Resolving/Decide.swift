@@ -93,6 +93,7 @@ struct Decider {
     case .missing(let floor):
       record()
 
+      if request.property != nil, insider == nil, let departed { return .step(.value(departed)) }
       return joinOrBuild(key, floor: floor, along: own)
     }
   }

@@ -1,7 +1,6 @@
 /// Reports resolves to `Container.trace`. While that is nil, a resolve only reads a counter.
 enum Trace {
-  /// A build that is being timed.
-  typealias Span = (event: TraceEvent, start: Double)
+
   struct Hook { let call: (@Sendable (TraceEvent) -> Void)? }
 
   static let hook: Locked<Hook> = {

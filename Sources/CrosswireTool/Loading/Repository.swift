@@ -70,11 +70,12 @@ final class Repository {
 
   /// As after a renaming: a workspace has another project of the same folder, targets and files instead.
   private func isSuperseded(_ project: XcodeProject) -> Bool {
-    let files = Set(project.targets.flatMap(\.sources).map(\.path))
+    let files = Set(project.targets.flatMap(\.sources).map(\.path).filter(Files.exists))
     return projects.contains { other in
       other.path.parent == project.path.parent && members.values.joined().contains(other.path)
         && Set(project.targets.map(\.name)).isSubset(of: other.targets.map(\.name))
-        && other.targets.flatMap(\.sources).contains { files.contains($0.path) }
+        && project.folders.isEmpty
+        && files.isSubset(of: other.targets.flatMap(\.sources).map(\.path))
     }
   }
 

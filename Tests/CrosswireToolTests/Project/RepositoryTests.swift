@@ -75,15 +75,16 @@ import Testing
       folder.run("check").output.contains("note: in Xcode, select the target 'App', and add 'Far'"))
   }
 
-  @Test(arguments: [("Shop", 1), ("Kiosk", 2)])
-  func aProjectThatTheWorkspaceHasReplacedStaysOut(target: String, count: Int) throws {
+  @Test(arguments: [("Shop", "B.swift", 1), ("Kiosk", "B.swift", 2), ("Shop", "Mac.swift", 2)])
+  func aProjectThatTheWorkspaceHasReplacedStaysOut(target: String, file: String, count: Int) throws
+  {
     let folder = try Folder([
       "All.xcworkspace/contents.xcworkspacedata": workspace("Shop.xcodeproj"),
       "Shop.xcodeproj/project.pbxproj": pbxproj([
         .init(name: "Shop", files: ["A.swift", "B.swift"])
       ]),
-      "Other.xcodeproj/project.pbxproj": pbxproj([.init(name: target, files: ["A.swift"])]),
-      "A.swift": "", "B.swift": "",
+      "Other.xcodeproj/project.pbxproj": pbxproj([.init(name: target, files: ["A.swift", file])]),
+      "A.swift": "", "B.swift": "", "Mac.swift": "",
     ])
     #expect(try folder.nodes().count == count)
   }

@@ -45,6 +45,33 @@ import Testing
       HOLE; container.resolve(Session.self)!.restore { use() }
       """, "wire()", "work()"
     ),
+    (
+      """
+      class Feed { let own = API(); func load() -> () -> API { { [weak self] in HOLE container.resolve(API.self)! } } }
+      let feed = Feed(); _ = feed.load()()
+      """, "self?.own ??", "self?.log();"
+    ),
+    (
+      """
+      struct One<T>: Assembly { let make: () -> T, type: T.Type; func assemble(container: Container) { container.register(type) { _ in make() } } }
+      protocol Ledger {}; final class Books: Ledger {}
+      _ = Assembler([One(make: { Books() }, type: HOLE.self)]).resolver.resolve(Ledger.self)!
+      """, "Ledger", "Books"
+    ),
+    (
+      """
+      protocol Ledger {}; final class Books: Ledger {}
+      container.register(Books.self) { _ in Books() }.initCompleted { _, _ in }HOLE
+      _ = container.resolve(Ledger.self)!
+      """, ".implements(Ledger.self)", ""
+    ),
+    (
+      """
+      func setUp() { container.register(Int.self) { _ in use(); return 1 }; HOLE }
+      if container.resolve(Int.self) == nil { setUp() }
+      _ = container.resolve(Int.self)!
+      """, "wire()", "work()"
+    ),
   ])
   func onlyWhatStopsIsAnError(code: String, sound: String, faulty: String) throws {
     #expect(try !hasError(code, sound))

@@ -220,6 +220,31 @@ import Testing
       not: "let copy = locator; locator.add(API()); _ = copy")
   }
 
+  @Test func resolverForwardsOnlyToWhatHasNoName() throws {
+    let code = """
+      import Resolver
+      protocol Ledger {}; final class Books: Ledger {}
+      Resolver.register(HOLE) { Books() }.resolveProperties { _, _ in }.implements(Ledger.self)
+      _ = Resolver.resolve(Ledger.self)
+      """
+    try expectProof(of: code, with: "", not: "name: \"main\"")
+  }
+
+  @Test(arguments: [
+    "Container.shared.manager.pop(); use()", "Container.$shared.withValue(Container()) { use() }",
+  ])
+  func factorysRegistrationsCanBeSetAside(faulty: String) throws {
+    let code = """
+      import Factory
+      final class User {}
+      extension Container { var user: Factory<User> { self { fatalError() } } }
+      func use() { _ = Container.shared.user() }
+      Container.shared.user.register { User() }
+      HOLE
+      """
+    try expectProof(of: code, with: "use()", not: faulty)
+  }
+
   @Test func aForcedFactoryMustNotGiveNil() throws {
     let code = """
       import Factory

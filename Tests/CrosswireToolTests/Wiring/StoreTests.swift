@@ -117,9 +117,7 @@ import Testing
     #expect(try outcome(code) == expected)
   }
 
-  @Test(arguments: [
-    "ObjectIdentifier(T.self)", #"String(describing: type).components(separatedBy: ".").last!"#,
-  ])
+  @Test(arguments: ["ObjectIdentifier(T.self)", "String(describing: type)"])
   func aHelperMayMakeTheKey(key: String) throws {
     let code = """
       enum DI {

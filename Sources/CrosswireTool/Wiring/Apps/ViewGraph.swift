@@ -115,7 +115,8 @@ final class ViewGraph {
       }
     }
     children.merge(adopted) { $0 + $1 }
-    order.forEach(addDestinations)
+    let stacked = Set(holes(below: order.filter(\.isStack)))
+    for view in order { addDestinations(to: view, stacked: stacked) }
   }
 
   /// All that these may show. For one that is inside a modifier, that is the content of each call of it.
@@ -149,8 +150,8 @@ final class ViewGraph {
     }.contains { $0.initializedType === view }
   }
 
-  /// For a stack, or the call of a modifier that puts its content into one.
-  private func addDestinations(to view: View) {
+  /// For a stack, or the call of a modifier that puts its content into one. `stacked` are those modifiers' holes.
+  private func addDestinations(to view: View, stacked: Set<View>) {
     func link(toDestinationsIn content: [View]) -> View {
       let (link, below) = (
         View(site: view.site), content.closed { $0.isStack ? [] : children[$0] ?? [] }
@@ -163,7 +164,7 @@ final class ViewGraph {
       let link = link(toDestinationsIn: view.children)
       children[view]?.append(link)
     } else if case .modified(let content, let hole) = view.kind,
-      holes(below: view.children.closed(under: \.children).filter(\.isStack)).contains(hole)
+      stacked.contains(hole)
     {
       view.kind = .modified(content: content + [link(toDestinationsIn: content)], hole: hole)
     }

@@ -130,6 +130,15 @@ final class Flow {
     return found
   }
 
+  /// Code that copes with nil may ask before the registration or after its removal, and then builds nothing.
+  private func isYetToRun(_ registration: Registration, for need: Need, in state: State) -> Bool {
+    guard state.isCertain, !need.isPropertyWrapper,
+      [.nil, .handled].contains(need.handling ?? need.absence),
+      let numbers = facts.ofRegistration[registration]?.numbers, !numbers.isEmpty
+    else { return false }
+    return !numbers.contains { state.may[$0] }
+  }
+
   /// `promised` is what the code that is under way will have registered when the system next calls.
   private func spread(from step: Step, _ given: State, promised: Bits) {
     var state = given.passing(step.reach, all: facts.all)
@@ -139,7 +148,9 @@ final class Flow {
       states[need] = states[need]?.met(state) ?? state
       // A factory runs in the state of whoever resolves it.
       if need.absence != .throws { state.failure = .uncaught }
-      for edge in summaries.factories(for: need, at: step, state) {
+      let unregistered = need.builds.filter { isYetToRun($0.registration, for: need, in: state) }
+      for edge in summaries.factories(for: need, at: step, state)
+      where !unregistered.contains(where: { $0.factory === edge.callee }) {
         enter(edge.callee, state.passing(edge.reach, all: facts.all))
       }
     case .later(let callee):

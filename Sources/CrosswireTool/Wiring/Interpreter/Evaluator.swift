@@ -14,12 +14,14 @@ final class Evaluator {
     var hasLeftWhileGuarded: Bool = false
     var isRoute: Bool = false
     var isInLoop: Bool = false
+    /// What the closure has captured weakly is gone.
+    var hasLostCaptures: Bool = false
     /// The lookups that gave nil, with no other condition since.
     var absent: [Need] = []
     /// Nothing else than their giving nil leads here.
     var isOnlyWhenAbsent: Bool = false
     var present: [Need] = []
-    /// The property that has just been given an object, with no other code run since.
+    /// The property that has just been given a window, with no other code run since.
     var filled: String?
     /// What is registered here lasts only for a piece of work.
     var isPassing: Bool = false

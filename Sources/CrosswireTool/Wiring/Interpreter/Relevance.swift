@@ -30,7 +30,7 @@ final class Relevance {
       + containers.filter(\.isModel).map(\.name)
     let views =
       ["EnvironmentObject", "environmentObject", "environment"]
-      + SDKRole.unarchiving.rawValue.words.filter { $0.hasSuffix("Controller") }
+      + SDKRole.unarchiving.rawValue.words
     for name in seeds + views + symbols.decls.map(\.name) { _ = id(name) }
     isHelper = Array(repeating: false, count: ids.count)
     (isRelevant, isFollowed) = (isHelper, isHelper)

@@ -6,7 +6,7 @@ extension Library {
     model: factories + factorySpellings + """
       protocol AutoRegistering { func autoRegister() }
       @Container protocol ManagedContainer {}
-      @Container class Container: SharedContainer { static let shared = Container() }
+      @Container class Container: SharedContainer { static let shared = Container(); static var $shared: _TaskLocal { _TaskLocal() } }
       extension ManagedContainer {
         func _made() { (self as? AutoRegistering)?.autoRegister() }
         func callAsFunction<T>(key: String = #function, _ make: () -> T) -> Factory<T> { Factory(self, key: key, make) }
@@ -21,7 +21,15 @@ extension Library {
         func reset(options: FactoryResetOptions = .all) { if options != .scope { #remove(in: self, sure: options == .all); _made() } }
         var manager: ContainerManager { ContainerManager() }
       }
-      struct ContainerManager { func reset(options: FactoryResetOptions = .all) { if options != .scope { #remove(in: #unknown, sure: false) } } }
+      struct ContainerManager {
+        func reset(options: FactoryResetOptions = .all) { if options != .scope { pop() } }
+        func pop() { #remove(in: #unknown, sure: false) }
+      }
+      struct _TaskLocal {
+        func withValue<R>(_ other: Container, operation: () -> R) -> R {
+          #providing(Container.shared) { #current(other, for: Container.shared); return operation() }
+        }
+      }
       extension Factory {
         // The first version's factories were static, and had no container.
         init(scope: Any? = nil, key: String = #function, factory: () -> T) { self.init(Container.shared, key: key, factory) }

@@ -50,8 +50,12 @@ extension Library {
         static func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T? { root.optional(type, name: name) }
       }
       struct ResolverOptions<Service> {
-        func implements<P>(_ type: P.Type, name: Resolver.Name? = nil) -> Self { #forward(self, type: type, name: name); return self }
-        func resolveProperties(_ step: (Resolver, Service, Resolver.Args) -> Void) -> Self { #note(self, finishing: step) }
+        func implements<P>(_ type: P.Type, name: Resolver.Name? = nil) -> Self {
+          // It leads to the registration that has no name.
+          #forward(self, type: type, name: name, ifNamed: { (all: Resolver) in all.resolve(Service.self) })
+          return self
+        }
+        func resolveProperties(_ step: (Resolver, Service, Resolver.Args) -> Void) -> Self { #note(self, finishing: step); return self }
         func scope(_ scope: Any) -> Self { self }
       }
 

@@ -62,7 +62,7 @@ extension Library {
           if scope == .transient { #note(self, lifetime: "transient") }
           return self
         }
-        func initCompleted(_ step: (Resolver, Service) -> Void) -> Self { #note(self, finishing: step) }
+        func initCompleted(_ step: (Resolver, Service) -> Void) -> Self { #note(self, finishing: step); return self }
         func implements(_ types: Any..., name: String? = nil) -> Self {
           for type in types { #forward(self, type: type, name: name) }
           return self

@@ -9,10 +9,10 @@ enum SDKRole: String, CaseIterable {
     """
   /// It may never evaluate its arguments, as a logger does.
   case deferring = "trace verbose debug info notice warning error critical"
-  /// It makes an object from a storyboard or a nib.
+  /// It makes a controller from a storyboard.
   case unarchiving = """
-    instantiate instantiateViewController instantiateInitialViewController instantiateController \
-    instantiateInitialController loadNibNamed
+    instantiateViewController instantiateInitialViewController instantiateController \
+    instantiateInitialController
     """
   /// It gives its closure the elements of its receiver, or of its first argument.
   case iterating = """
@@ -50,6 +50,10 @@ extension String {
     """.words)
 
   var namesPlainType: Bool { Self.plainTypes.contains(self) }
+  /// Its initializers never give nil.
+  var namesWindow: Bool { self == "UIWindow" || self == "NSWindow" }
+  /// Also the helpers that teams and packages write around the SDK's methods.
+  var namesUnarchiving: Bool { hasStem(of: ["instantiate", "loadnib"]) }
   var namesDelegate: Bool { contains("Delegate") || contains("DataSource") }
   /// The SDK's classes have a prefix of capitals, as many of its protocols do.
   var hasSystemPrefix: Bool { prefix(2).allSatisfy(\.isUppercase) }
@@ -83,14 +87,6 @@ extension TypeDecl {
   /// Its list makes it, so no code is seen to.
   var isCell: Bool { lineage.contains { $0.isSystemClass && $0.name.hasSuffix("Cell") } }
   var isController: Bool { isConcrete && inheritsForeign(endingIn: ["Controller"]) }
-  /// None of its initializers gives nil. Of the SDK's types, that is known only for a few.
-  var isAlwaysMade: Bool {
-    isForeign
-      ? inheritsForeign(endingIn: ["Window", "NavigationController", "TabBarController"])
-      : kind != .enum && isConcrete
-        && !members(named: "init").contains { $0.traits.contains(.isFailable) }
-  }
-
   var isWindowSceneDelegate: Bool { inherits(fromAnyOf: Self.windowSceneDelegates) }
   static let windowSceneDelegates: [String] = ["UIWindowSceneDelegate"]
   var isSceneDelegate: Bool { kind == .class && inheritsForeign(endingIn: ["SceneDelegate"]) }
@@ -138,17 +134,18 @@ extension Member {
     return takesUIApplication
       ? labels.contains { $0.hasStem(of: restoring) }
       : name == "application" && labels.last?.hasPrefix("open") == true
+        || hasInSelector("openuntitled")
   }
 
   /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
-  /// Showing a controller loads it at once. The language may call its own at any time, and a superclass
-  /// its overrides, but those of a delegate wait for their events.
+  /// Showing a controller loads it at once, and the language or the SDK may call the others at any time.
   var earlyReach: Reach? {
     if ["loadView", "viewDidLoad"].contains(name) { return .likely }
-    let implicit = ["deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode"]
-    let isHook =
-      traits.contains(.isOverride) && !["application", "scene"].contains(where: name.hasPrefix)
-    return isHook || isDynamicLookup || implicit.contains(name) ? .doubtful : nil
+    let implicit = [
+      "deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode", "main",
+    ]
+    let isShowing = loadsView || unarchives || name.hasStem(of: ["layoutsubviews", "moveto"])
+    return isShowing || isDynamicLookup || implicit.contains(name) ? .doubtful : nil
   }
 }
 

@@ -52,8 +52,18 @@ extension Evaluator {
       scope.locals.append(local)
     }
     let expected = node.annotation == nil ? closure.expectedResult : type(node.annotation)
-    let result = enter(body: body, expected: expected)
+    let result = withCaptures(of: body) { enter(body: body, expected: expected) }
     return node.annotation == nil ? result : result.typed(expected)
+  }
+
+  /// What is captured weakly is most likely still there, but a proof must hold without it too.
+  private func withCaptures(of body: Node, _ run: () -> Value) -> Value {
+    guard body.children.contains(where: \.isWeakCapture) else { return run() }
+    let reach = course.reach
+    return fork([.all, .all], at: body) { index in
+      (course.reach, course.hasLostCaptures) = index == 0 ? (reach, false) : (.doubtful, true)
+      return run()
+    }
   }
 
   /// The ways to call a function that is named: the labels and the types of its parameters.

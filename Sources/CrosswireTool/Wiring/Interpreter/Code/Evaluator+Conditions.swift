@@ -45,10 +45,10 @@ extension Evaluator {
       let found =
         node.initial.map { value($0, expected: declared.isUnknown ? declared : declared.optional) }
         ?? .unknown
+      let isFilled = course.filled != nil && node.initial.flatMap(ownProperty) == course.filled
       let bound = found.unwrapped.typed(declared)
       scope.locals.append(Scope.Local(name: node.text, value: bound))
-      return course.filled != nil && node.initial?.ownProperty == course.filled
-        ? Test(truth: true) : test(isSome: found)
+      return isFilled ? Test(truth: true) : test(isSome: found)
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
     default:
@@ -59,24 +59,29 @@ extension Evaluator {
     }
   }
 
-  /// As after `window = UIWindow()`, and the statements that then only set that object up.
+  /// As after `window = UIWindow()`, and the statements that then only set that window up.
   func filledProperty(after statement: Node) -> String? {
-    guard statement.kind == .assignment, let name = statement.first?.ownProperty,
-      let source = statement.rest.head
+    guard statement.kind == .assignment, let target = statement.first,
+      let source = statement.rest.head,
+      let name = ownProperty(target)
     else {
-      let start = sequence(first: statement, next: \.first).first { $0.ownProperty != nil }
-      return [.call, .assignment].contains(statement.kind) && start?.text == course.filled
-        && start?.kind != .call ? course.filled : nil
+      let start = sequence(first: statement, next: \.first).lazy.compactMap(ownProperty).first
+      return [.call, .assignment].contains(statement.kind) && start == course.filled ? start : nil
     }
     let made =
-      source.kind == .call && source.first?.text.isCapitalized == true
-      ? source.first.map { symbols.type(named: $0.text, in: scope.names) }
-      : local(source.text).map { scope.locals[$0].value.type }
-    guard made?.form == .named, made?.decl?.isAlwaysMade == true,
+      source.kind == .call
+      ? source.first?.text : local(source.text).flatMap { scope.locals[$0].value.type.decl?.name }
+    guard made?.namesWindow == true, source.kind != .member,
       let property = lookUp(name)?.members.first
     else { return nil }
-    return property.isStored && property.node[.setter] == nil && !property.traits.contains(.isWeak)
-      ? name : nil
+    return property.isStored && property.node[.setter] == nil && property.node[.attribute] == nil
+      && !property.traits.contains(.isWeak) ? name : nil
+  }
+
+  /// `name`, for `self.name` or a name that is no local.
+  private func ownProperty(_ node: Node) -> String? {
+    node.kind == .name && local(node.text) == nil
+      || node.kind == .member && node.first?.text == "self" ? node.text : nil
   }
 
   private func test(_ value: Value) -> Test {
@@ -227,12 +232,5 @@ extension Evaluator {
       assume(test)
       return breakable { cases[index].node[.block].map { value($0, expected: expected) } ?? .empty }
     }
-  }
-}
-
-extension Node {
-  /// `name`, for `name` or `self.name`.
-  fileprivate var ownProperty: String? {
-    kind == .name && text != "self" || kind == .member && first?.text == "self" ? text : nil
   }
 }

@@ -57,6 +57,7 @@ extension Evaluator {
           node.text.isEmpty ? link($0, expected: wanted) : value($0, expected: wanted)
         } ?? .unknown
       found.lookups.forEach(force)
+      if found.isNil, course.hasLostCaptures { leave(by: .stop) }
       return found.unwrapped
     case .optionalChain:
       let found = node.first.map { link($0) } ?? .unknown

@@ -155,12 +155,12 @@ extension Evaluator {
           pair.rest.head, bindings[pair.first?.text ?? ""] ?? .unknown, decl.generics, &bindings)
       }
     } else {
-      for (property, value) in zip(memberwise, values) {
-        if value.closures.isEmpty {
-          unify(property.annotation, value.type, decl.generics, &bindings)
-        } else if !decl.isView {
-          unify(resultOf: property.annotation, with: value, in: property, decl.generics, &bindings)
-        }
+      for (property, value) in zip(memberwise, values) where value.closures.isEmpty {
+        unify(property.annotation, value.type, decl.generics, &bindings)
+      }
+      for (property, value) in zip(memberwise, values) where !value.closures.isEmpty && !decl.isView
+      {
+        unify(resultOf: property.annotation, with: value, in: property, decl.generics, &bindings)
       }
     }
     // Types that nest without end are cut off.

@@ -126,9 +126,19 @@ extension Evaluator {
         return .empty
       }
     }
-    // A controller gets its events only in a window.
+    // A controller gets its own events only in a window, and those of a delegate at any time.
+    let all = callbacks(of: object)
+    let isInWindow = { (member: Member) in
+      object.decl.isController && (member.traits.contains(.isOverride) || member.isExposed)
+    }
+    offer(all.filter { !isInWindow($0.member) })
     if object.decl.isController { emit(.connectScene) }
-    for (member, callback) in callbacks(of: object) {
+    offer(all.filter { isInWindow($0.member) })
+    if object.decl.hasMacro { makeWhatMacrosMay(of: object) }
+  }
+
+  private func offer(_ callbacks: [(member: Member, procedure: Procedure)]) {
+    for (member, callback) in callbacks {
       _ = run([(member, nil)], at: member.node) { _, _ in
         // A described library is taken to ask for its registrations when their owner is made.
         let isAssembly =
@@ -138,9 +148,11 @@ extension Evaluator {
         return .empty
       }
     }
-    // A macro may make what is nested in the type that it is attached to, the enums of reducers that it
-    // names, and what its cases hold.
-    guard object.decl.hasMacro else { return }
+  }
+
+  /// A macro may make what is nested in the type that it is attached to, the enums of reducers that it
+  /// names, and what its cases hold.
+  private func makeWhatMacrosMay(of object: Object) {
     for nested in object.decl.nested.values.sorted(by: { $0.name < $1.name }) where nested.hasMacro
     { mayMake(nested) }
     for name in object.decl.node?.descendants.filter({ $0.kind == .typeName }) ?? [] {
@@ -184,8 +196,11 @@ extension Evaluator {
     scope = Scope(names: Symbols.Context(unit: unit, owner: decl))
     let object = object(
       of: decl.type, given: [.unknown], Call(node, name: "init", labels: ["?"], values: []))
-    for property in decl.isDecodable ? decl.storedProperties : [] {
-      for part in signature(of: property).result.decoded { mayMake(part) }
+    // Its coding keys, or its own initializer, may leave a property out.
+    for part in decl.isDecodable
+      ? decl.storedProperties.flatMap({ signature(of: $0).result.decoded }) : []
+    {
+      maybe(reach: .doubtful, at: node) { mayMake(part) }
     }
     let known = decl.members(named: "init").filter { member in
       member.body != nil && member.owner?.isForeign == false

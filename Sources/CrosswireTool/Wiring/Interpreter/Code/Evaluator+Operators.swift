@@ -87,7 +87,7 @@ extension Evaluator {
     guard let inner = node.first else { return .unknown }
     let target = type(node.rest.head)
     let isUnarchived = inner.descendants.contains {
-      $0.kind == .member && SDKRole.byName[$0.text] == .unarchiving
+      $0.kind == .member && $0.text.namesUnarchiving
     }
     let subject = value(inner, expected: node.text == "as" || isUnarchived ? target : .unknown)
     if isUnarchived { target.decl.map { mayMake($0, isAtOnce: true) } }

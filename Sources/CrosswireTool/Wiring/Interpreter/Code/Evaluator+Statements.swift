@@ -225,7 +225,7 @@ extension Evaluator {
         code.kind == .block
           ? enter(body: code, expected: declared) : value(code, expected: declared)
       }.typed(declared)
-      if variable.traits.contains(.isWeak) { local.value.add(.nothing) }
+      if variable.isWeakCapture, course.hasLostCaptures { local.value = .nothing }
       noteCopy(of: local.value, from: code, isChangeable: !variable.traits.contains(.isConstant))
     } else {
       local.value.type = declared
@@ -305,6 +305,8 @@ extension Node {
   fileprivate var mayLeave: Bool {
     kind != .return && descendants.contains { [.return, .throw, .break, .try].contains($0.kind) }
   }
+
+  var isWeakCapture: Bool { kind == .variable && traits.contains([.isWeak, .isConstant]) }
 
   /// As in `super.init`.
   var isInitializer: Bool { kind == .member && text == "init" }

@@ -31,7 +31,12 @@ extension Evaluator {
       for original in first.registrations {
         var key = original.key
         (key.type, key.name) = (given["type"]?.metatype ?? .unknown, Key.Name(given["name"]))
-        register(key, in: original.containers, at: node).original = original
+        let forwarded = register(key, in: original.containers, at: node)
+        if original.key.name != .none, let factory = given["ifNamed"] {
+          give(factory, to: forwarded)
+        } else {
+          forwarded.original = original
+        }
       }
     case "note": note(given)
     case "remove":

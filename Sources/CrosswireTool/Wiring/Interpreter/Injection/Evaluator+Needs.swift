@@ -12,7 +12,8 @@ extension Evaluator {
       if earlier.key.type == key.type, earlier.handling == nil { earlier.handling = .handled }
     }
     interpreter.unlinked.append(need)
-    emit(.need(need))
+    // The types that depend on a lost capture are known only from the other way.
+    if !course.hasLostCaptures || key.isExact { emit(.need(need)) }
     return need
   }
 

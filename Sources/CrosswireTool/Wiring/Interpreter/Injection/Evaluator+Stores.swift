@@ -55,7 +55,7 @@ extension Evaluator {
 
   /// A struct's copy and its original part ways if either can still change.
   func noteCopy(of value: Value, from source: Node, isChangeable: Bool) {
-    guard source.kind == .name || source.kind == .member,
+    guard source.kind == .name || source.kind == .member, source.text != "self",
       isChangeable || local(source.text).map({ scope.locals[$0].depth != nil }) == true
     else { return }
     for object in value.objects where object.decl.kind == .struct && !object.decl.isModel {
@@ -130,12 +130,6 @@ extension Value {
     return object.decl.isWeakBox
       ? object.decl.type == wanted
       : type.decl?.name != "Any" || object.type.converts(to: wanted) != false
-  }
-
-  /// What unread code makes of a key, as by trimming it. It may make an optional's key that of its type.
-  var derivedKey: Value? {
-    guard case .typeKey(let subject, let name) = constant else { return nil }
-    return Value(.unknown, [.typeKey(subject.form == .optional ? .unknown : subject, name)])
   }
 
   var mayBeTypeKey: Bool {

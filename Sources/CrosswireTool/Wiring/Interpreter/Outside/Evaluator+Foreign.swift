@@ -77,7 +77,7 @@ extension Evaluator {
       }
     }
     noteWiring(by: call, on: receiver, values)
-    if role == .unarchiving, name.hasSuffix("Controller"), call.expected.decl?.isConcrete != true {
+    if role == .unarchiving, call.expected.decl?.isConcrete != true {
       emit(.call(interpreter.procedure(.anyScreen)))
     }
     var parameter: Value?
@@ -130,7 +130,7 @@ extension Evaluator {
       result = grouping(result, at: node) { $0.kind = .provider(value.type.unwrapped.optional) }
     }
     result.isGiven = receiver?.isGiven == true || values.contains(where: \.isGiven)
-    return receiver?.derivedKey ?? result
+    return result
   }
 
   /// `members` are the app's own that may be meant instead.
@@ -202,7 +202,7 @@ extension Evaluator {
     {
       return fetchedContainer(named: name, of: type)
     }
-    if let key = receiver.derivedKey, name != "description", name != "hashValue" { return key }
+
     var result = Value(foreignType(ofMember: name, on: receiver, isGeneric: false))
     result.isGiven = receiver.isGiven
     let type = receiver.type.unwrapped

@@ -72,10 +72,35 @@ import Testing
       _ = container.resolve(Int.self)!
       """, "wire()", "work()"
     ),
+    (
+      """
+      struct Parts: Assembly { func assemble(container: Container) { wire() } }
+      class Root: Assembler { init() { super.init(container: container); HOLE } }
+      _ = Root(); use()
+      """, "applyAssembly(Parts())", "work()"
+    ),
   ])
   func onlyWhatStopsIsAnError(code: String, sound: String, faulty: String) throws {
     #expect(try !hasError(code, sound))
     #expect(try hasError(code, faulty))
+  }
+
+  /// The folders of an app that the configuration lists may really be several modules.
+  @Test(arguments: [("Local.Store", ""), ("Store", "protocol Store {}")])
+  func aTypeOfAnotherFolderIsNeitherProvenNorRefuted(registered: String, namesake: String) throws {
+    let folder = try Folder([
+      Configuration.fileName:
+        #"{"rules": {"unproven": "note"}, "apps": [{"name": "Shop", "sources": ["Sources"]}]}"#,
+      "Sources/Local/Store.swift": "protocol Store {}", "Sources/Remote/Store.swift": namesake,
+      "Sources/main.swift": """
+      import Local
+      import Swinject
+      let container = Container()
+      container.register(\(registered).self) { _ in make() }
+      _ = container.resolve(Store.self)!
+      """,
+    ])
+    #expect(try folder.report().findings.map(\.rule) == ["unproven"])
   }
 
   @Test func eachClosureThatMayBeTheFactoryIsFollowed() throws {

@@ -49,6 +49,15 @@ import Testing
       "let all: [Part.Type] = [Net.self]; all.forEach { _ = $0.init() }",
       "protocol Part { init() }\nstruct Net: Part { init() { work() } }"
     ),
+    (
+      "[one, two, three, four].forEach { $0(container) }",
+      """
+      func one(_ all: Container) { all.register(Int.self) { _ in 1 } }
+      func two(_ all: Container) { all.register(Bool.self) { _ in true } }
+      func three(_ all: Container) { all.register(String.self) { _ in "" } }
+      func four(_ all: Container) { all.register(Double.self) { _ in 1 }; work() }
+      """
+    ),
     ("_ = [Row()].map(\\.size)", "struct Row { var size: Int { work(); return 1 } }"),
     ("if NSClassFromString(\"XCTestCase\") == nil { work() }", ""),
   ])

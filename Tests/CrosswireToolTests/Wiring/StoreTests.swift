@@ -132,6 +132,55 @@ import Testing
     #expect(try outcome(code) == ["error unwired Mailer"])
   }
 
+  @Test func aLookupInTwoDictionariesCanComeTooEarly() throws {
+    let code = """
+      enum DI {
+        static var makers: [String: () -> Any] = [:], values: [String: Any] = [:]
+        static func add<T>(_ type: T.Type, _ make: @escaping () -> T) { makers["\\(type)"] = make }
+        static func get<T>(_ type: T.Type) -> T {
+          if let value = values["\\(type)"] as? T { return value }
+          return makers["\\(type)"]!() as! T
+        }
+      }
+      DI.get(Ledger.self)
+      DI.add(Ledger.self) { Books() }
+      """
+    #expect(try outcome(code) == ["error resolved-too-early Ledger"])
+  }
+
+  @Test func aStoreThatMakesWhatItLacksNeedsNothing() throws {
+    let code = """
+      protocol Model { init() }; final class Cart: Model {}
+      enum Container {
+        static var all: [String: Any] = [:]
+        static func get<T: Model>() -> T {
+          if let known = all["\\(T.self)"] as? T { return known }
+          let new = T()
+          all["\\(T.self)"] = new
+          return new
+        }
+      }
+      let cart: Cart = Container.get()
+      """
+    #expect(try outcome(code) == [])
+  }
+
+  @Test(arguments: [
+    "let wrappedValue: T = DI.get()",
+    "@StateObject var object: T; init() { _object = StateObject(wrappedValue: DI.get()) }; var wrappedValue: T { object }",
+  ])
+  func aWrappersNeedBelongsToItsProperty(members: String) throws {
+    let code = """
+      enum DI { static var all: [String: Any] = [:]; static func get<T>() -> T { all["\\(T.self)"] as! T } }
+      @propertyWrapper struct Inject<T> { \(members) }
+      class Cart { @Inject var ledger: Ledger }
+      _ = Cart()
+      """
+    #expect(
+      text(try check(["App": Self.head + code])).contains(
+        "App.swift:4:14: error: nothing in the app 'App' registers 'Ledger'"))
+  }
+
   @Test func anUnusedNeedIsServedByEitherDictionary() throws {
     let code = """
       enum DI {

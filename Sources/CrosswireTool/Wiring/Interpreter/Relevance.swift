@@ -88,6 +88,10 @@ final class Relevance {
     member.unit.isModel || wires(member.node, in: member.unit)
   }
 
+  func wires(_ closure: Closure) -> Bool {
+    wires(closure.node, in: closure.scope.unit) || closure.functions.contains(where: wires)
+  }
+
   func wires(_ code: Node, in unit: Unit) -> Bool {
     guard let numbers = numbers[unit] else { return true }
     return code.skeleton.records[code.range].contains { isHelper[Int(numbers[Int($0.text)])] }

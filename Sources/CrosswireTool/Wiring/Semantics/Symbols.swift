@@ -263,7 +263,7 @@ final class Symbols {
     -> TypeRef
   {
     guard decl.kind == .alias else {
-      return TypeRef(form: .named, decl: decl, arguments: arguments)
+      return TypeRef(form: decl.isAmbiguous ? .unknown : .named, decl: decl, arguments: arguments)
     }
     let all = meanings(of: decl, arguments, outer, depth)
     return all.count == 1 ? all[0] : TypeRef(form: .unknown, decl: decl)
@@ -311,6 +311,13 @@ final class Symbols {
   {
     if name == "Optional", arguments.count == 1 { return arguments[0].optional }
     let decl = topLevel[name]?.first { $0.unit?.belongs(toModule: module) == true }
+    // An app that lists only folders may have that module's source among its own.
+    if decl == nil, unit.module?.target.declaresDependencies == false,
+      !Project.systemModules.contains(module), module != "Swift",
+      let own = topLevel[name]?.first(where: { !$0.isModel })
+    {
+      return TypeRef(form: .unknown, decl: own)
+    }
     return applying(arguments, to: decl ?? foreignType(name), Bindings(), 0)
   }
 

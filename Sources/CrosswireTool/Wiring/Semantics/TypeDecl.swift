@@ -102,6 +102,15 @@ final class TypeDecl: Identity {
       + found.dropFirst().filter { $0.kind != .class }
   }()
 
+  /// Two files declare this protocol for one build, so the app's folders are really several modules.
+  private(set) lazy var isAmbiguous: Bool = {
+    guard kind == .protocol else { return false }
+    let plain = clauses.filter {
+      $0.node.kind == .protocol && $0.unit.root.children.contains($0.node)
+    }
+    return plain.count > 1 && !plain[0].unit.sureBuilds.isDisjoint(with: plain[1].unit.sureBuilds)
+  }()
+
   /// The one whose model declares it, or what it inherits from.
   var library: Library? { lineage.lazy.compactMap(\.unit?.library).first }
 

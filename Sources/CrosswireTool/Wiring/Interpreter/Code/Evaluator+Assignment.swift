@@ -19,7 +19,7 @@ extension Evaluator {
       if target.text.hasPrefix("_"),
         let (members, receiver) = lookUp(String(target.text.dropFirst()))
       {
-        return store(new(wrapperType(of: members[0])), in: members[0], on: receiver)
+        return store(new(wrapperType(of: members[0], on: receiver)), in: members[0], on: receiver)
       }
       escape(host(new(.unknown), ifAssignedTo: target))
     case .member:
@@ -101,7 +101,7 @@ extension Evaluator {
     if name.hasPrefix("_"),
       let wrapped = members(named: String(name.dropFirst()), of: receiver).first
     {
-      return store(new(wrapperType(of: wrapped)), in: wrapped, on: receiver)
+      return store(new(wrapperType(of: wrapped, on: receiver)), in: wrapped, on: receiver)
     }
     let (extensions, guesses) = namesakes(name, for: receiver, fitting: nil)
     let all = (extensions + guesses).filter { $0.isProperty && !$0.unit.isModel }

@@ -103,8 +103,16 @@ extension Evaluator {
       member.unit.isModel || member.owner?.holdsRegistrations == true,
       let property = scope.member
     {
+      // Factory files a factory by its name and its type, whichever module declares it.
+      let twin =
+        member.unit.library?.isOurs == false
+        ? property.owner?.membersByName[property.name]?.filter {
+          $0 === property
+            || $0.unit.module !== property.unit.module
+              && signature(of: $0).result == signature(of: property).result
+        }.min { $0.unit.modules.count < $1.unit.modules.count } : nil
       let slot = interpreter.declaredSlots.value(
-        for: property, or: Slot(name: property.name, member: property))
+        for: twin ?? property, or: Slot(name: property.name, member: twin ?? property))
       return Value(type(named: "String"), [.slot(slot)])
     }
     let outer = scope
@@ -314,7 +322,9 @@ extension Interpreter {
       narrowed(
         context,
         wires: closure.scope.unit.isModel
-          || closure.procedures.count >= 3 && relevance.wires(closure.node, in: closure.scope.unit))
+          || closure.procedures.count >= 3
+            && ([closure] + arguments.flatMap(\.closures)).contains(where: relevance.wires)
+      )
     )
   }
 }

@@ -174,7 +174,14 @@ extension Evaluator {
     let own = level.filter { !$0.unit.isModel }
     guard !own.isEmpty else { return [level[0]] }
     let required = own.filter(\.isRequirement)
-    return required.isEmpty ? own : required
+    guard required.isEmpty else { return required }
+    // Extensions in several modules may each declare it, and a module's own hides an imported one.
+    guard own.contains(where: { $0.unit.module !== own[0].unit.module && $0.isProperty }) else {
+      return own
+    }
+    let reader = scope.unit.isModel ? scope.site?.unit ?? scope.unit : scope.unit
+    let distances = own.map { max(reader.distance(to: $0.unit, traits: $0.traits) ?? .max, 1) }
+    return zip(own, distances).filter { $1 == distances.min() }.map(\.0)
   }
 
   /// The nearest of those whose parameters the values fit best.

@@ -78,6 +78,9 @@ extension Evaluator {
     if name == "init", let type = receiver.metatype {
       return function(at: node, expected: expected) { $0.made = type }
     }
+    if name == "none", let type = receiver.metatype, type.form == .optional {
+      return Value.nothing.typed(type)
+    }
     let found = members(named: name, of: receiver, isSuper: isSuper)
     if !found.isEmpty {
       return read(found, on: receiver, at: node, expected: expected, isVirtual: !isSuper)

@@ -115,7 +115,11 @@ extension Evaluator {
     if let owner = member.owner, !owner.generics.isEmpty, interpreter.relevance.wires(owner) {
       context.bindings = bindings(of: member, on: receiver)
     }
-    if member.traits.contains(.isLazy), member.isRelevant, let receiver {
+    // What a wrapper's property needs belongs to the place that uses the wrapper.
+    let usesSelf =
+      member.traits.contains(.isLazy)
+      || !member.isStatic && member.owner?.traits.contains(.isPropertyWrapper) == true
+    if usesSelf, member.isRelevant, let receiver {
       context.this = Value(.unknown).adding(receiver.unwrapped)
       context.this.isOpen = receiver.isOpen
     }

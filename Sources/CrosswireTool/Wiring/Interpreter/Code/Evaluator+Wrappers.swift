@@ -33,9 +33,9 @@ extension Evaluator {
   }
 
   /// For a wrapper of the SDK's, whose generic argument is the property's type.
-  func wrapperType(of member: Member) -> TypeRef {
+  func wrapperType(of member: Member, on receiver: Value?) -> TypeRef {
     var type = symbols.type(member.node[.attribute]?.first, in: member.context)
-    type.arguments = [signature(of: member).result]
+    type.arguments = [signature(of: member, bindings: bindings(of: member, on: receiver)).result]
     return type.decl?.isForeign == true ? type : .unknown
   }
 

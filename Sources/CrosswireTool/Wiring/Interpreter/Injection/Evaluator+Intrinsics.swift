@@ -222,7 +222,9 @@ extension Evaluator {
   private func note(_ given: Arguments) {
     for registration in given.values[0].registrations { note(given, on: registration) }
     // Only its declaration says how a factory is kept.
-    guard let slot = given.values[0].slot, scope.site?.member === slot.member else { return }
+    guard let slot = given.values[0].slot, scope.site?.member?.name == slot.name,
+      scope.site?.member?.owner === slot.member?.owner
+    else { return }
     slot.keeping = keeping(given) ?? slot.keeping
     if let member = slot.member, given["type"] != nil {
       let declared = signature(of: member).result.arguments.last

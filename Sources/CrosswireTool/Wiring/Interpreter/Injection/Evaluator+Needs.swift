@@ -4,11 +4,19 @@ extension Evaluator {
     let need = made(at: node) { Need(site: site(at: node)) }
     (need.targets, need.absence) = ([Need.Target(key: key, containers: containers)], absence)
     (need.earlier, need.isOffMainActor) = ([], scope.isOffMainActor)
-    // It is only got to if an earlier lookup found nothing, so it is as well served by what that asks for.
+    let outer = (course.reach, course.mayHaveLeft)
+    defer { (course.reach, course.mayHaveLeft) = outer }
+    // It is only got to if an earlier lookup found nothing, so it is as well served by what that asks for,
+    // and fails as surely.
     if course.isOnlyWhenAbsent, course.absent.count == 1, let earlier = course.absent.first,
       earlier !== need
     {
       need.earlier = earlier.targets + earlier.earlier
+      if course.reach >= .likely,
+        steps.last(where: { $0.action.need === earlier })?.reach == .certain
+      {
+        (course.reach, course.mayHaveLeft) = (.certain, false)
+      }
       if earlier.key.type == key.type, earlier.handling == nil { earlier.handling = .handled }
     }
     interpreter.unlinked.append(need)

@@ -102,6 +102,10 @@ extension Evaluator {
       "updateValue" where values[0].isNil:
       emit(.remove(containers, key))
     case "updateValue":
+      // Code that makes what it does not find needs nothing.
+      for need in course.absent where need.handling == nil && need.key == key {
+        need.handling = .handled
+      }
       // What a lookup has just built and keeps for the next time is no new registration.
       let forced = steps.compactMap(\.action.need).filter {
         $0.handling == .stops && $0.site == site(at: node)

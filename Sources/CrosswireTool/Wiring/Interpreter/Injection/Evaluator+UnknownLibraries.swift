@@ -5,7 +5,7 @@ extension Evaluator {
   /// A member of a library that its model lacks may register, and so may unread code that is named so.
   func noteWiring(by call: Call, on receiver: Value?, _ values: [Value]) {
     let owner = receiver?.type.subject.decl
-    guard owner?.isModel == true || owner?.holdsRegistrations == true, let library = owner?.library
+    guard owner?.isModel == true || owner?.type.isContainer == true, let library = owner?.library
     else {
       if Self.registeringStems.contains(where: call.name.hasPrefix),
         owner?.name.hasSystemPrefix != true, !call.labels.contains(where: { $0.hasPrefix("for") }),

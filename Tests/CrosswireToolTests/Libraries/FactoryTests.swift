@@ -3,6 +3,27 @@ import Testing
 @testable import CrosswireTool
 
 @Suite(.ownThreads) struct FactoryTests {
+  @Test(arguments: [("", ["module-never-loaded"]), ("wire()", [])])
+  func twoModulesMayDeclareOneFactory(setup: String, rules: [String]) throws {
+    let findings = try check([
+      "Domain": """
+      import Factory
+      public protocol Store {}
+      extension Container { var store: Factory<Store?> { self { nil } } }
+      public func show() { print(Container.shared.store()!) }
+      """,
+      "Data": """
+      import Domain
+      import Factory
+      struct Disk: Store {}
+      extension Container { var store: Factory<Store?> { self { Disk() } } }
+      public func wire() { Container.shared.store.register { Disk() } }
+      """,
+      "App": "import Data\nimport Domain\n\(setup)\nshow()",
+    ])
+    #expect(findings.map(\.rule) == rules)
+  }
+
   @Test(arguments: ["Factory", "FactoryKit", "CrosswireFactory"])
   func promisesAndCycles(module: String) throws {
     // Factory's own promises stop a debug build.

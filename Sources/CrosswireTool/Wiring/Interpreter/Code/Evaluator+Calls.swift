@@ -75,7 +75,9 @@ extension Evaluator {
     if symbols.mayNameType(call.name) {
       return construct(symbols.type(named: call.name, in: scope.names), &call)
     }
-    guard let owner = scope.names.owner, owner.lineage.contains(where: \.isForeign),
+    guard let owner = scope.names.owner,
+      owner.lineage.contains(where: \.isForeign)
+        || owner.type.isContainer && !owner.isModel && call.name.hasStem(of: String.wiringStems),
       !call.node.isTrap
     else {
       return callForeign(&call, on: nil)

@@ -85,7 +85,7 @@ extension Evaluator {
   }
 
   /// Which of the views that any object was given belongs to this one is not known. All readers get
-  /// one group, or each copy from one object to another would store a new one, without end.
+  /// one group and none of their objects, or each copy from one to another would store a new one.
   private func anyOfTheViews(in value: Value, of member: Member) -> Value {
     let group = interpreter.storedViews.value(
       for: member, or: View(site: member.site))
@@ -94,7 +94,7 @@ extension Evaluator {
     for case .view(let view) in value.things where !known.contains(view) {
       group.children.append(view)
     }
-    return value.replacingViews(with: group)
+    return value.keeping { $0.exactType?.decl?.isView != true }.replacingViews(with: group)
   }
 
   /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.

@@ -87,6 +87,20 @@ import Testing
       })
   }
 
+  @Test(arguments: [
+    "application(_ app: NSApplication, didDecodeRestorableState coder: NSCoder)",
+    "applicationOpenUntitledFile(_ app: NSApplication)",
+  ])
+  func appKitMayCallBeforeLaunchHasFinished(method: String) throws {
+    let code = """
+      @main class Delegate: NSApplicationDelegate {
+        func applicationDidFinishLaunching(_ note: Notification) { wire() }
+        func \(method) { use() }
+      }
+      """
+    #expect(try outcome(code) == ["note unproven"])
+  }
+
   @Test func aDecoderMakesItsValueAtOnce() throws {
     let row = "struct Row: Decodable { init(from decoder: Decoder) throws { use() } }"
     let decode = "_ = try? JSONDecoder().decode(Row.self, from: data)"

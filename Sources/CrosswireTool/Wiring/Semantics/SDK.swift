@@ -119,36 +119,6 @@ extension TypeDecl {
   }
 }
 
-// When the system calls a member, going by its name.
-extension Member {
-  /// A storyboard calls it as it makes the object.
-  var unarchives: Bool { name == "awakeFromNib" || name == "init" && labels == ["coder"] }
-  var loadsView: Bool {
-    ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"].contains(name)
-  }
-  var takesUIApplication: Bool { parameters.first?.annotation?.text == "UIApplication" }
-
-  /// State is restored, and AppKit opens the documents that it starts with, before launch has finished.
-  var mayPrecedeLaunch: Bool {
-    let restoring = ["shouldrestore", "restorablestate", "restorationidentifier"]
-    return takesUIApplication
-      ? labels.contains { $0.hasStem(of: restoring) }
-      : name == "application" && labels.last?.hasPrefix("open") == true
-        || hasInSelector("openuntitled")
-  }
-
-  /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
-  /// Showing a controller loads it at once, and the language or the SDK may call the others at any time.
-  var earlyReach: Reach? {
-    if ["loadView", "viewDidLoad"].contains(name) { return .likely }
-    let implicit = [
-      "deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode", "main",
-    ]
-    let isShowing = loadsView || unarchives || name.hasStem(of: ["layoutsubviews", "moveto"])
-    return isShowing || isDynamicLookup || implicit.contains(name) ? .doubtful : nil
-  }
-}
-
 extension Call {
   var role: SDKRole? { SDKRole.byName[name] }
 

@@ -18,7 +18,6 @@ final class Anchor: Container, @unchecked Sendable {
   private var base: Container?
   /// That of its value.
   weak var entry: Entry?
-
   /// What its objects have read, which they go on seeing once they are late.
   var seen: Set<DependencyID> = []
   /// The values that an ended store has left to it.

@@ -151,7 +151,6 @@ package final class Build: AtomicWord, @unchecked Sendable {
     if last?.entry === input.entry, last?.rank == input.rank, last?.read?.id == id { return }
     entry.inputs.reserveCapacity(4)
     entry.inputs.append(input)
-
     guard chain.count > 1 || news != nil else { return }
     announce()
     for store in chain where entry.retention != .always && store.supplies(input) { use(store) }

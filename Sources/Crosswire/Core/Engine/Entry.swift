@@ -67,7 +67,6 @@ package final class Entry {
   /// For a decorator's value: the registration at the bottom, and the protocol that its key follows.
   var wrapped: (serial: UInt64, rank: UInt64, type: Any.Type?) = (0, .max, nil)
   var isAsync = false
-
   /// For a property's value: what its object is inside.
   var home: Anchor?
   /// What the objects of its factory are tied to, while there are any.
@@ -126,7 +125,6 @@ package final class Entry {
       if visited.insert(entry.serial).inserted { pending += entry.inputs.compactMap(\.entry) }
     }
     inputs.append(Input(entry: other))
-
     return true
   }
 

@@ -118,5 +118,4 @@ package struct Work: @unchecked Sendable {
     }
     Engine.locked { build?.interruptions -= 1 }
   }
-
 }

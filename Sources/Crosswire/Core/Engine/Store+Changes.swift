@@ -23,7 +23,6 @@ extension Store {
       retire(old)
       if old.role == .provider { providers[old.id] = nil }
       if old.role == .fallback { fallbacks[old.id] = nil }
-
     }
     for id in Set(removed.map(\.id)) {
       let rest = additions[id]?.filter { !$0.isRetired } ?? []

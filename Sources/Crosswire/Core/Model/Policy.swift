@@ -37,6 +37,7 @@ package final class Defaults {
     return copy
   }
 
+  /// The later of a lifetime and a scope wins.
   func keep(_ lifetime: Lifetime, in scope: ContainerScope? = nil) {
     (policy.lifetime, policy.scope) = (lifetime, scope)
   }

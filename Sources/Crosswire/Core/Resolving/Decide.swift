@@ -92,7 +92,6 @@ struct Decider {
         value, isLasting: entry.state == .live && entry.strong != nil && key.argument == nil)
     case .missing(let floor):
       record()
-
       if request.property != nil, insider == nil, let departed { return .step(.value(departed)) }
       return joinOrBuild(key, floor: floor, along: own)
     }

@@ -1,6 +1,5 @@
 /// Reports resolves to `Container.trace`. While that is nil, a resolve only reads a counter.
 enum Trace {
-
   struct Hook { let call: (@Sendable (TraceEvent) -> Void)? }
 
   static let hook: Locked<Hook> = {

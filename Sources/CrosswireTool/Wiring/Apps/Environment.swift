@@ -149,12 +149,12 @@ final class Environment {
       }
     }
     passes = [:]
-    let providers = type.map { type in graph.order.filter { $0.mayProvide(type) } } ?? []
-    if onSureWays, type != nil {
-      let below = graph.views(below: providers)
+    if onSureWays, let type {
+      let below = graph.views(below: graph.order.filter { $0.mayProvide(type) })
       served = (Set(below.map(\.site)), Set(below.compactMap(\.decl)))
-    } else {
-      starts += providers.filter(\.mayRemove).flatMap { [$0] + graph.contents(below: $0) }.map {
+    } else if let type {
+      let removers = graph.order.filter { $0.mayRemove && $0.mayProvide(type) }
+      starts += removers.flatMap { [$0] + graph.contents(below: $0) }.map {
         ($0, .all)
       }
     }

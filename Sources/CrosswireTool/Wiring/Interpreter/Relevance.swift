@@ -65,9 +65,9 @@ final class Relevance {
 
   private lazy var called: Set<Int32> = Set(
     numbers.flatMap { unit, numbers in
-      let records = unit.root.skeleton.records
+      let (records, initializer) = (unit.root.skeleton.records, ids["init"])
       return zip(records, records.dropFirst()).compactMap {
-        $0.kind == .call || $0.kind == .member && numbers[Int($0.text)] == ids["init"]
+        $0.kind == .call || $0.kind == .member && numbers[Int($0.text)] == initializer
           ? numbers[Int($1.text)] : nil
       }
     })

@@ -5,6 +5,7 @@ extension Member {
   var loadsView: Bool {
     ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"].contains(name)
   }
+  var isDynamicLookup: Bool { isFunction && labels.first == "dynamicMember" }
   var takesUIApplication: Bool { parameters.first?.annotation?.text == "UIApplication" }
 
   /// State is restored, and AppKit opens the documents that it starts with, before launch has finished.

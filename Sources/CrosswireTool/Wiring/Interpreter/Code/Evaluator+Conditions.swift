@@ -65,8 +65,9 @@ extension Evaluator {
       let source = statement.rest.head,
       let name = ownProperty(target)
     else {
+      guard course.filled != nil, [.call, .assignment].contains(statement.kind) else { return nil }
       let start = sequence(first: statement, next: \.first).lazy.compactMap(ownProperty).first
-      return [.call, .assignment].contains(statement.kind) && start == course.filled ? start : nil
+      return start == course.filled ? start : nil
     }
     let made =
       source.kind == .call

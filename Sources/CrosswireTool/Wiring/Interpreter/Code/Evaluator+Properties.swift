@@ -166,8 +166,8 @@ extension Evaluator {
         !owner.isConcrete || mayHaveReceiver(member)
       else { continue }
       scope = Scope(names: member.context, member: member)
-      // A method is seldom named without a call, and `rx.viewDidLoad` names none.
       let isMeant = reader?.inherits(from: owner) ?? !member.traits.contains(.isPrivate)
+      // A method is seldom named without a call, and `rx.viewDidLoad` names none.
       var found = maybe(
         reach: owner.isModel || member.isFunction || !isMeant ? .doubtful : .guessed,
         at: member.node

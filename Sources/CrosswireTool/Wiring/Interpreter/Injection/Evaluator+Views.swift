@@ -38,10 +38,7 @@ extension Evaluator {
   func placing(_ views: [View], asArgument index: Int, of call: Call) -> Value {
     var shown = Value(.unknown, views.map(Thing.view))
     if call.mayLoseEnvironment(at: index) {
-      let root = grouping(shown, at: call.node) {
-        ($0.kind, $0.isDoubtful) = (.root(call.name), true)
-      }
-      for view in root.views { emit(.view(view, isRoot: true)) }
+      host(shown, named: call.name, isDoubtful: true, at: call.node)
       if call.role == .forwarding { return .unknown }
     }
     if let flag = Presentations.flag(of: call.node) {
@@ -158,8 +155,8 @@ extension Evaluator {
     return Value(value.type)
   }
 
-  func host(_ content: Value, named name: String, at node: Node) {
-    let root = grouping(content, at: node) { $0.kind = .root(name) }
+  func host(_ content: Value, named name: String, isDoubtful: Bool = false, at node: Node) {
+    let root = grouping(content, at: node) { ($0.kind, $0.isDoubtful) = (.root(name), isDoubtful) }
     for view in root.views { emit(.view(view, isRoot: true)) }
   }
 

@@ -96,7 +96,3 @@ final class Callbacks {
     }
   }
 }
-
-extension Member {
-  var isDynamicLookup: Bool { isFunction && labels.first == "dynamicMember" }
-}

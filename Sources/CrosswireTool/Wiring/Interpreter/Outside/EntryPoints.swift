@@ -15,7 +15,6 @@ struct EntryPoints {
   let madeByCode: Set<TypeDecl>
   /// The delegates that SwiftUI puts into the environment of an `App`'s scenes.
   let inEnvironment: [TypeDecl]
-
   /// The classes that the system makes from the main storyboard, before it calls the last of the delegates.
   let firstClasses: [TypeDecl]
   /// It is no extension and no widget.

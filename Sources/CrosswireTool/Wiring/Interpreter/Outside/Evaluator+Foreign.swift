@@ -202,7 +202,6 @@ extension Evaluator {
     {
       return fetchedContainer(named: name, of: type)
     }
-
     var result = Value(foreignType(ofMember: name, on: receiver, isGeneric: false))
     result.isGiven = receiver.isGiven
     let type = receiver.type.unwrapped

@@ -52,7 +52,6 @@ extension Evaluator {
       let scene = member.name == "scene" ? windowScene(at: node) : nil
       _ = run([(member, this)], at: node) { invokeFromOutside($0, on: $1, first: scene, at: node) }
     }
-
   }
 
   /// The system makes the first screen before it calls the delegate, and on a Mac it also loads its views.

@@ -8,7 +8,10 @@ final class Race: @unchecked Sendable {
   // The lock guards both variables.
   private let lock = NSLock()
   private var readers: [pthread_t] = []
-  private var isOver = false
+  /// Nil once the race is over. A thread that captured it could still hold its containers at exit.
+  private var read: (@Sendable (_ reader: Int) -> Void)?
+
+  private init(_ read: @escaping @Sendable (_ reader: Int) -> Void) { self.read = read }
 
   static func run(
     _ name: String, read: @escaping @Sendable (_ reader: Int) -> Void,
@@ -17,12 +20,12 @@ final class Race: @unchecked Sendable {
     let chosen = CommandLine.arguments.dropFirst()
     guard chosen.isEmpty || chosen.contains(name) else { return }
     signal(SIGUSR1) { _ in usleep(120) }
-    let (race, done) = (Race(), DispatchGroup())
+    let (race, done) = (Race(read), DispatchGroup())
     for reader in 0..<2 {
       done.enter()
       Thread.detachNewThread {
         race.lock.withLock { race.readers.append(pthread_self()) }
-        while !race.lock.withLock({ race.isOver }) {
+        while let read = race.lock.withLock({ race.read }) {
           for _ in 0..<200 { read(reader) }
         }
         done.leave()
@@ -35,7 +38,7 @@ final class Race: @unchecked Sendable {
       round += 1
       write(round, race.pauseReaders)
     }
-    race.lock.withLock { race.isOver = true }
+    race.lock.withLock { race.read = nil }
     done.wait()
     print("\(name): \(round) rounds")
     fflush(nil)

@@ -219,6 +219,39 @@ extension Container {
     #expect(instance == nil && captured == nil && overridden == nil)
   }
 
+  @Test func whatAnOverrideRegistersLateNeverGivesWayToTheLiveValue() throws {
+    let (live, mock) = (Token(), Token())
+    app.register(String.self, instance: "live")
+    for name in ["held", "dropped"] { app.register(Token.self, name: name, instance: live) }
+    let (form, child) = withInjectedValues { _ in
+    } operation: {
+      let (form, child) = (Form(), Container.shared)
+      child.register(String.self, instance: "mock")
+      child.register(Token.self, name: "held", instance: mock)
+      child.register(Token.self, name: "dropped", instance: Token())
+      return (form, child)
+    }
+    #expect(form.user == "mock" && child.resolve(Token.self, name: "held") === mock)
+    let error = try #require(throws: ResolutionError.self) {
+      try child.tryResolve(Token.self, name: "dropped")
+    }
+    #expect(error.code == .unregistered && error.description.contains("too late"))
+    #expect(child.resolveIfRegistered(Token.self, name: "dropped") == nil)
+  }
+
+  @Test func anObjectThatOneRequestHasMadeShowsAnotherItsOwnValues() async {
+    let seen = await app.withScope(.request) { first in
+      first.register(String.self, instance: "ada")
+      let form = Form()
+      let other = await app.withScope(.request) { second in
+        second.register(String.self, instance: "grace")
+        return form.user
+      }
+      return [form.user, other, app.withCurrent { form.user }]
+    }
+    #expect(seen == ["ada", "grace", "ada"])
+  }
+
   @Test func anIncludedContainerIsLinkedOnceAndSeesTheApp() async {
     let (core, orders, account) = (Container(), Container(), Container())
     core.contribute(Int.self) { 1 }

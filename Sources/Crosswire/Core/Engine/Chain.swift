@@ -61,8 +61,8 @@ extension Chain {
   /// Those that are particular to an ended store or to a scope come first.
   private func entry(_ key: Entry.Key, wrapping provider: UInt64, of owner: Store) -> Entry? {
     func entry(in store: Store, _ variant: UInt64) -> Entry? {
-      let found = store.entries[Entry.Key(key.registration, key.argument, variant: variant)]
-      return found.flatMap { $0.wrapped.serial == provider && sees($0) ? $0 : nil }
+      let own = Entry.Key(source: key.source, argument: key.argument, variant: variant)
+      return store.entries[own].flatMap { $0.wrapped.serial == provider && sees($0) ? $0 : nil }
     }
     for other in self where other !== owner && (other.isEnded || other.isAttached) {
       if let found = entry(in: other, owner.rank) ?? entry(in: owner, other.rank) { return found }

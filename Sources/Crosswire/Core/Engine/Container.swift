@@ -86,9 +86,13 @@ open class Container: @unchecked Sendable {
     kind == .anchor ? Container.self : type(of: node.original ?? self)
   }
 
+  /// Whether it is the child of a `withScope`, or lies below one. It needs no lock.
+  final var isInRequest: Bool { kind == .request || above?.isInRequest == true }
+  private var above: Container? { anchor?.origin ?? parent }
+
   /// Whether this is `other` or lies below it. It needs no lock.
   final func descends(from other: Container?) -> Bool {
-    self === other || (anchor?.origin ?? parent)?.descends(from: other) == true
+    self === other || above?.descends(from: other) == true
   }
 }
 

@@ -18,18 +18,14 @@ package final class Entry {
   /// Where a store files it.
   struct Key: Hashable {
     /// The serial of its registration, or zero if a property holds the value.
-    let registration: UInt64
+    let source: UInt64
     var argument: Argument?
     /// Tells apart the values of one registration in one store. It is the rank of a farther scope that
     /// the value was built from or, in an ended store, of the store that owned the value until then.
-    var variant: UInt64
-
-    init(_ registration: UInt64?, _ argument: Argument?, variant: UInt64 = 0) {
-      (self.registration, self.argument, self.variant) = (registration ?? 0, argument, variant)
-    }
+    var variant: UInt64 = 0
 
     func _rawHashValue(seed: Int) -> Int {
-      scramble(UInt(bitPattern: seed ^ (argument?.hashValue ?? 0)), registration &+ variant)
+      scramble(UInt(bitPattern: seed ^ (argument?.hashValue ?? 0)), source &+ variant)
     }
   }
 
@@ -82,7 +78,7 @@ package final class Entry {
 
   init(_ id: DependencyID, _ retention: Retention, of source: Registration?, _ given: Argument?) {
     (self.id, self.retention, self.registration) = (id, retention, source)
-    key = Key(source?.serial, given)
+    key = Key(source: source?.serial ?? 0, argument: given)
   }
 
   /// Releases a long chain of entries without recursion.

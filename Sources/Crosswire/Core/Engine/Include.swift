@@ -12,8 +12,8 @@ extension Store {
       guard let old = entry.registration else { continue }
       let holder = old.role == .fallback ? visibleChain.root : self
       let new = old.role == .fallback ? holder.fallback(old.id, make: old.copy) : links[old.origin]
-      let isVacant = holder.entries[Entry.Key(new?.serial, entry.key.argument)] == nil
-      if let new, isVacant { holder.restore(entry, of: new).cleanup = entry.cleanup.take() }
+      let rival = holder.entries[Entry.Key(source: new?.serial ?? 0, argument: entry.key.argument)]
+      if let new, rival == nil { holder.restore(entry, of: new).cleanup = entry.cleanup.take() }
     }
     source.evict(source.ownEntries)
     Engine.outdate(source.node)
@@ -43,7 +43,7 @@ extension Store {
       for own in registrations + (type == Container.self ? [] : defaults) where !own.isLasting {
         let values = host.log.index(for: host.rank).values[own.id] ?? []
         let link = (host.links[own.origin] ?? own).serial
-        host.evict(values.filter { $0.key.registration == link || $0.wrapped.serial == link })
+        host.evict(values.filter { $0.key.source == link || $0.wrapped.serial == link })
       }
     }
   }

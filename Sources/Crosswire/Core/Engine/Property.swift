@@ -55,6 +55,8 @@ package final class Property: AtomicWord, @unchecked Sendable {
         reader.node.family.test != nil || test.isEnded && reader !== Container.processRoot
       if isElsewhere { return home.node.original ?? reader }
     }
+    // So does one that a request has made, which must not show that request to another.
+    if self.home == nil, reader.isInRequest { return reader }
     let own = anchor?.twin ?? home
     guard !isPinned else { return own }
     // While its object is being built, that is inside the container that was asked.

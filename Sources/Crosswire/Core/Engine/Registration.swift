@@ -10,6 +10,8 @@ package final class Registration: @unchecked Sendable {
   /// How the value is had.
   package enum Source {
     case instance(Value)
+    /// An instance that its container must not keep alive.
+    case weak(WeakValue)
     case factory(Maker)
     case asyncFactory((Container) async throws -> Value)
     /// A default.
@@ -65,6 +67,11 @@ package final class Registration: @unchecked Sendable {
   var origin: UInt64 { linkedSerial ?? serial }
 
   func key(for argument: Value) -> Entry.Argument? { policy.argumentKey.map { .key($0(argument)) } }
+
+  /// Nil unless it is an `instance:` of an object.
+  var weakened: Registration? {
+    instance.flatMap(WeakValue.init).map { Registration(label, .weak($0), policy, at: site) }
+  }
 
   /// The same registration for another store.
   package func copy() -> Registration {

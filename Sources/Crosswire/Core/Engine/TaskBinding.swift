@@ -22,9 +22,11 @@ final class TaskBinding: AtomicWord, @unchecked Sendable {
     Counter.bindings.add(-1)
     if container.endsByItself { Engine.locked { container.holdStore(-1) } }
     guard word != 0, word < returnedAt else { return }
-    // An instance that was made under an override would keep that, and so itself, alive.
-    let late = container.change(\.registrations).filter { word..<returnedAt ~= $0.serial }
-    container.change { $0.remove(late.filter { $0.instance != nil && !$0.isRetired }) }
+    // An object that was made under an override would keep that, and so itself, alive.
+    container.change { store in
+      let late = store.registrations.filter { word..<returnedAt ~= $0.serial }
+      for weakened in late.compactMap(\.weakened) { store.add(weakened) }
+    }
   }
 
   private func nearest(above child: Container) -> TaskBinding? {

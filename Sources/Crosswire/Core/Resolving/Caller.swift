@@ -14,9 +14,7 @@ package struct Caller {
   init(naming named: Container, for id: DependencyID?, isPinned: Bool = false) {
     (container, recorder) = (named, build)
     choose(for: id, isPinned: isPinned)
-    guard !Engine.shared.gates.isEmpty,
-      let closed = chain.first(where: { $0.node.gate?.admitsCaller == false })
-    else { return }
+    guard let closed = chain.first(where: { $0.node.gate?.admitsCaller == false }) else { return }
     closed.node.passGate()
     self = Caller(naming: named, for: id, isPinned: isPinned)
   }

@@ -69,9 +69,8 @@ extension Decider {
     let (type, wanted, place) = (other.label.type, request.label.type, other.site.text)
     func isSubclass<Wanted>(of _: Wanted.Type) -> Bool { type is AnyClass && type is Wanted.Type }
     let plain = "'\(other.label)' is registered at \(place)"
-    if type == wanted, other.role != .provider {
-      return "'\(other.label)' only has a \(other.role), at \(place)"
-    }
+    if type == wanted, other.role != .provider { return "\(plain), but only as a \(other.role)" }
+    if other === provider { return "\(plain), too late for its override to keep the instance" }
     if type == wanted || optionalType(type)?.wrappedType == wanted { return plain }
     if typeName(type) == typeName(wanted) {
       let (has, asked) = (typeName(type, qualified: true), typeName(wanted, qualified: true))

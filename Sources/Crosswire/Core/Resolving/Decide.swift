@@ -16,8 +16,6 @@ struct Decider {
   let previous: Build?
   let layers: Layers?
   let outermost: Registration?
-  /// A decorator has the lifetime of what it wraps.
-  let lifetime: Lifetime
   /// The anchor whose object is reading.
   private let insider: Anchor?
   private let isRemembered: Bool
@@ -34,7 +32,6 @@ struct Decider {
     if let chain = request.chain { caller.chain = chain }
     let layers = caller.unprepared == nil ? request.lookUp(along: caller.chain) : nil
     (self.layers, outermost) = (layers, layers?.decorators.last ?? layers?.provider)
-    lifetime = layers?.provider?.lifetime ?? .transient
     insider = request.property?.anchor ?? (caller.sharesChain ? nil : named.anchor)
     let isPlain = request.selection == nil && request.chain == nil && request.startsStep
     isRemembered = isPlain && caller.recorder == nil && caller.container === named
@@ -43,6 +40,8 @@ struct Decider {
 
   var chain: Chain { caller.chain }
   var provider: Registration? { layers?.provider }
+  /// A decorator has the lifetime of what it wraps.
+  var lifetime: Lifetime { provider?.lifetime ?? .transient }
   var isDecorated: Bool { outermost !== provider }
 
   /// Whether a test that forbids live values has reached one.
@@ -70,6 +69,10 @@ struct Decider {
       record()
       return give(value, isLasting: true)
     }
+    if case .weak(let object) = outermost?.source {
+      record()
+      return Engine.keep(object.strong).map { .step(.value($0)) } ?? refuse(.unregistered)
+    }
     if request.property?.holdsValues == true, lifetime == .transient || lifetime == .weak {
       return buildForProperty(replacing: held)
     }
@@ -84,12 +87,12 @@ struct Decider {
     }
     let own =
       lifetime == .singleton ? chain.forSingleton(in: holder, wrapping: provider?.rank) : chain
-    let key = Entry.Key(registration.serial, request.argument.flatMap { provider?.key(for: $0) })
+    let argument = request.argument.flatMap { provider?.key(for: $0) }
+    let key = Entry.Key(source: registration.serial, argument: argument)
     switch own.cached(key, wrapping: isDecorated ? provider?.serial ?? 0 : 0, upTo: holder) {
     case .found(let entry, let value):
       record(entry)
-      return give(
-        value, isLasting: entry.state == .live && entry.strong != nil && key.argument == nil)
+      return give(value, isLasting: entry.state == .live && entry.strong != nil && argument == nil)
     case .missing(let floor):
       record()
       if request.property != nil, insider == nil, let departed { return .step(.value(departed)) }

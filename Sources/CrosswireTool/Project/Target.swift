@@ -86,6 +86,9 @@ struct Target: Sendable {
   var builds: [BuildConfiguration: Build] = [:]
   /// The classes that the system makes from its main storyboard, before launch has finished.
   var firstClasses: Set<String> = []
+  /// The classes that its storyboards and nibs name. Nil if they are not known, or if Objective-C may
+  /// make others.
+  var archivedClasses: Set<String>?
   /// The modules that CocoaPods may give it.
   var pods: Set<String> = []
   /// The build plugins that run on it, which may write more source.

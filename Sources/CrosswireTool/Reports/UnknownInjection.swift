@@ -27,10 +27,9 @@ struct UnknownInjection {
     }
     guard !wrappers.isEmpty || !resolves.isEmpty || !own.isEmpty else { return nil }
     let local = Set(project.modules.map(\.importName))
-    module =
-      imports.filter { !local.contains($0.key) }.max { ($0.value, $1.key) < ($1.value, $0.key) }?
-      .key
-      ?? module
+    let fetched = imports.filter { !local.contains($0.key) }
+    module = fetched.max { ($0.value, $1.key) < ($1.value, $0.key) }?.key ?? module
+    if fetched.isEmpty, own.contains("resolve") { resolves = [] }
   }
 
   private mutating func note(_ node: Node, besides declared: Set<String>) {

@@ -10,6 +10,26 @@ import Testing
   }
 
   @Test(arguments: [
+    (
+      """
+      class Service { func run() { use() } }; final class Stub: Service { override func run() {} }
+      container.register(Service.self) { _ in HOLE() }
+      container.resolve(Service.self)!.run()
+      """, "Stub", "Service"
+    ),
+    (
+      """
+      protocol Listener: AnyObject { func didScan() }
+      final class Scanner { weak var listener: Listener?; var rules: [() -> Void] = []; func scan() { listener?.didScan(); rules.forEach { $0() } } }
+      let scanner = Scanner()
+      final class Screen: UIViewController, Listener {
+        required init?(coder: NSCoder) { fatalError() }
+        override func viewDidLoad() { scanner.listener = self; scanner.rules.append { use() } }
+        func didScan() { use() }
+      }
+      HOLE; scanner.scan()
+      """, "work()", "_ = Screen()"
+    ),
     ("func log(_ text: @autoclosure () -> Any) { HOLE }\nlog(use())", "work()", "print(text())"),
     (
       """

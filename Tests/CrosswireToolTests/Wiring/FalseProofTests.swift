@@ -50,6 +50,20 @@ import Testing
       """, "func go() {}", ""
     ),
     (
+      """
+      protocol Boot { func go(_ mode: Int) }; extension Boot { func go(_ mode: Int) {} }
+      struct Real: Boot { func go(_ mode: HOLE) { wire() } }
+      let boot: Boot = Real(); boot.go(1); use()
+      """, "Int", "Int, again: Bool = false"
+    ),
+    (
+      """
+      protocol Boot { func go(_ mode: Int) }; extension Boot { func go(_ mode: Int) {} }
+      struct Real: Boot { func go(_ mode: HOLE) { wire() } }
+      let boot: Boot = Real(); boot.go(1); use()
+      """, "Int", "Int?"
+    ),
+    (
       "class Boot { lazy var done: Int = { wire(); return 1 }() }\nlet boot = Boot(); HOLE; _ = boot.done; use()",
       "work()", "boot.done = 2"
     ),

@@ -33,10 +33,17 @@ import Testing
     """
   }
 
+  private static let mainList: String = "<key>UIMainStoryboardFile</key><string>Main</string>"
+
   private func isProven(
-    _ code: String, runtime: String = "iOS.CocoaTouch",
-    list: String = "<key>UIMainStoryboardFile</key><string>Main</string>"
+    _ code: String, runtime: String = "iOS.CocoaTouch", list: String = mainList
   ) throws -> Bool {
+    let run = try check(code, runtime: runtime, list: list)
+    #expect(run.status == 0)
+    return !run.output.contains("[unproven]")
+  }
+
+  private func check(_ code: String, runtime: String, list: String) throws -> Folder.Run {
     var app = FixtureTarget(
       name: "Shop", files: ["Shop/App.swift"], resources: ["Shop", "Shop/Other.storyboard"])
     app.settings += " INFOPLIST_FILE = Shop/Info.plist;"
@@ -53,9 +60,15 @@ import Testing
       """,
       Configuration.fileName: listingUnproven,
     ])
-    let run = folder.run("check")
-    #expect(run.status == 0)
-    return !run.output.contains("[unproven]")
+    return folder.run("check")
+  }
+
+  @Test(arguments: [("Detail", 1), ("Profile", 1), ("Leftover", 0)])
+  func onlyAControllerThatAStoryboardNamesIsSureToBeMade(name: String, status: Int32) throws {
+    let code =
+      "class \(name): UIViewController { let log = container.resolve(Log.self)! }; class Log {}"
+    let run = try check(Self.delegate + code, runtime: "iOS.CocoaTouch", list: Self.mainList)
+    #expect(run.status == status && run.output.contains("'Log'"))
   }
 
   @Test(arguments: [

@@ -26,6 +26,17 @@ import Testing
     }
     """,
     """
+    final class DI {
+      static let shared = DI(parent: nil)
+      private var all: [String: () -> Any] = [:]
+      private let parent: DI?
+      init(parent: DI?) { self.parent = parent }
+      func add<T>(_ type: T.Type, _ value: T, name: String? = nil) { all["\\(type)" + (name ?? "")] = { value } }
+      func get<T>(_ type: T.Type) -> T { find(type)! }
+      private func find<T>(_ type: T.Type) -> T? { all["\\(type)"]?() as? T ?? parent?.find(type) }
+    }
+    """,
+    """
     struct DI {
       static let shared = DI()
       private static var all: [String: Any] = [:]

@@ -10,6 +10,32 @@ import Testing
     try check(["App": Self.head + code]).map { "\($0.severity) \($0.rule) \($0.subject)" }
   }
 
+  @Test(arguments: [
+    ("as! T", "API.self, API()", "API.self, API.self"),
+    ("as! T", "API.self, API()", "API.self, { API() }"),
+    ("as! () -> T", "API.self, { API() }", "API.self, { (id: Int) in API() }"),
+    ("as! T", "Port.self, Client()", "Port.self, Log()"),
+  ])
+  func whatIsStoredMustFitTheCast(cast: String, sound: String, faulty: String) throws {
+    func rules(_ arguments: String) throws -> [String] {
+      try check([
+        "App": """
+        protocol Port {}; final class API {}; final class Log {}
+        final class Client: Port { weak var log: Log? }
+        enum Container {
+          static var all: [ObjectIdentifier: Any] = [:]
+          static func add<T>(_ type: T.Type, _ value: Any) { all[ObjectIdentifier(T.Type.self)] = value }
+          static func get<T>(_ type: T.Type) -> Any { all[ObjectIdentifier(T.Type.self)] \(cast) }
+        }
+        Container.add(\(arguments))
+        _ = Container.get(\(arguments.prefix { $0 != "," }))
+        """
+      ]).map(\.rule)
+    }
+    #expect(try rules(sound) == [])
+    #expect(try rules(faulty) == [Unproven.id])
+  }
+
   @Test func aHelperThatCallsItselfInAClosureComesToAnEnd() throws {
     let code = """
       enum DI {

@@ -39,6 +39,10 @@ import Testing
   ])
   func theseProvideItThemselves(home: String) throws { #expect(try outcome("Home()", home) == []) }
 
+  @Test func anObjectUnderAKeyIsNotProvidedByItsType() throws {
+    #expect(try outcome("Profile().environment(\\.account, Account())") == ["error"])
+  }
+
   @Test(arguments: [
     "Profile().apply { $0.environmentObject(Account()) }", "Profile().inject(Account())",
     "Router(model: Account()) { Profile() }",

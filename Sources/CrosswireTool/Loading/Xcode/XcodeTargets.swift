@@ -58,8 +58,13 @@ struct XcodeTargets {
     target.inputs += configurations.flatMap(\.files).uniqued { $0 }
     if target.kind == .app {
       let synchronized = folders.filter { $0.0.owners.contains(native.name) }.flatMap(\.1.files)
-      target.firstClasses = MainStoryboard(resources: native.inputs + synchronized).firstClasses(
-        from: configurations.flatMap(MainStoryboard.names))
+      let storyboards = Storyboards(among: native.inputs + synchronized)
+      target.firstClasses = storyboards.firstClasses(
+        from: configurations.flatMap(Storyboards.mainNames))
+      let hasObjectiveC = (target.inputs + synchronized).contains {
+        ["m", "mm"].contains($0.ending)
+      }
+      target.archivedClasses = hasObjectiveC ? nil : storyboards.classes
     }
     for link in native.links { add(link, to: &target) }
     return target

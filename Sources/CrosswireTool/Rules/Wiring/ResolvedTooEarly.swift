@@ -4,7 +4,7 @@ enum ResolvedTooEarly: Rule {
   static let explanation: Explanation = Explanation(
     finds: """
       A need that runs before its only registration, after that has been removed, or outside the \
-      override that has it.
+      override that has it. Also one that reads a static container while that is being made.
       """,
     reason: """
       The app stops there. The way to the need must pass no condition, and no registration may have \
@@ -22,6 +22,15 @@ enum ResolvedTooEarly: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app in
       app.judgements.compactMap { judgement in
+        if case .refuted(.reentering(let property)) = judgement.verdict {
+          return app.violation(
+            of: judgement,
+            "the app '\(app.app.name)' resolves \(judgement.key.quoted) while '\(property.title)' is still being made",
+            notes: [
+              "a static property cannot be read from its own first value; make this object later"
+            ],
+            cause: property.title)
+        }
         guard case .refuted(.tooEarly(let registration)) = judgement.verdict, judgement.stops else {
           return nil
         }

@@ -32,7 +32,7 @@ enum Unwired: Rule {
           app.violation(of: judgement, message, notes: notes, cause: shown)
         }
         switch fault {
-        case .neverLoaded, .tooEarly: return nil
+        case .neverLoaded, .tooEarly, .reentering: return nil
         case .neverOpened(let scope):
           return violation(
             "\(shown) belongs to the '\(scope)' scope, which nothing in \(name) opens",

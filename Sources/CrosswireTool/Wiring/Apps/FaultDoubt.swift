@@ -24,7 +24,7 @@ final class FaultDoubt {
     if absence == .throws, state.failure == .unknown {
       return "the code that it throws to may catch the error"
     }
-    if !state.isCertain || state.may.isFull,
+    if !state.isCertain || state.hasWaited,
       let question = questions.first(where: {
         $0.key.kind == .module
           || $0.targets.contains { asked in
@@ -44,6 +44,9 @@ final class FaultDoubt {
       let place = registration.site.member.flatMap(mentions.place)
     {
       return "\(unread.text(of: place)) may lead to its registration, in a way that is not followed"
+    }
+    if case .tooEarly(let registration) = fault, state.hasWaited, absence == .nil {
+      return "it gets nil until the registration at \(unread.text(of: registration.site)) has run"
     }
     if case .tooEarly(let registration) = fault, let hook = hook(leadingTo: registration) {
       return "Objective-C may call '\(hook.title)', which registers it, before the app starts"

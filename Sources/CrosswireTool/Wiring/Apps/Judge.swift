@@ -35,8 +35,11 @@ final class Judge {
         let isLikely = !program.reach.likelyBuilds(of: step, in: procedure).isDisjoint(
           with: flow.builds)
         if places[place] == nil { order.append(place) }
-        places[place, default: []].append(
-          (judge(need, state, flow, isLikely: isLikely), flow.builds))
+        var judgement = judge(need, state, flow, isLikely: isLikely)
+        if isLikely, let property = program.reach.deadlock(before: need, in: procedure) {
+          judgement = Judgement(need: need, verdict: .refuted(.reentering(property)))
+        }
+        places[place, default: []].append((judgement, flow.builds))
       }
     }
     let used = order.compactMap { places[$0] }.filter {
@@ -97,7 +100,8 @@ final class Judge {
       verdict = .unproven(
         "its type cannot be worked out; write it out, as in 'resolve(Ledger.self)'")
     case .maybe(let registration):
-      verdict = .unproven(reason(for: need, mayBeServedBy: registration, flow))
+      verdict = .unproven(
+        flow.reason(for: need, mayBeServedBy: registration, at: unread.text(of: registration.site)))
     // It looks whether it has yet to be registered.
     case .late where absence == .nil && need.isTested: verdict = .proven
     case .late(let registration): verdict = .refuted(.tooEarly(registration))
@@ -120,6 +124,10 @@ final class Judge {
     if factories.contains(where: need.mayStopOnNil) { return .unproven("its factory may give nil") }
     if factories.contains(where: need.mayFailToCast) {
       return .unproven("its factory makes a value of another type")
+    }
+    if let other = builds.first(where: { need.mayMiscast($0.registration) }) {
+      return .unproven(
+        "it casts what \(unread.text(of: other.registration.site)) stores to another kind of value")
     }
     if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
       return .unproven("its factory stops the program")
@@ -146,26 +154,6 @@ final class Judge {
       ? .unproven(
         "its factory at \(unread.text(of: first.site)) is async, and may not have been awaited")
       : .refuted(.neverBuilt(first))
-  }
-
-  private func reason(for need: Need, mayBeServedBy registration: Registration, _ flow: Flow)
-    -> String
-  {
-    let place = unread.text(of: registration.site)
-    if need.targets.allSatisfy({ registration.key.serves($0.key) != .yes }) {
-      return registration.key.type == need.key.type && registration.key.name == need.key.name
-        && !need.key.name.isUnknown
-        ? "its arguments may not be of the types that \(place) takes; write them out, with 'as'"
-        : "\(place) may register it, but a type or a name cannot be worked out"
-    }
-    if registration.isPassing { return "the override at \(place) may not cover every way here" }
-    if flow.facts.ofRegistration[registration]?.isSure == false
-      || flow.facts.made(need.targets[0].containers).count != 1
-    {
-      return
-        "\(place) may register it, but it is not clear that this reaches the container that is asked"
-    }
-    return "the registration at \(place) may not have run on every way here"
   }
 
   private func dormant(serving need: Need) -> Registration? {
@@ -201,10 +189,30 @@ extension Need {
   /// A team's container may take a factory of `Any`, which the compiler does not compare with the key.
   fileprivate func mayFailToCast(from factory: Procedure?) -> Bool {
     guard key.space.store != nil, case .closure(let closure) = factory?.context.body,
-      closure.expectedResult.decl?.name == "Any",
+      closure.expectedResult.decl?.name == "Any" || closure.expectedResult.isUnknown,
       case .object(let made) = factory?.result.value.constant
     else { return false }
     return made.type.converts(to: key.type.instance ?? key.type) == false
+  }
+
+  /// The dictionary may hold a value, a type or a factory, and only one cast fits each.
+  fileprivate func mayMiscast(_ registration: Registration) -> Bool {
+    guard earlier.isEmpty, !casts.isEmpty, let stored = registration.factory.constant else {
+      return false
+    }
+    let wanted = key.type.instance ?? key.type
+    return !casts.map(\.unwrapped).contains { cast in
+      switch stored {
+      case _ where cast.isUnknown || cast.decl?.kind == .protocol && cast != wanted: true
+      case .closure(let closure):
+        cast.form == .function
+          ? closure.node.kind != .closure
+            || closure.node.all(.parameter).count == cast.arguments.count - 1
+          : cast != wanted
+      case .type: cast.form == .meta
+      default: true
+      }
+    }
   }
 
   /// An optional that is asked for may be nil, unless the code forces it.

@@ -13,6 +13,8 @@ enum Verdict {
     case neverLoaded(Registration)
     /// On some way, it runs before the registration, after that is removed, or outside of it.
     case tooEarly(Registration)
+    /// It reads a static property from inside that property's first value.
+    case reentering(Member)
     /// Nothing opens the scope that it belongs to.
     case neverOpened(String)
     /// It has only an async factory, and nothing awaits it.

@@ -53,6 +53,9 @@ final class Need: Identity {
   /// What its factory is called with, after the container.
   var arguments: [Value] = []
   var builds: [Build] = []
+  /// For a lookup in a team's dictionary: the type of its result, and those that the code casts that to.
+  var storedType: TypeRef = .unknown
+  var casts: [TypeRef] = []
   /// If it asks for a view: what stands for those that its factories make.
   var view: View?
   /// It gives something that resolves when it is asked, as Swinject's `Lazy` does.

@@ -50,6 +50,8 @@ final class Procedure: Identity {
   var steps: [Step] = []
   /// The builds in which it may return.
   var returns: Builds = .all
+  /// It throws only if one of these lookups finds nothing. Nil if it may for another reason.
+  var causes: [Need]? = []
   /// The types of its expression statements, for a result builder.
   var listed: [TypeRef] = []
   /// What it has made at each point of its code, so that following it again finds the same.

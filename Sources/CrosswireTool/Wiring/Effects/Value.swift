@@ -208,6 +208,8 @@ final class Object: Identity {
   var isContainer: Bool = false
   /// It is a container that is a struct, and has a copy that its registrations may not reach.
   var isCopied: Bool = false
+  /// It is a container that code takes from an optional, and so may ask before it exists.
+  var isSetLate: Bool = false
   /// A container keeps a factory in it, which runs only for the needs that it serves.
   var isEntry: Bool = false
   /// It was given views, or closures that may make some.
@@ -219,6 +221,8 @@ final class Object: Identity {
   /// The properties whose default its initializer replaces.
   var replaced: [Member] = []
   var fields: [Member: Cell] = [:]
+  /// For a container: it is not empty once some code has stored it in a property.
+  private(set) lazy var holders: Cell = Cell()
 
   init(_ decl: TypeDecl, type: TypeRef) {
     self.decl = decl
@@ -274,6 +278,8 @@ struct Scope {
     var value: Value
     /// How many conditions lie around its declaration. Nil for a constant.
     var depth: Int?
+    /// It is a constant that is given an enum's case later.
+    var isSetOnce: Bool = false
     /// `value` is its property wrapper.
     var isWrapped: Bool = false
     /// It is an implicitly unwrapped optional.

@@ -14,7 +14,6 @@ struct Bits: Equatable {
     }
   }
 
-  var isFull: Bool { words.allSatisfy { $0 == .max } }
   static func & (one: Bits, other: Bits) -> Bits { one == other ? one : one.combined(other, &) }
   static func | (one: Bits, other: Bits) -> Bits { one == other ? one : one.combined(other, |) }
   static func - (one: Bits, other: Bits) -> Bits { one.combined(other) { $0 & ~$1 } }

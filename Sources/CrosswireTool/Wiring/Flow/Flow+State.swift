@@ -8,6 +8,8 @@ extension Flow {
     /// On every way here, an override may have put these in place for the work under way.
     var overridden: Bits
     var isCertain: Bool = true
+    /// Each of those ways starts in code that is called later, and may pass conditions before that.
+    var hasWaited: Bool = false
     /// On the worst way.
     var failure: Effect.Failure = .uncaught
     /// On every way here, the first window's scene is connected before the system next calls.
@@ -25,7 +27,8 @@ extension Flow {
     func joined(_ other: State) -> State {
       State(
         must: must & other.must, may: may | other.may, overridden: overridden | other.overridden,
-        isCertain: isCertain, failure: failure, hasScene: hasScene || other.hasScene)
+        isCertain: isCertain, hasWaited: hasWaited, failure: failure,
+        hasScene: hasScene || other.hasScene)
     }
 
     /// Where two ways from the start come together.
@@ -34,6 +37,7 @@ extension Flow {
         must: must & other.must,
         may: !isCertain ? other.may : other.isCertain ? may & other.may : may,
         overridden: overridden & other.overridden, isCertain: isCertain || other.isCertain,
+        hasWaited: (hasWaited || !isCertain) && (other.hasWaited || !other.isCertain),
         failure: max(failure, other.failure), hasScene: hasScene && other.hasScene)
     }
   }

@@ -1,16 +1,20 @@
 /// What must and what may have been registered at each need, in one group of builds.
 ///
 /// The states spread from the start of the app, and pass over each call by its summary. Until a container
-/// is made, all facts about it count as true, since nothing can ask it.
+/// is made, all facts about it count as true, since nothing can ask it unless it `isSetLate`.
 final class Flow {
   let builds: Builds
   let facts: Facts
   private(set) var states: [Need: State] = [:]
   private let reach: Reachability
+  private let firstRuns: FirstRuns
   private let summaries: Summaries
   /// Those that lead to a need. No other is worth a state.
   private let relevant: Set<Procedure>
   private var entries: [Procedure: State] = [:]
+  /// For each of them: the callers that have made less sure to hold there, in order.
+  private var causes: [Procedure: [(caller: Procedure, must: Bits)]] = [:]
+  private var askers: [Need: Procedure] = [:]
   private var pending: Set<Procedure> = []
   /// What holds from the end of launch on, and from the end of a launch that connects no scene.
   private var afterLaunch: Bits
@@ -20,9 +24,10 @@ final class Flow {
   private var promises: [Procedure: Bits?] = [:]
 
   init(
-    _ builds: Builds, _ facts: Facts, _ reach: Reachability, relevant: Set<Procedure>,
-    served: Set<Need> = []
+    _ builds: Builds, _ facts: Facts, _ reach: Reachability, _ firstRuns: FirstRuns,
+    relevant: Set<Procedure>, served: Set<Need> = []
   ) {
+    self.firstRuns = firstRuns
     (self.builds, self.facts, self.reach, self.relevant) = (builds, facts, reach, relevant)
     (afterLaunch, inBackground, lostLater) = (facts.none, facts.none, facts.none)
     let procedures = reach.procedures.filter {
@@ -31,7 +36,7 @@ final class Flow {
     summaries = Summaries(of: procedures, builds, facts, reach, served: served)
     // A lazy container is as its property's first value leaves it, since nothing sees it before.
     let lazyMakers = lazyMakers()
-    let unmade = facts.bits(of: reach.makers.keys.filter { lazyMakers[$0] == nil })
+    let unmade = facts.bits(of: reach.makers.keys.filter { lazyMakers[$0] == nil && !$0.isSetLate })
     var start = State(must: unmade, may: facts.none, overridden: facts.none)
     for (container, makers) in lazyMakers {
       start.must = start.must | makers.map(summaries.ensured).reduce(facts.bits(of: [container]), &)
@@ -48,7 +53,7 @@ final class Flow {
     lostLater = lostLater | (unmade - afterLaunch)
     enter(reach.roots[0], start)
     for root in reach.roots.dropFirst() {
-      enter(root, State(must: inBackground, may: facts.all, overridden: facts.all))
+      enter(root, State(must: inBackground, may: facts.all, overridden: facts.all, hasWaited: true))
     }
     while !pending.isEmpty {
       for procedure in procedures.reversed() where pending.remove(procedure) != nil {
@@ -70,8 +75,9 @@ final class Flow {
       ![.stops, .handled].contains(need.handling) && !served.contains(need)
         && states[need].map { facts.serve(need, given: $0.must) } == true
     }
-    return more.isEmpty
-      ? self : Flow(builds, facts, reach, relevant: relevant, served: served.union(more)).refined
+    guard !more.isEmpty else { return self }
+    return Flow(builds, facts, reach, firstRuns, relevant: relevant, served: served.union(more))
+      .refined
   }
 
   /// Whether one of its builds runs the registration.
@@ -92,6 +98,28 @@ final class Flow {
       || places.contains { state in numbers.contains { state?.overridden[$0] != false } }
   }
 
+  /// A way to the need on which the registration may not have run, outermost first.
+  func way(to need: Need, without registration: Registration) -> [Procedure] {
+    guard let number = facts.ofRegistration[registration]?.numbers.first, let last = askers[need]
+    else { return [] }
+    var seen: Set<Procedure> = []
+    return sequence(first: last) { [causes] in causes[$0]?.first { !$0.must[number] }?.caller }
+      .prefix { seen.insert($0).inserted }.reversed()
+  }
+
+  /// The innermost code around a registration that may end without having run it.
+  func skipper(of registration: Registration) -> Procedure? {
+    guard let number = facts.ofRegistration[registration]?.numbers.first else { return nil }
+    return [registration.procedure].closed { reach.callers[$0]?.prefix(1).map(\.caller) ?? [] }
+      .first { !summaries.ensured(by: $0)[number] }
+  }
+
+  /// Whether launch runs it only where a window's scene connects.
+  func waitsForScene(_ registration: Registration) -> Bool {
+    facts.ofRegistration[registration]?.numbers.contains { afterLaunch[$0] && !inBackground[$0] }
+      == true
+  }
+
   /// For each container that is made for the first value of lazy properties, the procedures of those.
   private func lazyMakers() -> [Object: [Procedure]] {
     reach.makers.filter { facts.byContainer[$0.key] != nil }.mapValues { makers in
@@ -107,8 +135,19 @@ final class Flow {
   private func enter(_ callee: Procedure, _ state: State) {
     guard relevant.contains(callee) else { return }
     let met = entries[callee]?.met(state) ?? state
-    guard entries.updateValue(met, forKey: callee) != met else { return }
+    let old = entries.updateValue(met, forKey: callee)
+    guard old != met else { return }
+    if old?.must != met.must, !reach.roots.contains(callee), let caller = summaries.running {
+      causes[callee, default: []].append((caller, met.must))
+    }
     pending.insert(callee)
+  }
+
+  private func enter(_ callee: Procedure, afterWaiting given: State, isCertain: Bool) {
+    var state = given
+    state.may = firstRuns.mayHaveRun(before: callee)
+    (state.isCertain, state.hasWaited) = (isCertain, true)
+    enter(callee, state)
   }
 
   /// What has run once the callbacks and first values that lead to a procedure have ended. Nil if other
@@ -145,7 +184,7 @@ final class Flow {
     switch step.action {
     case .call(let callee), .once(let callee): enter(callee, state)
     case .need(let need):
-      states[need] = states[need]?.met(state) ?? state
+      (states[need], askers[need]) = (states[need]?.met(state) ?? state, summaries.running)
       // A factory runs in the state of whoever resolves it.
       if need.absence != .throws { state.failure = .uncaught }
       let unregistered = need.builds.filter { isYetToRun($0.registration, for: need, in: state) }
@@ -155,15 +194,17 @@ final class Flow {
       }
     case .later(let callee):
       let launched = state.hasScene ? afterLaunch : inBackground
-      (state.must, state.may) = (((state.must | promised) - lostLater) | launched, facts.all)
-      (state.isCertain, state.failure) = (step.reach != .doubtful, .uncaught)
-      enter(callee, state)
-    case .escape, .closure:
+      (state.must, state.failure) = (((state.must | promised) - lostLater) | launched, .uncaught)
+      enter(callee, afterWaiting: state, isCertain: step.reach != .doubtful)
+    case .escape(let callee, _):
+      (state.must, state.failure) = (state.must - lostLater, .unknown)
+      enter(callee, afterWaiting: state, isCertain: step.reach > .guessed)
+    case .closure:
       // A closure that nothing is seen to call may be called from inside any override.
-      if case .closure = step.action { state.overridden = facts.all }
-      (state.must, state.may) = (state.must - lostLater, facts.all)
-      (state.isCertain, state.failure) = (false, .unknown)
-      for edge in reach.edges(of: step) { enter(edge.callee, state) }
+      (state.must, state.overridden, state.failure) = (state.must - lostLater, facts.all, .unknown)
+      for edge in reach.edges(of: step) {
+        enter(edge.callee, afterWaiting: state, isCertain: false)
+      }
     default: break
     }
   }

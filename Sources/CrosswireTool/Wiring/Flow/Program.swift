@@ -99,7 +99,7 @@ final class Program: @unchecked Sendable {
         decl.kind == .class
         && decl.lineage.contains { $0.isSystemClass || $0.isForeign && hasHooks }
       return (isSystems || decl.isFoundByConformance) && interpreter.relevance.has(decl)
-        && !made.contains(decl)
+        && !made.contains(decl) && !interpreter.entry.isPassedOver(decl)
         && !decl.subtypes.contains(where: made.contains)
     }
   }
@@ -171,7 +171,10 @@ final class Program: @unchecked Sendable {
       for step in procedure.steps where step.changesFacts { masks.insert(step.builds) }
       for way in reach.callers[procedure] ?? [] { masks.insert(way.edge.builds) }
     }
-    return builds.groups(by: masks).map { Flow($0, facts, reach, relevant: relevant).refined }
+    let firstRuns = FirstRuns(reach, facts)
+    return builds.groups(by: masks).map {
+      Flow($0, facts, reach, firstRuns, relevant: relevant).refined
+    }
   }
 }
 

@@ -27,6 +27,7 @@ final class Reachability {
   private lazy var likely: [Procedure: Builds] = spread(least: .guessed)
   private var edges: [Procedure: [Edge]] = [:]
   private var insides: [Procedure: Set<Procedure>] = [:]
+  private var sureInsides: [Procedure: Set<Procedure>] = [:]
   private var outsiders: [Object: Set<Procedure>] = [:]
 
   init(from roots: [Procedure], in builds: Builds) {
@@ -77,6 +78,19 @@ final class Reachability {
     return insides.value(for: once, or: Set(runAtOnce(by: once))).contains(caller)
   }
 
+  /// A static property that a procedure reads before a need, though its first value surely leads there.
+  func deadlock(before need: Need, in procedure: Procedure) -> Member? {
+    for step in procedure.steps.prefix(while: { $0.action.need !== need }) {
+      guard case .once(let first) = step.action, step.reach == .certain, step.builds == .all,
+        case .initial(let member) = first.context.body, member.isStatic, !member.unit.isModel,
+        sureInsides.value(for: first, or: Set(runAtOnce(by: first, least: .certain)))
+          .contains(procedure)
+      else { continue }
+      return member
+    }
+    return nil
+  }
+
   /// What a step runs.
   func edges(of step: Step) -> [Edge] {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
@@ -124,17 +138,37 @@ final class Reachability {
   }
 
   private func spread(least: Reach) -> [Procedure: Builds] {
-    var reached = Dictionary(uniqueKeysWithValues: roots.map { ($0, builds) })
-    var pending = roots
-    while let next = pending.popLast(), let own = reached[next] {
+    var (reached, arrived) = ([Procedure: Builds](), Set<ObjectIdentifier>())
+    var pending = roots.map { ($0, builds) }
+    var waiting: [ObjectIdentifier: [(Procedure, Builds)]] = [:]
+    while let (next, new) = pending.popLast() {
+      guard !new.isSubset(of: reached[next] ?? []) else { continue }
+      if least > .doubtful {
+        if let id = origin(of: next), !arrived.contains(id) {
+          waiting[id, default: []].append((next, new))
+          continue
+        }
+        let made: [AnyObject] = [next] + (next.setsUp?.decl.lineage ?? [])
+        for id in made.map(ObjectIdentifier.init) where arrived.insert(id).inserted {
+          pending += waiting.removeValue(forKey: id) ?? []
+        }
+      }
+      reached[next, default: []].formUnion(new)
       for edge in edges(of: next) where edge.reach >= least {
-        let (old, new) = (reached[edge.callee] ?? [], own.intersection(edge.builds))
-        guard !new.isSubset(of: old) else { continue }
-        reached[edge.callee] = old.union(new)
-        pending.append(edge.callee)
+        pending.append((edge.callee, new.intersection(edge.builds)))
       }
     }
     return reached
+  }
+
+  /// A method is no surer to run than its class is to be made, nor a closure than the code that makes it.
+  private func origin(of procedure: Procedure) -> ObjectIdentifier? {
+    switch procedure.context.body {
+    case .closure(let closure) where any[closure.creator] != nil: ObjectIdentifier(closure.creator)
+    case .member(let member) where !member.isStatic && member.isRelevant:
+      member.owner.flatMap { $0.kind == .class && !$0.isModel ? ObjectIdentifier($0) : nil }
+    default: nil
+    }
   }
 
   private func order(_ procedure: Procedure, _ seen: inout Set<Procedure>) {

@@ -36,6 +36,12 @@ final class Evaluator {
     var returned: Builds = []
     var broken: Builds = []
     var thrown: Builds = []
+    /// It throws only if one of these lookups finds nothing. Nil if it may for another reason.
+    var causes: [Need]? = []
+
+    mutating func add(causes more: [Need]?) {
+      causes = causes.flatMap { known in more.map { (known + $0).uniqued { $0 } } }
+    }
   }
 
   let procedure: Procedure
@@ -51,8 +57,10 @@ final class Evaluator {
   var inliningBudget: Int = 0
   /// The value that the clauses of a `#if` in a chain continue.
   var chainReceiver: Value = .unknown
-  /// The lookups that the optional chains under way have gone through.
-  var chainLookups: [Need] = []
+  /// Why the optional chains under way may have stopped: a lookup, or some other nil.
+  var chainStops: [Thing] = []
+  /// The last call that had one target, whose code was followed.
+  var followedCall: Node?
   private var visits: [Procedure.Point: Int] = [:]
 
   init(_ procedure: Procedure, _ interpreter: Interpreter) {
@@ -62,8 +70,9 @@ final class Evaluator {
     scope = Scope(names: Symbols.Context(unit: symbols.units[0]))
   }
 
-  /// Returns the procedure's result, and the builds in which it may end without stopping the program.
-  func run() -> (Value, Builds) {
+  /// Returns the procedure's result, the builds in which it may end without stopping the program, and
+  /// why it may throw.
+  func run() -> (Value, Builds, [Need]?) {
     let context = procedure.context
     var result = Value(.void)
     switch context.body {
@@ -85,7 +94,7 @@ final class Evaluator {
     case .unused(let member): use(member)
     }
     (procedure.effects, procedure.steps) = (effects, steps)
-    return (result, course.builds.union(exits.thrown))
+    return (result, course.builds.union(exits.thrown), exits.causes)
   }
 
   // MARK: Effects
@@ -109,6 +118,7 @@ final class Evaluator {
     case .return: exits.returned.formUnion(course.builds)
     case .throw:
       exits.thrown.formUnion(course.builds)
+      exits.add(causes: course.isOnlyWhenAbsent && !course.absent.isEmpty ? course.absent : nil)
       for need in course.absent where need.handling == nil { need.insist(.throws) }
     case .stop: course.absent.forEach(force)
     }
@@ -240,7 +250,7 @@ final class Evaluator {
       return true
     }
     let names =
-      scope.locals.filter { !$0.value.isInert || $0.value.isCallable }.map(\.name)
+      scope.locals.filter { !$0.value.isInert || $0.value.isCallable || $0.isSetOnce }.map(\.name)
       + scope.names.bindings.names
       + (scope.member?.makesItsOwnType == true ? ["Self", "self"] : [])
     return !names.isEmpty

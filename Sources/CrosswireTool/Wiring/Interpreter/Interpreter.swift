@@ -173,17 +173,18 @@ final class Interpreter {
     depth += 1
     defer { depth -= 1 }
     procedure.timesFollowed += 1
-    var (result, returns) = Evaluator(procedure, self).run()
+    var (result, returns, causes) = Evaluator(procedure, self).run()
     let cell = procedure.result
     if procedure.timesFollowed > Self.revisionLimit {
       result.type = cell.value.type
       returns.formUnion(procedure.returns)
       var all = cell.value
       all.add(result)
-      result = all
+      (result, causes) = (all, nil)
     }
-    guard result != cell.value || returns != procedure.returns else { return }
-    (cell.value, procedure.returns) = (result, returns)
+    guard result != cell.value || returns != procedure.returns || causes != procedure.causes
+    else { return }
+    (cell.value, procedure.returns, procedure.causes) = (result, returns, causes)
     wake(cell)
   }
 

@@ -84,6 +84,11 @@ final class Member: Identity {
   var hasBuilder: Bool { node[.attribute]?.text.hasSuffix("Builder") == true }
   var isRequirement: Bool { clause?.kind == .protocol }
   var isStored: Bool { isProperty && body == nil && !isRequirement }
+  /// Only its type's initializers give it a value, so following them finds all that it may be.
+  var isSetOnce: Bool {
+    isStored && !isStatic && traits.contains(.isConstant) && initial == nil
+      && owner.map { !$0.isView && !$0.isModel && !$0.isDecodable && !$0.hasMacro } == true
+  }
   /// Whether its name or one of its labels has the lower-case stem.
   func hasInSelector(_ stem: String) -> Bool {
     ([name] + labels).contains { $0.hasStem(of: [stem]) }
@@ -109,6 +114,8 @@ final class Member: Identity {
         || node.children.contains { part in
           (node.kind == .call && part != node.first || node.kind == .interpolation)
             && (part.kind == .typeName && names.contains(part.text)
+              || part.kind == .typeMember && part.text == "Type"
+                && names.contains(part.first?.text ?? "")
               || part.kind == .name
                 && parameters.contains { $0.name == part.text && $0.takesType })
         }

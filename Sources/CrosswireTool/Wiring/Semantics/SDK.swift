@@ -9,6 +9,8 @@ enum SDKRole: String, CaseIterable {
     """
   /// It may never evaluate its arguments, as a logger does.
   case deferring = "trace verbose debug info notice warning error critical"
+  /// It only looks at a type that it is given, and makes no value of it.
+  case inspecting = "Bundle print debugPrint isKind isMember"
   /// It makes a controller from a storyboard.
   case unarchiving = """
     instantiateViewController instantiateInitialViewController instantiateController \
@@ -24,7 +26,8 @@ enum SDKRole: String, CaseIterable {
   /// It may run its closure on another thread.
   case concurrent = "detached async addTask"
   /// By convention, it gives a value of the type that it is a member of.
-  case instance = "shared default standard main current instance sharedInstance general processInfo"
+  case instance =
+    "shared default standard main current instance sharedInstance general processInfo global"
   /// A wrapper that holds what it is given.
   case holder = "State StateObject ObservedObject Mutex LockIsolated"
   /// An event runs its trailing closure.

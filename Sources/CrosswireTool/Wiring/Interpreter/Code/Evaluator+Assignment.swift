@@ -52,7 +52,8 @@ extension Evaluator {
     guard !local.isWrapped else {
       return write(named: "wrappedValue", on: local.value, at: node, new)
     }
-    var value = leaving(new(local.value.type), at: node).withoutLiterals.typed(local.value.type)
+    var value = leaving(new(local.value.type), at: node).typed(local.value.type)
+    if !local.isSetOnce { value = value.withoutLiterals }
     if local.isUnwrapped { value.lookups.forEach(force) }
     if case .closure(let closure) = procedure.context.body, inlined.isEmpty,
       index < closure.scope.locals.count
@@ -156,6 +157,7 @@ extension Evaluator {
           _ = use(store: storage(of: member, on: receiver, at: node), by: "removeAll", [], at: node)
         }
         store(value, in: member, on: receiver)
+        replaceFirstContainer(of: member, with: value, at: node)
       }
       guard member.node[.setter] != nil,
         scope.member?.name != "init" || !member.isStored || scope.member?.owner !== member.owner

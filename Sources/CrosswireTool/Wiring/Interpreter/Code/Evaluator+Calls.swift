@@ -43,7 +43,9 @@ extension Evaluator {
         return self.call(&call, among: globals, on: nil)
       }
       if let type = qualifiedType(callee) { return construct(type, &call) }
-      if callee.text == "init", base.kind == .super || base.kind == .name && base.text == "self" {
+      if callee.text == "init", base.kind == .super || base.kind == .name && base.text == "self",
+        scope.this.metatype == nil
+      {
         return delegate(&call, toSuperclass: base.kind == .super)
       }
       let start = effects.count
@@ -192,6 +194,7 @@ extension Evaluator {
       : chosen.map { ($0, receiver) }
     guard !targets.isEmpty else { return passOver(chosen[0], on: receiver, with: values, call) }
     let result = run(targets, at: call.node) { invoke($0, on: $1, with: values, call) }
+    if targets.count == 1, targets[0].member.isRelevant { followedCall = call.node }
     // An override may promise more than the declaration that the compiler sees.
     let declared = signature(of: chosen[0]).result
     return chosen.count == 1 && declared.isExact && chosen[0].generics.isEmpty

@@ -6,7 +6,7 @@ extension Evaluator {
     case "?":
       let start = steps.count
       return attempt(.caught, at: node) {
-        value(inner, expected: expected.unwrapped)
+        trying(inner) { value(inner, expected: expected.unwrapped) }
       } handler: { _ in
         // The nil may be forced in its turn.
         let thrown = steps[start...].compactMap(\.action.need).filter {
@@ -15,8 +15,17 @@ extension Evaluator {
         return Value.nothing.adding(Value(.unknown, thrown.map(Thing.lookup)))
       }
     case "!": return wrapped(in: { .catching(.uncaught, $0) }, { value(inner, expected: expected) })
-    default: return link(inner, expected: expected)
+    default: return trying(inner) { link(inner, expected: expected) }
     }
+  }
+
+  /// Why it may throw is known only for one call that is followed.
+  private func trying(_ code: Node, _ run: () -> Value) -> Value {
+    let result = run()
+    if followedCall != code || code.descendants.count(where: { $0.kind == .call }) > 1 {
+      exits.causes = nil
+    }
+    return result
   }
 
   func run(do node: Node, expected: TypeRef) -> Value {
@@ -29,10 +38,14 @@ extension Evaluator {
     let last = Array(blocks[blocks.count - 1].children)
     let passesOn =
       last.last?.kind == .throw || last.contains { $0.kind == .match && $0.first?.kind != .binding }
+    var safe: [Effect]?
     return attempt(
-      stops ? .uncaught : passesOn ? .unknown : .caught, at: node, handlers: blocks.count - 1
+      stops ? .uncaught : passesOn ? .unknown : .caught, at: node, handlers: blocks.count - 1,
+      after: safe ?? []
     ) {
-      value(blocks[0], expected: expected)
+      run(block: blocks[0], expected: expected) { statement in
+        if safe == nil, statement.descendants.contains(where: \.mayPassOnError) { safe = effects }
+      }
     } handler: { index in
       let count = scope.locals.count
       defer { scope.locals.removeLast(scope.locals.count - count) }
@@ -43,10 +56,7 @@ extension Evaluator {
 
   /// It cannot if all that it tries are known closures that try nothing themselves.
   private func mayThrow(_ code: Node) -> Bool {
-    func tries(_ node: Node) -> Bool {
-      node.kind == .throw || node.kind == .try && node.text.isEmpty
-    }
-    let attempts = code.descendants.filter(tries)
+    let attempts = code.descendants.filter(\.mayPassOnError)
     return attempts.isEmpty
       || attempts.contains { attempt in
         guard let call = attempt.first, attempt.kind == .try, call.kind == .call,
@@ -55,28 +65,37 @@ extension Evaluator {
             scope.locals[$0].value.constant
           })
         else { return true }
-        return closure.node.kind != .closure || closure.node.descendants.contains(where: tries)
+        return closure.node.kind != .closure
+          || closure.node.descendants.contains(where: \.mayPassOnError)
       }
   }
 
-  /// The body runs to its end, or a handler runs after some part of it.
+  /// The body runs to its end, or a handler runs after some part of it, which is at least `safe`.
   func attempt(
-    _ failure: Effect.Failure, at node: Node, handlers: Int = 1, _ body: () -> Value,
+    _ failure: Effect.Failure, at node: Node, handlers: Int = 1,
+    after safe: @autoclosure () -> [Effect] = [], _ body: () -> Value,
     handler: (Int) -> Value
   ) -> Value {
-    let (outer, thrown) = (course, exits.thrown)
-    var tried: [Effect] = []
+    let (outer, before) = (course, exits)
+    var (tried, causes) = ([Effect](), [Need]())
     return fork(Array(repeating: .all, count: handlers + 1), at: node) { index in
       guard index == 0 else {
-        effects.append(.branch([(.all, tried), (.all, [])]))
+        if !causes.isEmpty { emit(.miss(causes)) }
+        effects.append(.branch([(.all, tried), (.all, safe())]))
         return handler(index - 1)
       }
-      course.reach = outer.reach
+      (course.reach, exits.causes) = (outer.reach, [])
       let (inner, result) = collecting(body)
       tried = inner.isEmpty ? [] : [.catching(failure, inner)]
       effects += tried
-      exits.thrown = thrown
+      causes = exits.causes ?? []
+      exits.thrown = before.thrown
+      exits.causes = failure == .unknown ? nil : before.causes
       return result
     }
   }
+}
+
+extension Node {
+  var mayPassOnError: Bool { kind == .throw || kind == .try && text.isEmpty }
 }

@@ -1,13 +1,10 @@
 extension Evaluator {
   /// `expected` is the type that the code around it asks for.
   func value(_ node: Node, expected: TypeRef = .unknown) -> Value {
-    let outer = chainLookups.count
+    let outer = chainStops.count
     var value = link(node, expected: expected)
-    if value.isChained {
-      value.things += chainLookups[outer...].map(Thing.lookup)
-      value = value.unchained
-    }
-    chainLookups.removeLast(chainLookups.count - outer)
+    if value.isChained { value = value.unchained(stoppedBy: Array(chainStops[outer...])) }
+    chainStops.removeLast(chainStops.count - outer)
     if node.isOptionalChain, value.type != .void { value.type = value.type.unwrapped.optional }
     // Without `.self`, a foreign name with a capital is a constant and no type.
     if value.type.form == .meta, !node.kind.isType, value.metatype?.decl?.isForeign == true,
@@ -62,7 +59,8 @@ extension Evaluator {
     case .optionalChain:
       let found = node.first.map { link($0) } ?? .unknown
       guard !found.isNil else { return found }
-      chainLookups += found.lookups
+      chainStops += found.lookups.map(Thing.lookup)
+      if !found.isSurelySome, !test(isSome: found).isOnlyLookups { chainStops.append(.nothing) }
       var inner = found.unwrapped
       inner.isChained = found.isChained || !found.isSurelySome
       return inner
@@ -141,11 +139,12 @@ extension Evaluator {
 
 extension Value {
   /// The value of a whole optional chain.
-  var unchained: Value {
+  func unchained(stoppedBy stops: [Thing] = []) -> Value {
     guard isChained else { return self }
     var value = self
     (value.isChained, value.type) = (false, type.unwrapped.optional)
-    if !things.contains(.nothing) { value.things.append(.nothing) }
+    let others: [Thing] = stops.isEmpty || mayBeNil && lookups.isEmpty ? [.nothing] : []
+    value.things = (things + stops + others).uniqued { $0 }
     return value
   }
 }

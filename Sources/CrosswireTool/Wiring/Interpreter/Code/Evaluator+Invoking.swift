@@ -85,6 +85,7 @@ extension Evaluator {
         at: call.node)
       emit(interpreter.latch(of: member) == nil ? .call(callee) : .once(callee))
       result = read(callee.result)
+      exits.add(causes: callee.causes)
       result.isGiven = result.isGiven || this.isGiven || values.contains(where: \.isGiven)
     }
     if member.neverReturns { leave(by: .stop) }

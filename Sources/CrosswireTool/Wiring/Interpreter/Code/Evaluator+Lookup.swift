@@ -114,9 +114,16 @@ extension Evaluator {
       return members.map { ($0, receiver) }
     }
     var choices = receiver.things.filter { $0.exactType != nil }
+    var unseen: Thing?
     if receiver.isOpen || choices.isEmpty {
       let concrete = ([declared] + declared.subtypes).filter(\.isConcrete)
       if !first.isStatic { choices += read(interpreter.instances(of: declared)).things }
+      if !first.isStatic, declared.kind == .class, !declared.isModel,
+        interpreter.relevance.has(declared),
+        !choices.isEmpty, !choices.contains(where: { $0.exactType?.decl === declared })
+      {
+        unseen = .type(declared.type)
+      }
       // The code that makes a type which is not relevant may not be followed.
       choices += concrete.filter {
         first.isStatic || $0.kind == .enum || $0 === declared || $0.isDecodable
@@ -136,11 +143,15 @@ extension Evaluator {
     for choice in choices.uniqued(by: { $0 }) {
       guard let type = choice.exactType, let decl = type.decl else { continue }
       var this = Value(first.isStatic ? type.meta : type, [choice])
-      if case .type = choice, !first.isStatic { this = Value(type) }
-      let own = decl.members(named: first.name).filter {
+      if case .type = choice, !first.isStatic {
+        this = choice == unseen ? Value(type, []) : Value(type)
+      }
+      let named = decl.members(named: first.name).filter {
         !$0.isRequirement && $0.isStatic == first.isStatic && $0.isFunction == first.isFunction
           && labels.map($0.fits) != false && !$0.comesAfterDefault(of: first)
       }
+      let witnesses = named.filter { member in members.contains { mayWitness(member, $0) } }
+      let own = witnesses.isEmpty ? named : witnesses
       let fitting =
         own.count > 1 && labels != nil ? overloads(own, for: values, labels: labels) : own
       for member in nearest(fitting.isEmpty ? own : fitting) {
@@ -165,6 +176,13 @@ extension Evaluator {
       targets.append((first, receiver))
     }
     return targets
+  }
+
+  /// A method that only nearly matches a requirement leaves it to the protocol's default.
+  private func mayWitness(_ member: Member, _ requirement: Member) -> Bool {
+    guard requirement.isRequirement else { return true }
+    let pairs = zip(signature(of: member).parameters, signature(of: requirement).parameters)
+    return member.labels == requirement.labels && pairs.allSatisfy { $0.mayEqual($1) }
   }
 
   /// Those of the first one's type. A team's own comes before a model's, and a model's come in order.

@@ -106,6 +106,7 @@ extension Evaluator {
   /// The result of `as?`. It is surely nil, or surely not, where the value is a known object or type.
   func cast(_ subject: Value, to target: TypeRef) -> Value {
     let goal = target.subject
+    for need in subject.lookups where need.storedType == subject.type { need.casts.append(target) }
     func fits(_ thing: Thing) -> Bool? {
       let decl: TypeDecl
       switch thing {

@@ -31,9 +31,10 @@ extension Evaluator {
     let (inner, last) = collecting { value(body, expected: expected) }
     if !hasEnded { add(result: last, at: body) }
     effects += exits.returned.isEmpty ? inner : [.block(.return, inner)]
-    let (result, builds) = (exits.result, course.builds.union(exits.returned))
+    let (result, builds, causes) = (exits.result, course.builds.union(exits.returned), exits.causes)
     (course, course.builds) = (before, builds)
     (exits, exits.thrown) = (outer, outer.thrown.union(exits.thrown))
+    exits.add(causes: causes)
     return result
   }
 
@@ -44,7 +45,9 @@ extension Evaluator {
   }
 
   /// Gives the last statement's value, with the views of all, as a result builder would.
-  func run(block: Node, expected: TypeRef, isTopLevel: Bool = false) -> Value {
+  func run(
+    block: Node, expected: TypeRef, isTopLevel: Bool = false, willRun: (Node) -> Void = { _ in }
+  ) -> Value {
     let (count, bindings) = (scope.locals.count, scope.names.bindings)
     // What a `#if` declares is seen after it.
     defer {
@@ -60,6 +63,7 @@ extension Evaluator {
       expected.decl?.name == "Array" && !block.descendants.contains { $0.kind == .return }
     var (statements, parts) = (block.children, [Value]())
     while !hasEnded, let statement = statements.next() {
+      willRun(statement)
       views += last.views.map(Thing.view)
       last = Value(.void)
       switch statement.kind {
@@ -75,6 +79,7 @@ extension Evaluator {
       case .function: functions.first { $0.node == statement }.map(capture)
       case _ where (statements.head != nil || expected == .void) && !isBuilder && isIdle(statement):
         loosenVariables(in: statement)
+        if statement.descendants.contains(where: \.mayPassOnError) { exits.causes = nil }
       default: last = run(statement, expected: statements.head == nil ? expected : .void)
       }
       course.filled = filledProperty(after: statement)
@@ -118,6 +123,15 @@ extension Evaluator {
     if scope.member?.name == "init", statement.kind == .assignment,
       let source = statement.rest.head, source.kind == .name,
       local(source.text).map({ scope.locals[$0].value.type.isProtocol }) == true
+    {
+      return false
+    }
+    if scope.member?.name == "init",
+      statement.descendants.contains(where: { node in
+        node.kind == .assignment
+          && scope.names.owner?.membersByName[node.first?.text ?? ""]?.contains(where: isSetting)
+            == true
+      })
     {
       return false
     }
@@ -206,7 +220,7 @@ extension Evaluator {
     case .do: return run(do: statement, expected: expected)
     case .call:
       return call(statement, expected: expected == .void ? .unknown : expected, isStatement: true)
-        .unchained
+        .unchained()
     case let kind where kind.rawValue <= Node.Kind.function.rawValue: break
     case .if, .switch: return value(statement, expected: expected)
     default: return value(statement, expected: expected == .void ? .unknown : expected)
@@ -243,6 +257,7 @@ extension Evaluator {
     }
     if !variable.traits.contains(.isConstant) || variable.initial == nil {
       local.depth = course.depth
+      local.isSetOnce = variable.traits.contains(.isConstant) && declared.decl?.kind == .enum
     }
     scope.locals.append(local)
   }

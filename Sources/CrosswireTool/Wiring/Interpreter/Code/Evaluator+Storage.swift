@@ -43,7 +43,7 @@ extension Evaluator {
       value.type = suppliedType(of: member) ?? declared
     }
     let hasAttribute = member.node.first?.kind == .attribute
-    if !isFixed, !isDistinct || hasAttribute { value = value.withoutLiterals }
+    if !isFixed, !isDistinct && !isSetting(member) || hasAttribute { value = value.withoutLiterals }
     if value.things.isEmpty, value.type.form == .optional, isDistinct, !value.isOpen,
       member.owner?.isView != true
     {
@@ -58,8 +58,10 @@ extension Evaluator {
           && !member.traits.contains(.isConstant)
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
     }
-    if value.type.form == .optional, value.type.isContainer, !isFixed, isMadeOnDemand(member) {
-      value.add(.nothing)
+    if value.type.form == .optional || member.annotation?.traits.contains(.isUnwrapped) == true,
+      !isFixed
+    {
+      value = mayBeUnset(value, in: member, at: node)
     }
     if hasAttribute, member.isEnvironmentObject || member.isEnvironmentType {
       emit(.read(member, isOfNewView: receiver?.things.contains(where: \.isView) == true))
@@ -97,16 +99,18 @@ extension Evaluator {
     return value.keeping { $0.exactType?.decl?.isView != true }.replacingViews(with: group)
   }
 
+  /// A constant flag or case of an object that is followed, which may choose what that object does.
+  func isSetting(_ member: Member) -> Bool {
+    guard member.isSetOnce, member.owner.map(interpreter.relevance.has) == true else {
+      return false
+    }
+    let type = signature(of: member).result
+    return type.form == .named && (type.decl?.name == "Bool" || type.decl?.kind == .enum)
+  }
+
   /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.
   func reachOfFirstRead(of member: Member) -> Reach {
     read(interpreter.field(member).assigned).isEmpty ? .certain : .doubtful
-  }
-
-  /// An optional container is taken to be set, except in code that looks whether it has yet to be.
-  private func isMadeOnDemand(_ property: Member) -> Bool {
-    let uses = scope.member?.node.descendants.filter { $0.first?.text == property.name } ?? []
-    return uses.contains { $0.kind == .operator }
-      || uses.contains { $0.kind == .initial } && uses.contains { $0.kind == .assignment }
   }
 
   /// The procedure that gives a stored property its first value.
@@ -153,6 +157,9 @@ extension Evaluator {
   /// Keeps only what is worth following from one place to another.
   func store(_ new: Value, in member: Member, on receiver: Value?) {
     let given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
+    for container in given.objects where container.isContainer {
+      interpreter.write(.unknown, to: container.holders)
+    }
     let objects = receiver.map { $0.isOpen || member.isStatic ? [] : $0.objects } ?? []
     let isDistinct = !objects.isEmpty && objects.allSatisfy(\.isDistinct)
     var shared = interpreter.trimmed(
@@ -161,11 +168,12 @@ extension Evaluator {
       }, to: .literals, keepsText: false)
     if given.isNil { shared = .empty }
     if objects.contains(where: \.isEntry) { shared = .unknown }
+    if isSetting(member) { shared = interpreter.trimmed(given, to: .literals, keepsText: false) }
     let field = interpreter.field(member)
     // Only where something is followed does it matter that there may be something else.
     guard
       isDistinct || !shared.things.isEmpty || member.isRelevant || member.owner?.isView == true
-        || signature(of: member).result.isProtocol
+        || signature(of: member).result.isProtocol || isSetting(member)
     else { return }
     interpreter.write(shared, to: field.all)
     guard isDistinct else {

@@ -19,7 +19,7 @@ extension Evaluator {
     case .typeKey(let known, let own): (subject, name) = (known, own)
     default: break
     }
-    for part in parts[..<index] + parts[(index + 1)...] where !part.isNil {
+    for part in parts[..<index] + parts[(index + 1)...] where !part.isNil && part.text != "" {
       var text = part.text ?? part.metatype?.text
       if case .enumCase(let member) = part.constant, member.parameters.isEmpty {
         text = member.name
@@ -85,6 +85,11 @@ extension Evaluator {
     if method == "updateValue", let text = values.last?.text {
       let key = Key(space: space, kind: .type, type: symbols.type(named: text, in: scope.names))
       register(key, in: containers, at: node).isSure = false
+      // Or it names a value, which another lookup falls back on.
+      if scope.site != nil, values[0].type.isExact {
+        let named = Key(space: space, kind: .type, type: values[0].type, name: .literal(text))
+        register(named, in: containers, at: node).isSure = false
+      }
     }
     guard let index = values.last,
       index.mayBeTypeKey || ["updateValue", "removeValue"].contains(method) && index.things.isEmpty
@@ -97,7 +102,8 @@ extension Evaluator {
     case Node.subscriptName:
       let need = need(key, in: containers, absence: .nil, at: node)
       need.arguments = [owner?.value ?? .unknown]
-      return Value(store.type.arguments.last?.optional ?? .unknown, [.lookup(need)])
+      (need.storedType, need.casts) = (store.type.arguments.last?.optional ?? .unknown, [])
+      return Value(need.storedType, [.lookup(need)])
     case "removeValue",
       "updateValue" where values[0].isNil:
       emit(.remove(containers, key))
@@ -132,7 +138,7 @@ extension Value {
   fileprivate func surelyHolds(_ wanted: TypeRef) -> Bool {
     guard case .object(let object) = constant else { return !things.contains(.nothing) }
     return object.decl.isWeakBox
-      ? object.decl.type == wanted
+      ? object.decl.type.converts(to: wanted) == true
       : type.decl?.name != "Any" || object.type.converts(to: wanted) != false
   }
 

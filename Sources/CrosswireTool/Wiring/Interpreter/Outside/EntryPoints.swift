@@ -17,6 +17,7 @@ struct EntryPoints {
   let inEnvironment: [TypeDecl]
   /// The classes that the system makes from the main storyboard, before it calls the last of the delegates.
   let firstClasses: [TypeDecl]
+  private let archivedClasses: Set<String>?
   /// It is no extension and no widget.
   let isWholeApp: Bool
 
@@ -65,6 +66,7 @@ struct EntryPoints {
     firstClasses = symbols.decls.filter {
       $0.kind == .class && app?.target.firstClasses.contains($0.name) == true
     }
+    archivedClasses = app?.target.archivedClasses
     isWholeApp = !delegates.isEmpty || !apps.isEmpty
     let code = scripts.map(\.root) + mains.flatMap { $0.members(named: "main") }.map(\.node)
     let called = Set(
@@ -75,6 +77,22 @@ struct EntryPoints {
       delegates.joined().filter { [mains] decl in
         called.contains(decl.name) || mains.contains(decl) && decl.members(named: "main").isEmpty
       })
+  }
+
+  /// Whether no storyboard is seen to make a controller. Where they are not known, an `App` has none to
+  /// start from, so only outlets and actions show that there is one.
+  func lacksStoryboard(for controller: TypeDecl) -> Bool {
+    guard let archivedClasses, isWholeApp else {
+      return mains.contains { $0.inherits(fromAnyOf: ["App"]) }
+        && !controller.members.contains(where: \.isExposed)
+    }
+    return !archivedClasses.contains(controller.name)
+  }
+
+  /// An `App` leaves the system no other way to make a delegate than its adaptor.
+  func isPassedOver(_ decl: TypeDecl) -> Bool {
+    mains.contains { $0.inherits(fromAnyOf: ["App"]) }
+      && decl.inherits(fromAnyOf: Self.appDelegates)
   }
 
   var launchCallbacks: [Member] { delegates.joined().flatMap(Self.launchCallbacks) }

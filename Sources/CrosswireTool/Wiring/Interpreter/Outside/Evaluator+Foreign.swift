@@ -71,6 +71,7 @@ extension Evaluator {
       }
       return attempt(.caught, at: node) {
         _ = invoke(closure, with: [])
+        exits.causes = nil
         return .unknown
       } handler: { _ in
         .unknown
@@ -91,7 +92,7 @@ extension Evaluator {
     // A list of views is data, and so is a case of an enum until something shows it.
     var views = receiver?.keeping(\.isView).views ?? []
     let racing = call.isStatement && (name == "Task" || name == "detached") ? here(node) : nil
-    for (index, value) in values.enumerated() {
+    for (index, value) in values.enumerated() where role != .inspecting || value.metatype == nil {
       var given = escape(value, calledWith: parameter.map { [$0] } ?? [], racing: racing)
       if call.takesAction(at: index) {
         for closure in value.closures { closure.isAction = true }
@@ -126,7 +127,8 @@ extension Evaluator {
     }
     result.things = views.map(Thing.view)
     // Code that is given an observable object may put it into the environment.
-    for value in values where !views.isEmpty && value.type.unwrapped.decl?.isObservable == true {
+    for value in values
+    where !views.isEmpty && role != .provider && value.type.unwrapped.decl?.isObservable == true {
       result = grouping(result, at: node) { $0.kind = .provider(value.type.unwrapped.optional) }
     }
     result.isGiven = receiver?.isGiven == true || values.contains(where: \.isGiven)

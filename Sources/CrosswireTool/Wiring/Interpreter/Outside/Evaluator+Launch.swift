@@ -108,11 +108,7 @@ extension Evaluator {
       else { continue }
       scope = Scope(names: Symbols.Context(unit: unit))
       let isReusable = unit.isReusable && !(main?.isShared == true && unit.module === main?.module)
-      // An `App` has no storyboard to start from, so only its outlets and actions show that one makes a controller.
-      let lacksStoryboard =
-        interpreter.entry.mains.contains { $0.inherits(fromAnyOf: ["App"]) }
-        && decl.isController
-        && !decl.members.contains(where: \.isExposed)
+      let lacksStoryboard = decl.isController && interpreter.entry.lacksStoryboard(for: decl)
       maybe(
         reach: isReusable || lacksStoryboard || decl.seemsMadeByCode ? .doubtful : .likely, at: node
       ) {

@@ -4,17 +4,26 @@ import Foundation
   import FoundationXML
 #endif
 
-/// Finds the classes that the system makes from an app's main storyboard or nib, before launch has finished.
-struct MainStoryboard {
+/// Finds the classes that the system makes from an app's storyboards and nibs.
+struct Storyboards {
   private static let keys: [String] = [
     "UIMainStoryboardFile", "NSMainStoryboardFile", "NSMainNibFile",
   ]
 
-  /// The target's resources. A folder stands for the localized files in it.
-  let resources: [Path]
+  private let files: [Path]
+
+  /// A folder among the target's resources stands for the localized files in it.
+  init(among resources: [Path]) {
+    let localized = resources.filter(Files.isFolder).flatMap(Files.entries).filter {
+      $0.ending == "lproj"
+    }
+    files = (resources + localized.flatMap(Files.entries)).filter {
+      ["storyboard", "xib"].contains($0.ending)
+    }
+  }
 
   /// The storyboards and nibs that a target's property list names, whether it is written or generated.
-  static func names(in settings: BuildSettings) -> [String] {
+  static func mainNames(in settings: BuildSettings) -> [String] {
     let data = try? Files.read(Path(settings["SRCROOT"]) / settings["INFOPLIST_FILE"])
     let list = Tree(
       data.flatMap { try? PropertyListSerialization.propertyList(from: $0, format: nil) })
@@ -25,6 +34,21 @@ struct MainStoryboard {
     }
   }
 
+  /// Nil if a file cannot be read. Parsing them all would take longer than the check.
+  var classes: Set<String>? {
+    let mark = Data("customClass=\"".utf8)
+    var found: Set<String> = []
+    for file in files {
+      guard var rest = try? Files.read(file)[...] else { return nil }
+      while let range = rest.range(of: mark) {
+        rest = rest[range.upperBound...]
+        found.insert(String(decoding: rest.prefix { $0 != UInt8(ascii: "\"") }, as: UTF8.self))
+      }
+    }
+    return found
+  }
+
+  /// Those that it makes before launch has finished, from the main ones that have these names.
   func firstClasses(from names: [String]) -> Set<String> {
     var classes: Set<String> = []
     _ = names.closed { name in
@@ -36,13 +60,7 @@ struct MainStoryboard {
   }
 
   private func document(named name: String) -> XMLElement? {
-    let localized = resources.filter(Files.isFolder).flatMap(Files.entries).filter {
-      $0.ending == "lproj"
-    }
-    let file = (resources + localized.flatMap(Files.entries)).first {
-      $0.stem == name && ["storyboard", "xib"].contains($0.ending)
-    }
-    return file.flatMap {
+    files.first { $0.stem == name }.flatMap {
       try? XMLDocument(data: Files.read($0), options: .nodeLoadExternalEntitiesNever).rootElement()
     }
   }

@@ -138,4 +138,19 @@ import Testing
       ["App": "import Resolver\nshow(Resolver.resolve()) // ! error unproven _"],
       configuration: #"{"rules": {"unproven": "error"}}"#)
   }
+
+  @Test func aClosuresParametersChooseAmongAHelpersOverloads() throws {
+    let code = """
+      import Swinject
+      final class API {}; final class Page {}
+      let container = Container()
+      func add<T>(_ type: T.Type, make: @escaping () -> T) { container.register(type) { _ in make() } }
+      func add<T, A>(_ type: T.Type, make: @escaping (A) -> T) { container.register(type) { (_, a: A) in make(a) } }
+      add(API.self) { API() }
+      add(Page.self) { (id: Int) in Page() }
+      _ = container.resolve(API.self)!
+      _ = container.resolve(Page.self)! // ! error unwired Page
+      """
+    try expectMarked(["App": code])
+  }
 }

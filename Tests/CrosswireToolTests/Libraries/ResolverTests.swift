@@ -45,7 +45,7 @@ import Testing
     "register { SQLLedger.make() }", "register(factory: SQLLedger.make)",
     "register { flag ? Mock() : SQLLedger() as Ledger }",
     "let ledger: Ledger = SQLLedger()\nregister { ledger }",
-    "register { _, args in\nswitch args() { case 1: return Mock() as Ledger\ndefault: fatalError() } }",
+    "register { _, args in\nswitch args.optional() ?? 1 { case 1: return Mock() as Ledger\ndefault: fatalError() } }",
     "register {\n#if DEBUG\nMock() as Ledger\n#else\nSQLLedger() as Ledger\n#endif\n}",
   ])
   func theseRegister(code: String) throws {
@@ -159,5 +159,17 @@ import Testing
         "near miss: 'Ledger' is registered with Swinject at Sources/Core/Core.swift:3",
         "add: Resolver.register { ... as Ledger }",
       ])
+  }
+
+  @Test func aFactoryThatReadsItsArgumentsNeedsSome() throws {
+    let code = """
+      import Resolver
+      final class Page { init(id: Int?) {} }
+      Resolver.register { _, args in Page(id: args.get() as Int) }
+      Resolver.register(name: "any") { _, args in Page(id: args.optional()) }
+      let first: Page = Resolver.resolve(args: 1), any: Page = Resolver.resolve(name: "any")
+      let bare: Page = Resolver.resolve() // ! note unproven Page
+      """
+    try expectMarked(["App": code])
   }
 }

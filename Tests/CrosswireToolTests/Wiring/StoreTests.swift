@@ -10,6 +10,45 @@ import Testing
     try check(["App": Self.head + code]).map { "\($0.severity) \($0.rule) \($0.subject)" }
   }
 
+  @Test(arguments: [("describing", [Unproven.id]), ("reflecting", [])])
+  func typesOfOneShortNameShareAKey(spelling: String, expected: [String]) throws {
+    let code = """
+      enum Home { final class Model {} }; enum Login { final class Model {} }
+      enum Container {
+        static var all: [String: Any] = [:]
+        static func add<T>(_ value: T) { all[String(\(spelling): T.self)] = value }
+        static func get<T>(_ type: T.Type) -> T { all[String(\(spelling): type)] as! T }
+      }
+      Container.add(Home.Model()); Container.add(Login.Model())
+      _ = Container.get(Home.Model.self)
+      """
+    #expect(try check(["App": code]).map(\.rule) == expected)
+  }
+
+  @Test func aBuildersEntriesGoToTheContainerThatIsInstalled() throws {
+    let code = """
+      final class API {}; final class Log {}; final class Feed {}
+      struct Entry {
+        let key: ObjectIdentifier, make: () -> Any
+        init<T>(_ make: @escaping () -> T) { key = ObjectIdentifier(T.self); self.make = make }
+      }
+      final class Container {
+        static var main = Container()
+        private var all: [ObjectIdentifier: Entry] = [:]
+        init() {}
+        init(@Entries _ list: () -> [Entry]) { list().forEach { add($0) } }
+        init(@Entries _ one: () -> Entry) { add(one()) }
+        func add(_ entry: Entry) { all[entry.key] = entry }
+        func install() { Self.main = self }
+        func get<T>() -> T { all[ObjectIdentifier(T.self)]!.make() as! T }
+      }
+      Container { Entry { API() }; Entry { Log() } }.install()
+      let api: API = Container.main.get()
+      let feed: Feed = Container.main.get() // ! error unwired Feed
+      """
+    try expectMarked(["App": code])
+  }
+
   @Test(arguments: [
     ("as! T", "API.self, API()", "API.self, API.self"),
     ("as! T", "API.self, API()", "API.self, { API() }"),

@@ -4,12 +4,14 @@ final class Judge {
   private let program: Program
   private let unread: UnreadDoubt
   private let doubts: FaultDoubt
+  private let proofDoubts: ProofDoubt
   private let awaitsAnything: Bool
   private let standings: Standings
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
     doubts = FaultDoubt(program, unread: unread)
+    proofDoubts = ProofDoubt(program, unread: unread)
     standings = Standings(program)
     awaitsAnything = program.needs.contains(where: \.need.isAwaited)
   }
@@ -100,8 +102,7 @@ final class Judge {
       verdict = .unproven(
         "its type cannot be worked out; write it out, as in 'resolve(Ledger.self)'")
     case .maybe(let registration):
-      verdict = .unproven(
-        flow.reason(for: need, mayBeServedBy: registration, at: unread.text(of: registration.site)))
+      verdict = .unproven(proofDoubts.reason(for: need, mayBeServedBy: registration, flow))
     // It looks whether it has yet to be registered.
     case .late where absence == .nil && need.isTested: verdict = .proven
     case .late(let registration): verdict = .refuted(.tooEarly(registration))
@@ -120,18 +121,7 @@ final class Judge {
   /// What else its value needs: not to be nil, an open scope, or to have been awaited.
   private func verdict(onServed need: Need, _ state: Flow.State, _ flow: Flow) -> Verdict {
     let builds = need.builds.filter { flow.has($0.registration) }
-    let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
-    if factories.contains(where: need.mayStopOnNil) { return .unproven("its factory may give nil") }
-    if factories.contains(where: need.mayFailToCast) {
-      return .unproven("its factory makes a value of another type")
-    }
-    if let other = builds.first(where: { need.mayMiscast($0.registration) }) {
-      return .unproven(
-        "it casts what \(unread.text(of: other.registration.site)) stores to another kind of value")
-    }
-    if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
-      return .unproven("its factory stops the program")
-    }
+    if let doubt = proofDoubts.reason(for: need, servedBy: builds, flow) { return .unproven(doubt) }
     let serving = builds.map(\.registration)
     let kept =
       serving.map(\.keeping).filter { $0 != .unspecified } + [
@@ -182,45 +172,6 @@ final class Judge {
       ? .defaulted
       : .unproven("nothing that the app runs registers it, and nothing seems to run this either")
     return hasDefault || !need.site.unit.isShared ? judgement : nil
-  }
-}
-
-extension Need {
-  /// A team's container may take a factory of `Any`, which the compiler does not compare with the key.
-  fileprivate func mayFailToCast(from factory: Procedure?) -> Bool {
-    guard key.space.store != nil, case .closure(let closure) = factory?.context.body,
-      closure.expectedResult.decl?.name == "Any" || closure.expectedResult.isUnknown,
-      case .object(let made) = factory?.result.value.constant
-    else { return false }
-    return made.type.converts(to: key.type.instance ?? key.type) == false
-  }
-
-  /// The dictionary may hold a value, a type or a factory, and only one cast fits each.
-  fileprivate func mayMiscast(_ registration: Registration) -> Bool {
-    guard earlier.isEmpty, !casts.isEmpty, let stored = registration.factory.constant else {
-      return false
-    }
-    let wanted = key.type.instance ?? key.type
-    return !casts.map(\.unwrapped).contains { cast in
-      switch stored {
-      case _ where cast.isUnknown || cast.decl?.kind == .protocol && cast != wanted: true
-      case .closure(let closure):
-        cast.form == .function
-          ? closure.node.kind != .closure
-            || closure.node.all(.parameter).count == cast.arguments.count - 1
-          : cast != wanted
-      case .type: cast.form == .meta
-      default: true
-      }
-    }
-  }
-
-  /// An optional that is asked for may be nil, unless the code forces it.
-  fileprivate func mayStopOnNil(from factory: Procedure?) -> Bool {
-    guard let made = factory?.result.value, key.space.store == nil else { return false }
-    let isOptional = (key.slot?.valueType ?? key.type).form == .optional
-    return made.type.form == .optional && made.mayBeNil
-      && (isOptional ? handling == .stops : key.kind == .type && handling ?? absence == .stops)
   }
 }
 

@@ -1,7 +1,16 @@
-extension Flow {
-  /// What keeps a registration, which is at `place`, from proving a need.
-  func reason(for need: Need, mayBeServedBy registration: Registration, at place: String) -> String
-  {
+/// What may make an app fail where a registration is seen.
+final class ProofDoubt {
+  private let program: Program
+  private let unread: UnreadDoubt
+  private lazy var byShortName: [String?: [Registration]] = Dictionary(
+    grouping: program.interpreter.registrations.filter { $0.key.type.decl?.isForeign == false },
+    by: \.key.type.decl?.name)
+
+  init(_ program: Program, unread: UnreadDoubt) { (self.program, self.unread) = (program, unread) }
+
+  /// Why a registration that may have run is no proof.
+  func reason(for need: Need, mayBeServedBy registration: Registration, _ flow: Flow) -> String {
+    let place = unread.text(of: registration.site)
     if need.targets.allSatisfy({ registration.key.serves($0.key) != .yes }) {
       return registration.key.type == need.key.type && registration.key.name == need.key.name
         && !need.key.name.isUnknown
@@ -9,20 +18,90 @@ extension Flow {
         : "\(place) may register it, but a type or a name cannot be worked out"
     }
     if registration.isPassing { return "the override at \(place) may not cover every way here" }
-    if facts.ofRegistration[registration]?.isSure == false
-      || facts.made(need.targets[0].containers).count != 1
+    if flow.facts.ofRegistration[registration]?.isSure == false
+      || flow.facts.made(need.targets[0].containers).count != 1
     {
       return
         "\(place) may register it, but it is not clear that this reaches the container that is asked"
     }
-    let way = way(to: need, without: registration).compactMap(\.ownTitle).uniqued { $0 }
+    let way = flow.way(to: need, without: registration).compactMap(\.ownTitle).uniqued { $0 }
     let shown = way.count > 6 ? way.prefix(3) + ["..."] + way.suffix(2) : way
     let cause =
-      waitsForScene(registration) && states[need]?.hasScene == false
+      flow.waitsForScene(registration) && flow.states[need]?.hasScene == false
       ? "; it waits for a scene"
-      : skipper(of: registration)?.ownTitle.map { "; '\($0)' may end without it" }
+      : flow.skipper(of: registration)?.ownTitle.map { "; '\($0)' may end without it" }
     return "the registration at \(place) may not have run on "
       + (way.count > 1 ? "the way \(shown.asPath)" : "every way here") + (cause ?? "")
+  }
+
+  /// Why those that must have run, or the default, may not give it a value.
+  func reason(for need: Need, servedBy builds: [Need.Build], _ flow: Flow) -> String? {
+    let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
+    if factories.contains(where: need.mayStopOnNil) { return "its factory may give nil" }
+    if factories.contains(where: need.mayFailToCast) {
+      return "its factory makes a value of another type"
+    }
+    if let other = builds.first(where: { need.mayMiscast($0.registration) }) {
+      return
+        "it casts what \(unread.text(of: other.registration.site)) stores to another kind of value"
+    }
+    if let other = namesake(of: need.key), flow.has(other) {
+      return
+        "its key lacks the names around the type, so \(unread.text(of: other.site)) may replace it"
+    }
+    if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
+      return "its factory stops the program"
+    }
+    return nil
+  }
+
+  /// A registration of another type that a team's container files under the same text.
+  private func namesake(of key: Key) -> Registration? {
+    guard key.space.usesShortNames, key.type.arguments.isEmpty, let decl = key.type.decl,
+      !decl.isForeign
+    else { return nil }
+    return byShortName[decl.name]?.first {
+      $0.key.space === key.space && $0.key.name == key.name && $0.key.type.decl !== decl
+    }
+  }
+}
+
+extension Need {
+  /// A team's container may take a factory of `Any`, which the compiler does not compare with the key.
+  fileprivate func mayFailToCast(from factory: Procedure?) -> Bool {
+    guard key.space.store != nil, case .closure(let closure) = factory?.context.body,
+      closure.expectedResult.decl?.name == "Any" || closure.expectedResult.isUnknown,
+      case .object(let made) = factory?.result.value.constant
+    else { return false }
+    return made.type.converts(to: key.type.instance ?? key.type) == false
+  }
+
+  /// The dictionary may hold a value, a type or a factory, and only one cast fits each.
+  fileprivate func mayMiscast(_ registration: Registration) -> Bool {
+    guard earlier.isEmpty, !casts.isEmpty, let stored = registration.factory.constant else {
+      return false
+    }
+    let wanted = key.type.instance ?? key.type
+    return !casts.map(\.unwrapped).contains { cast in
+      switch stored {
+      case _ where cast.isUnknown || cast.decl?.kind == .protocol && cast != wanted: true
+      case .closure(let closure):
+        cast.form == .function
+          ? closure.node.kind != .closure
+            || closure.node.all(.parameter).count == cast.arguments.count - 1
+          : cast != wanted
+      case .type: cast.form == .meta
+      default: true
+      }
+    }
+  }
+
+  /// An optional that is asked for may be nil, unless the code forces it.
+  fileprivate func mayStopOnNil(from factory: Procedure?) -> Bool {
+    guard let made = factory?.result.value, key.space.store == nil else { return false }
+    let isOptional = (key.slot?.valueType ?? key.type).form == .optional
+    return made.type.form == .optional && made.mayBeNil
+      && (isOptional ? handling == .stops : key.kind == .type && handling ?? absence == .stops)
   }
 }
 

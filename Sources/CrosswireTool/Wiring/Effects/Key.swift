@@ -122,6 +122,13 @@ final class Space: Identity {
   /// finds nothing. Otherwise it is taken for a cache.
   var isTrusted: Bool = false
 
+  /// For the team's own: its keys are strings, and nothing in its type spells a name out in full.
+  private(set) lazy var usesShortNames: Bool =
+    store?.node.descendants.contains { $0.text == "String" } == true
+    && store?.owner?.clauses.flatMap(\.node.descendants).contains {
+      $0.label == "reflecting" || ["NSStringFromClass", "ObjectIdentifier"].contains($0.text)
+    } == false
+
   init(library: Library) {
     (name, store, isTrusted) = (library.name, nil, true)
     self.library = library

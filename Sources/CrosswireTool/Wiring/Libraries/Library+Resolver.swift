@@ -17,8 +17,9 @@ extension Library {
           static func name(fromString text: String?) -> Name? { text }
         }
         struct Args {
-          func callAsFunction<T>(_ key: String = "") -> T { #unknown }
-          func get<T>(_ key: String = "") -> T { #unknown }
+          let areMissing: Bool
+          func callAsFunction<T>(_ key: String = "") -> T { get() }
+          func get<T>(_ key: String = "") -> T { if areMissing { fatalError() }; return #unknown }
           func optional<T>(_ key: String = "") -> T? { #unknown }
         }
         static var main: Resolver = Resolver()
@@ -37,22 +38,22 @@ extension Library {
         }
         func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T {
           _ = Resolver._registered
-          return #resolve(type: type, name: name, from: self)
+          return #resolve(type: type, name: name, from: self, passing: [Args(areMissing: args == nil)])
         }
         func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T? {
           _ = Resolver._registered
-          return #resolve(type: type, name: name, from: self, absence: "nil")
+          return #resolve(type: type, name: name, from: self, absence: "nil", passing: [Args(areMissing: args == nil)])
         }
         static func register<T>(_ type: T.Type = T.self, name: Name? = nil, factory: (Resolver, Args) -> T?) -> ResolverOptions<T> {
           main.register(type, name: name, factory: factory)
         }
-        static func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T { root.resolve(type, name: name) }
-        static func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T? { root.optional(type, name: name) }
+        static func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T { root.resolve(type, name: name, args: args) }
+        static func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T? { root.optional(type, name: name, args: args) }
       }
       struct ResolverOptions<Service> {
         func implements<P>(_ type: P.Type, name: Resolver.Name? = nil) -> Self {
           // It leads to the registration that has no name.
-          #forward(self, type: type, name: name, ifNamed: { (all: Resolver) in all.resolve(Service.self) })
+          #forward(self, type: type, name: name, ifNamed: { (all: Resolver) in all.resolve(Service.self, args: #unknown) })
           return self
         }
         func resolveProperties(_ step: (Resolver, Service, Resolver.Args) -> Void) -> Self { #note(self, finishing: step); return self }
@@ -73,14 +74,14 @@ extension Library {
         var name: Resolver.Name?
         var container: Resolver?
         var projectedValue: Self { self }
-        var wrappedValue: T { (container ?? .root).resolve(T.self, name: name) }
+        var wrappedValue: T { (container ?? .root).resolve(T.self, name: name, args: #unknown) }
         init(name: Resolver.Name? = nil, container: Resolver? = nil) { self.name = name; self.container = container }
       }
       @propertyWrapper struct WeakLazyInjected<T> {
         var name: Resolver.Name?
         var container: Resolver?
         var projectedValue: Self { self }
-        var wrappedValue: T? { (container ?? .root).resolve(T.self, name: name) }
+        var wrappedValue: T? { (container ?? .root).resolve(T.self, name: name, args: #unknown) }
         init(name: Resolver.Name? = nil, container: Resolver? = nil) { self.name = name; self.container = container }
       }
       """)

@@ -111,9 +111,13 @@ extension Evaluator {
 }
 
 extension Closure {
-  /// Whether it may have that function type's parameters. A single one may be a tuple or a pack.
-  func mayTake(_ function: TypeRef) -> Bool {
+  /// Whether it has that function type's parameters. Nil where a single one may be a tuple or a pack.
+  func takes(_ function: TypeRef) -> Bool? {
     let (own, wanted) = (node.all(.parameter).count, function.arguments.count - 1)
-    return node.kind != .closure || own < 2 || wanted < 2 || own == wanted
+    // A result builder makes a list of several statements, rather than one more of their kind.
+    let isListing =
+      node.first?.rest.head != nil && !node.descendants.contains { $0.kind == .return }
+    if isListing, function.result?.decl?.isConcrete == true, own == wanted { return nil }
+    return node.kind != .closure || own == wanted ? true : own < 2 || wanted < 2 ? nil : false
   }
 }

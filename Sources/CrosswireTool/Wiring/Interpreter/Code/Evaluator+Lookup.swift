@@ -246,7 +246,8 @@ extension Evaluator {
         ?? (own.members(named: names.first ?? "").isEmpty ? nil : true)
     }
     if !value.closures.isEmpty, wanted.form == .function || wanted.decl?.isPlain == true {
-      return wanted.form == .function && value.closures.contains { $0.mayTake(wanted) }
+      let answers = wanted.form == .function ? value.closures.map { $0.takes(wanted) } : [false]
+      return answers.contains(true) ? true : answers.contains(nil) ? nil : false
     }
     if case .closure(let closure) = value.constant, closure.node.kind == .closure,
       wanted.form == .named, wanted.decl?.isForeign == false

@@ -64,6 +64,13 @@ import Testing
       """, "Int", "Int?"
     ),
     (
+      """
+      protocol Boot { func go() }; extension Boot { func go() {} }
+      struct Real: Boot { func go() HOLE { wire() } }
+      let boot: Boot = Real(); boot.go(); use()
+      """, "", "async"
+    ),
+    (
       "class Boot { lazy var done: Int = { wire(); return 1 }() }\nlet boot = Boot(); HOLE; _ = boot.done; use()",
       "work()", "boot.done = 2"
     ),

@@ -76,33 +76,9 @@ import Testing
       @main struct Shop: App { HOLE var delegate: Delegate?; var body: some Scene { WindowGroup { Text("").onAppear { use() } } } }
       """
     #expect(try rules(code, "@UIApplicationDelegateAdaptor") == [])
+    #expect(
+      try rules(code + "\ntypealias Adaptor = UIApplicationDelegateAdaptor", "@Adaptor") == [])
     #expect(try rules(code, "") == [ModuleNeverLoaded.id])
-  }
-
-  @Test(arguments: [
-    (
-      "struct Boot { let mode: Mode; func go() { if mode == .live { WORK } } }", "mode: .live",
-      "mode: .mock"
-    ),
-    (
-      "class Boot { let mode: Mode; init(_ mode: Mode) { self.mode = mode }; func go() { switch mode { case .live: WORK; case .mock: break } } }",
-      ".live", ".mock"
-    ),
-    (
-      "class Boot { let isOn: Bool; init(isOn: Bool = true) { self.isOn = isOn }; func go() { guard isOn else { return }; WORK } }",
-      "", "isOn: false"
-    ),
-  ])
-  func anObjectsConstantChoosesWhatItDoes(type: String, on: String, off: String) throws {
-    func code(_ work: String) -> String {
-      "enum Mode { case live, mock }\n\(type.replacingOccurrences(of: "WORK", with: work))\nBoot(HOLE).go()"
-    }
-    let wiring = code("wire()") + "; use()"
-    #expect(try rules(wiring, on) == [])
-    #expect(try rules(wiring, off) == [ModuleNeverLoaded.id])
-    #expect(try rules(wiring + "; _ = Boot(\(on))", off) == [Unproven.id])
-    #expect(try rules(code("use()"), on) == [ModuleNeverLoaded.id])
-    #expect(try findings(code("use()"), off).allSatisfy { $0.severity != .error })
   }
 
   @Test func aSetupThatThrowsOnlyIfALookupFails() throws {
@@ -114,7 +90,10 @@ import Testing
       use()
       """
     #expect(try rules(code, "work()") == [])
-    for other in ["try work()", "if flag { throw Missing() }", "_ = try Remote(get(Int.self))"] {
+    for other in [
+      "try work()", "if flag { throw Missing() }", "_ = try Remote(get(Int.self))",
+      "for try await row in rows {}",
+    ] {
       #expect(try rules(code, other) == [Unproven.id])
     }
     #expect(try rules(code, "_ = try get(Bool.self)").contains(Unproven.id))
@@ -164,17 +143,47 @@ import Testing
 
   @Test func aStaticContainerThatIsReplaced() throws {
     let code = """
-      enum DI { static var main = Container() }
-      final class Keeper { let kept: Container; init() { kept = DI.main } }
-      func install() { let own = Container(); own.register(API.self) { _ in API() }; DI.main = own }
-      func ask() { _ = DI.main.resolve(API.self)! }
-      HOLE
+      final class Locator {
+        static var main = Locator()
+        private var all: [ObjectIdentifier: Any] = [:]
+        func add<T>(_ value: T) { all[ObjectIdentifier(T.self)] = value }
+        func get<T>(_ type: T.Type) -> T { all[ObjectIdentifier(type)] as! T }
+      }
+      func install() { let own = Locator(); own.add(API()); Locator.main = own }
+      func ask() { _ = Locator.main.get(API.self) }
+      wire(); HOLE
       """
     #expect(try rules(code, "install(); ask()") == [])
     for other in [
-      "ask(); install()", "if flag { install() }; ask()", "install(); DI.main = Container(); ask()",
-      "let early = Keeper(); install(); _ = early.kept.resolve(API.self)!",
+      "ask(); install()", "if flag { install() }; ask()",
+      "install(); Locator.main = Locator(); ask()",
+      "let early = Locator.main; install(); _ = early.get(API.self)",
     ] { #expect(try rules(code, other) != []) }
+  }
+
+  @Test(arguments: [
+    "if let old = session { _ = old.resolve(API.self)! }", "_ = session?.resolve(API.self)!",
+  ])
+  func anOptionalContainerIsNotAskedUntilItExists(closing: String) throws {
+    let code = """
+      var session: Container?
+      func logIn() { HOLE; let new = Container(); new.register(API.self) { _ in API() }; session = new }
+      wire(); Task { logIn() }
+      """
+    #expect(try findings(code, closing).allSatisfy { $0.severity != .error })
+  }
+
+  @Test(arguments: [
+    ("init() { _model = StateObject(wrappedValue: Model()) }", "Detail()"),
+    ("", "Detail(model: Model())"),
+  ])
+  func aStateObjectIsMadeOnlyWhenItsViewIsShown(initializer: String, made: String) throws {
+    let code = """
+      final class Model: ObservableObject { let api = container.resolve(API.self)! }
+      struct Detail: View { @StateObject var model: Model; \(initializer); var body: some View { Text("") } }
+      @main struct Shop: App { var body: some Scene { WindowGroup { NavigationLink(destination: HOLE).onAppear { wire() } } } }
+      """
+    #expect(try rules(code, made).contains(Unproven.id))
   }
 
   @Test func aMethodOfAClassThatNothingMakesHasNoError() throws {

@@ -173,6 +173,8 @@ struct Traits: OptionSet, Sendable {
   /// Of a parameter.
   static let isAutoclosure = Traits(rawValue: 1 << 17)
   static let isWeak = Traits(rawValue: 1 << 18)
+  static let isAsync = Traits(rawValue: 1 << 19)
+  static let isThrowing = Traits(rawValue: 1 << 20)
 }
 
 extension Node {

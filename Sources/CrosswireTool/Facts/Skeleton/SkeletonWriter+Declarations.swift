@@ -5,9 +5,13 @@ extension SkeletonWriter {
     switch declaration.as(DeclSyntaxEnum.self) {
     case .variableDecl(let variable): write(variable)
     case .functionDecl(let function):
-      write(function: function.name.plainText, function, function.signature.parameterClause) {
-        write(annotation: function.signature.returnClause?.type)
-        function.body.map { write(block: $0.statements) }
+      let effects = function.signature.effectSpecifiers
+      let traits: Traits = effects?.asyncSpecifier == nil ? [] : .isAsync
+      amend(traits: effects?.throwsClause == nil ? traits : traits.union(.isThrowing)) {
+        write(function: function.name.plainText, function, function.signature.parameterClause) {
+          write(annotation: function.signature.returnClause?.type)
+          function.body.map { write(block: $0.statements) }
+        }
       }
     case .initializerDecl(let function):
       amend(traits: function.optionalMark == nil ? [] : .isFailable) {

@@ -130,7 +130,11 @@ final class SkeletonWriter {
     case .forStmt(let loop):
       node(.for) {
         write(loop.pattern)
-        write(loop.sequence)
+        if loop.tryKeyword == nil {
+          write(loop.sequence)
+        } else {
+          node(.try) { write(loop.sequence) }
+        }
         guard let filter = loop.whereClause else { return write(block: loop.body.statements) }
         node(.block) {
           node(.if) {

@@ -48,6 +48,11 @@ final class FaultDoubt {
     if case .tooEarly(let registration) = fault, state.hasWaited, absence == .nil {
       return "it gets nil until the registration at \(unread.text(of: registration.site)) has run"
     }
+    if case .tooEarly = fault,
+      need.targets[0].containers.all.contains(where: { mayNotExist($0, state) })
+    {
+      return "it is not registered yet, but the code may get here only once its container exists"
+    }
     if case .tooEarly(let registration) = fault, let hook = hook(leadingTo: registration) {
       return "Objective-C may call '\(hook.title)', which registers it, before the app starts"
     }
@@ -63,6 +68,11 @@ final class FaultDoubt {
       return "\(unread.text(of: use)) uses the container's dictionary in a way that is not followed"
     }
     return need.targets.lazy.compactMap { [unread] in unread.reason(for: $0) }.first
+  }
+
+  private func mayNotExist(_ container: Object, _ state: Flow.State) -> Bool {
+    container.isLookedFor
+      && program.flows[0].facts.byContainer[container]?.contains { state.may[$0.number] } != true
   }
 
   /// A class method that only Objective-C calls, or an override in an extension of the SDK's class.

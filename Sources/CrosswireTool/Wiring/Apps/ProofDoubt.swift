@@ -89,6 +89,7 @@ extension Need {
         cast.form == .function
           ? closure.node.kind != .closure
             || closure.node.all(.parameter).count == cast.arguments.count - 1
+            || closure.node.all(.parameter).count > 1 && cast.arguments.count == 2
           : cast != wanted
       case .type: cast.form == .meta
       default: true

@@ -210,6 +210,8 @@ final class Object: Identity {
   var isCopied: Bool = false
   /// It is a container that code takes from an optional, and so may ask before it exists.
   var isSetLate: Bool = false
+  /// Code takes it from an optional, and does without it until it exists.
+  var isLookedFor: Bool = false
   /// A container keeps a factory in it, which runs only for the needs that it serves.
   var isEntry: Bool = false
   /// It was given views, or closures that may make some.

@@ -84,11 +84,6 @@ final class Member: Identity {
   var hasBuilder: Bool { node[.attribute]?.text.hasSuffix("Builder") == true }
   var isRequirement: Bool { clause?.kind == .protocol }
   var isStored: Bool { isProperty && body == nil && !isRequirement }
-  /// Only its type's initializers give it a value, so following them finds all that it may be.
-  var isSetOnce: Bool {
-    isStored && !isStatic && traits.contains(.isConstant) && initial == nil
-      && owner.map { !$0.isView && !$0.isModel && !$0.isDecodable && !$0.hasMacro } == true
-  }
   /// Whether its name or one of its labels has the lower-case stem.
   func hasInSelector(_ stem: String) -> Bool {
     ([name] + labels).contains { $0.hasStem(of: [stem]) }

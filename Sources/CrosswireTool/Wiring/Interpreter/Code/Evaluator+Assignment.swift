@@ -43,6 +43,9 @@ extension Evaluator {
     case .optionalChain, .force: target.first.map { assign(to: $0, isPartial: true, at: node, new) }
     case .try: target.first.map { assign(to: $0, at: node, new) }
     case .binding: _ = new(.unknown)
+    case .tuple:
+      escape(new(.unknown))
+      for part in target.children { assign(to: part, at: node) { Value($0) } }
     default: escape(new(.unknown))
     }
   }

@@ -22,9 +22,10 @@ extension Evaluator {
   /// Why it may throw is known only for one call that is followed.
   private func trying(_ code: Node, _ run: () -> Value) -> Value {
     let result = run()
-    if followedCall != code || code.descendants.count(where: { $0.kind == .call }) > 1 {
-      exits.causes = nil
-    }
+    let isAlone =
+      code.rest.allSatisfy { $0.size == 1 || $0.kind.isType }
+      && code.descendants.count { $0.kind == .call } == 1
+    if followedCall != code || !isAlone { exits.causes = nil }
     return result
   }
 

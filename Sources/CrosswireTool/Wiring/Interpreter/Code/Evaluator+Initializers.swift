@@ -74,7 +74,13 @@ extension Evaluator {
     if let memberwise, all.isEmpty {
       expecting = memberwise.map { self.type(of: $0, on: Value(type)) }
     }
-    let values = arguments(of: &call, for: all, on: Value(type), expecting: expecting)
+    // SwiftUI makes a state object only when its view is first shown.
+    let isPutOff =
+      decl.name == "StateObject" || memberwise?.contains { $0.hasAttribute("StateObject") } == true
+    maybe(isSure: !isPutOff, at: call.node) {
+      _ = arguments(of: &call, for: all, on: Value(type), expecting: expecting)
+    }
+    let values = call.values ?? []
     var chosen = overloads(all, for: values, labels: call.labels)
     if decl.isForeign, chosen.isEmpty { return constructForeign(type, &call) }
     if chosen.isEmpty, memberwise == nil { chosen = nearest(all) }

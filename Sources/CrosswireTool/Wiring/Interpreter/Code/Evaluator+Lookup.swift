@@ -181,8 +181,11 @@ extension Evaluator {
   /// A method that only nearly matches a requirement leaves it to the protocol's default.
   private func mayWitness(_ member: Member, _ requirement: Member) -> Bool {
     guard requirement.isRequirement else { return true }
-    let pairs = zip(signature(of: member).parameters, signature(of: requirement).parameters)
-    return member.labels == requirement.labels && pairs.allSatisfy { $0.mayEqual($1) }
+    let (own, wanted) = (signature(of: member), signature(of: requirement))
+    return member.labels == requirement.labels
+      && zip(own.parameters, wanted.parameters).allSatisfy { $0.mayEqual($1) }
+      && (!member.isFunction || own.result.mayEqual(wanted.result))
+      && requirement.traits.isSuperset(of: member.traits.intersection([.isAsync, .isThrowing]))
   }
 
   /// Those of the first one's type. A team's own comes before a model's, and a model's come in order.

@@ -89,7 +89,7 @@ extension Evaluator {
     return object.value
   }
 
-  func spaces(of decl: TypeDecl, _ stores: [Member]) -> [Space] {
+  private func spaces(of decl: TypeDecl, _ stores: [Member]) -> [Space] {
     let library = decl.lineage.lazy.compactMap {
       $0.isModel && $0.holdsRegistrations ? $0.unit?.library : nil
     }.first

@@ -126,15 +126,6 @@ extension Evaluator {
     {
       return false
     }
-    if scope.member?.name == "init",
-      statement.descendants.contains(where: { node in
-        node.kind == .assignment
-          && scope.names.owner?.membersByName[node.first?.text ?? ""]?.contains(where: isSetting)
-            == true
-      })
-    {
-      return false
-    }
     return course.absent.isEmpty
       && !statement.descendants.contains { node in
         [.return, .throw, .break].contains(node.kind) || node.isTrap || node.isInitializer

@@ -43,7 +43,7 @@ extension Evaluator {
       value.type = suppliedType(of: member) ?? declared
     }
     let hasAttribute = member.node.first?.kind == .attribute
-    if !isFixed, !isDistinct && !isSetting(member) || hasAttribute { value = value.withoutLiterals }
+    if !isFixed, !isDistinct || hasAttribute { value = value.withoutLiterals }
     if value.things.isEmpty, value.type.form == .optional, isDistinct, !value.isOpen,
       member.owner?.isView != true
     {
@@ -97,15 +97,6 @@ extension Evaluator {
       group.children.append(view)
     }
     return value.keeping { $0.exactType?.decl?.isView != true }.replacingViews(with: group)
-  }
-
-  /// A constant flag or case of an object that is followed, which may choose what that object does.
-  func isSetting(_ member: Member) -> Bool {
-    guard member.isSetOnce, member.owner.map(interpreter.relevance.has) == true else {
-      return false
-    }
-    let type = signature(of: member).result
-    return type.form == .named && (type.decl?.name == "Bool" || type.decl?.kind == .enum)
   }
 
   /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.
@@ -168,12 +159,11 @@ extension Evaluator {
       }, to: .literals, keepsText: false)
     if given.isNil { shared = .empty }
     if objects.contains(where: \.isEntry) { shared = .unknown }
-    if isSetting(member) { shared = interpreter.trimmed(given, to: .literals, keepsText: false) }
     let field = interpreter.field(member)
     // Only where something is followed does it matter that there may be something else.
     guard
       isDistinct || !shared.things.isEmpty || member.isRelevant || member.owner?.isView == true
-        || signature(of: member).result.isProtocol || isSetting(member)
+        || signature(of: member).result.isProtocol
     else { return }
     interpreter.write(shared, to: field.all)
     guard isDistinct else {

@@ -8,30 +8,47 @@ extension Evaluator {
     let code = scope.member?.node ?? scope.unit.root
     let uses = code.descendants.filter { $0.first?.text == property.name }.map(\.kind)
     if uses.contains(.operator) || uses.contains(.initial) && uses.contains(.assignment) {
+      for container in held { container.isLookedFor = true }
       return value.type.form == .optional && value.type.isContainer ? value.adding(.nothing) : value
     }
-    let isReliedOn =
-      uses.contains(.force) || uses.contains(.optionalChain)
-      || property.annotation?.traits.contains(.isUnwrapped) == true
-      || code.descendants.contains(where: \.isTrap)
-    for container in held where isReliedOn { container.isSetLate = true }
+    let isForced =
+      uses.contains(.force) || property.annotation?.traits.contains(.isUnwrapped) == true
+    // A chain through it gives nil, at which the code may stop.
+    let mayStop =
+      value.objects.contains(where: \.isContainer)
+      && code.descendants.contains { $0.isTrap || $0.kind == .force && !$0.text.isEmpty }
+    for container in held {
+      container.isSetLate = container.isSetLate || isForced || mayStop
+      container.isLookedFor = container.isLookedFor || !isForced
+    }
     return value
   }
 
-  /// A static property gives any container that it ever has. Once its first is replaced, that one answers
-  /// as its successor does, unless other code has kept it.
+  /// A static property gives any container that it ever has. Once a team's first one is replaced, that
+  /// answers as its successor does, unless other code may have kept it.
   func replaceFirstContainer(of property: Member, with new: Value, at node: Node) {
     guard property.isStatic, property.initial != nil, case .object(let successor) = new.constant,
       successor.isContainer,
       case .object(let first) = read(firstProcedure(of: property, on: nil).result).constant,
       first.site?.member === property, first !== successor
     else { return }
-    for space in spaces(of: first.decl, first.decl.stores) {
-      emit(.once(firstProcedure(of: property, on: nil)))
-      emit(.remove(Containers(first, in: space), nil), reach: .likely)
+    for space in first.decl.stores.map(interpreter.space(of:)) {
       let link = Key(space: space, kind: .link, linked: [successor])
+      emit(.once(firstProcedure(of: property, on: nil)))
       register(link, in: Containers(first, in: space), at: node).isSure =
-        read(first.holders).isEmpty
+        read(first.holders).isEmpty && isOnlyUsedInPlace(property)
+    }
+  }
+
+  /// Wherever it is named, it is assigned to or one of its members is used.
+  private func isOnlyUsedInPlace(_ property: Member) -> Bool {
+    symbols.units.filter { $0.file?.facts.mentions(property.name) == true }.allSatisfy { unit in
+      zip(unit.root.descendants, unit.root.descendants.dropFirst()).allSatisfy { before, node in
+        node.text != property.name || ![.name, .member, .implied].contains(node.kind)
+          || before.first == node && [.member, .assignment].contains(before.kind)
+          || node.kind == .member && node.first?.text.isCapitalized == true
+            && !["Self", property.owner?.name].contains(node.first?.text)
+      }
     }
   }
 

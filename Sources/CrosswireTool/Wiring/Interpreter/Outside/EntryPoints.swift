@@ -32,7 +32,8 @@ struct EntryPoints {
     let apps = declared.filter { $0.isConcrete && $0.inherits(fromAnyOf: ["App"]) }
     // An `App` has only the delegate that an adaptor names. A property list may name any other.
     let adaptors = apps.flatMap(\.members).filter {
-      $0.node[.attribute]?.text.hasSuffix("DelegateAdaptor") == true
+      symbols.type($0.node[.attribute]?.first, in: $0.context).decl?.name.hasSuffix(
+        "DelegateAdaptor") == true
     }
     let start =
       scripts.map(\.root) + adaptors.map(\.node)
@@ -79,20 +80,18 @@ struct EntryPoints {
       })
   }
 
-  /// Whether no storyboard is seen to make a controller. Where they are not known, an `App` has none to
-  /// start from, so only outlets and actions show that there is one.
+  /// Whether no storyboard is seen to make a controller. An `App` has none to start from, so there it
+  /// also takes outlets or actions to show that one is in use.
   func lacksStoryboard(for controller: TypeDecl) -> Bool {
-    guard let archivedClasses, isWholeApp else {
-      return mains.contains { $0.inherits(fromAnyOf: ["App"]) }
-        && !controller.members.contains(where: \.isExposed)
-    }
-    return !archivedClasses.contains(controller.name)
+    isWholeApp && archivedClasses?.contains(controller.name) == false
+      || hasApp && !controller.members.contains(where: \.isExposed)
   }
+
+  private var hasApp: Bool { mains.contains { $0.inherits(fromAnyOf: ["App"]) } }
 
   /// An `App` leaves the system no other way to make a delegate than its adaptor.
   func isPassedOver(_ decl: TypeDecl) -> Bool {
-    mains.contains { $0.inherits(fromAnyOf: ["App"]) }
-      && decl.inherits(fromAnyOf: Self.appDelegates)
+    hasApp && decl.inherits(fromAnyOf: Self.appDelegates)
   }
 
   var launchCallbacks: [Member] { delegates.joined().flatMap(Self.launchCallbacks) }

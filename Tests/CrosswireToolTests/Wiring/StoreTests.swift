@@ -25,6 +25,21 @@ import Testing
     #expect(try check(["App": code]).map(\.rule) == expected)
   }
 
+  @Test(arguments: [("Client", []), ("Log", [Unproven.id])])
+  func aFactorysResultNeedNotBeItsKey(made: String, expected: [String]) throws {
+    let code = """
+      protocol Port {}; final class Client: Port {}; final class Log {}
+      enum Container {
+        static var all: [String: () -> Any] = [:]
+        static func add<T, R>(_ type: T.Type, _ make: @escaping () -> R) { all["\\(type)"] = make }
+        static func get<T>(_ type: T.Type) -> T { all["\\(type)"]!() as! T }
+      }
+      Container.add(Port.self) { \(made)() }
+      _ = Container.get(Port.self)
+      """
+    #expect(try check(["App": code]).map(\.rule) == expected)
+  }
+
   @Test func aBuildersEntriesGoToTheContainerThatIsInstalled() throws {
     let code = """
       final class API {}; final class Log {}; final class Feed {}
@@ -53,6 +68,7 @@ import Testing
     ("as! T", "API.self, API()", "API.self, API.self"),
     ("as! T", "API.self, API()", "API.self, { API() }"),
     ("as! () -> T", "API.self, { API() }", "API.self, { (id: Int) in API() }"),
+    ("as! () -> T", "API.self, { API() }", "API.self, API()"),
     ("as! T", "Port.self, Client()", "Port.self, Log()"),
   ])
   func whatIsStoredMustFitTheCast(cast: String, sound: String, faulty: String) throws {

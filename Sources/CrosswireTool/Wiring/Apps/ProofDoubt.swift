@@ -70,10 +70,13 @@ extension Need {
   /// A team's container may take a factory of `Any`, which the compiler does not compare with the key.
   fileprivate func mayFailToCast(from factory: Procedure?) -> Bool {
     guard key.space.store != nil, case .closure(let closure) = factory?.context.body,
-      closure.expectedResult.decl?.name == "Any" || closure.expectedResult.isUnknown,
       case .object(let made) = factory?.result.value.constant
     else { return false }
-    return made.type.converts(to: key.type.instance ?? key.type) == false
+    let wanted = key.type.instance ?? key.type
+    // Otherwise the key may be a type that only stands for the value, or the value a box around it.
+    let isMeantAsKey =
+      closure.expectedResult.decl?.name == "Any" || wanted.isProtocol && made.decl.generics.isEmpty
+    return isMeantAsKey && made.type.converts(to: wanted) == false
   }
 
   /// The dictionary may hold a value, a type or a factory, and only one cast fits each.
@@ -92,7 +95,7 @@ extension Need {
             || closure.node.all(.parameter).count > 1 && cast.arguments.count == 2
           : cast != wanted
       case .type: cast.form == .meta
-      default: true
+      default: cast.form != .function || cast == wanted
       }
     }
   }

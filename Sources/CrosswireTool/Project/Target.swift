@@ -84,7 +84,7 @@ struct Target: Sendable {
   var deployment: Deployment = Deployment()
   /// Empty where its build settings are not known.
   var builds: [BuildConfiguration: Build] = [:]
-  /// The classes that the system makes from its main storyboard, before launch has finished.
+  /// The classes that the system makes first: from its main storyboard, or as an extension's principal class.
   var firstClasses: Set<String> = []
   /// The classes that its storyboards and nibs name. Nil if they are not known, or if Objective-C may
   /// make others.

@@ -172,4 +172,10 @@ import Testing
       """
     try expectMarked(["App": code])
   }
+
+  @Test func aFetchedExtensionOfResolverMayRegister() throws {
+    #expect(
+      try outcome(Self.need, "autoregister(Ledger.self, initializer: SQLLedger.init)")
+        == ["note unproven Ledger"])
+  }
 }

@@ -119,4 +119,25 @@ import Testing
       """
     #expect(try isProven(delegate + code, list: "") == isSafe)
   }
+
+  @Test(arguments: [("Entry", 1), ("Other", 0)])
+  func extensionsThatShareTheirPrincipalClassEachMakeIt(principal: String, status: Int32) throws {
+    let targets = ["Share", "Staging"].map { name in
+      var target = FixtureTarget(name: name, files: ["Share/Entry.swift"])
+      (target.type, target.settings) = (
+        "app-extension", target.settings + " INFOPLIST_FILE = Info.plist;"
+      )
+      return target
+    }
+    let folder = try Folder([
+      "Shop.xcodeproj/project.pbxproj": pbxproj(targets),
+      "Share/Entry.swift": LaunchTests.head
+        + "class Entry: UIViewController { override func viewDidLoad() { use() } }",
+      "Info.plist": """
+      <?xml version="1.0"?><plist version="1.0"><dict><key>NSExtension</key><dict>
+      <key>NSExtensionPrincipalClass</key><string>$(PRODUCT_MODULE_NAME).\(principal)</string></dict></dict></plist>
+      """,
+    ])
+    #expect(folder.run("check").status == status)
+  }
 }

@@ -216,4 +216,25 @@ import Testing
     let reason = "may not have run on the way open -> use; 'setUp' may end without it"
     #expect(try text(findings(code, "")).contains(reason))
   }
+
+  @Test(arguments: [
+    ("init()", [ResolvedTooEarly.id], []), ("init?()", [Unproven.id], [Unproven.id]),
+  ])
+  func aPropertyThatWasJustSetIsNotNil(initializer: String, early: [String], wired: [String]) throws
+  {
+    let code = """
+      final class Flow { \(initializer) {}; func show() { use() }; func start() { wire() } }
+      final class Launcher { var flow: Flow?; func go() { flow = Flow(); HOLE } }
+      Launcher().go()
+      """
+    #expect(try rules(code, "flow?.show(); wire()") == early)
+    #expect(try rules(code, "flow?.start(); use()") == wired)
+    #expect(try rules(code, "if let flow = flow { flow.start() }; use()") == wired)
+  }
+
+  @Test func toRaiseAnExceptionStopsTheApp() throws {
+    let code = "if container.resolve(API.self) == nil { HOLE(name: .generic).raise() }"
+    #expect(try rules(code, "NSException").contains(ModuleNeverLoaded.id))
+    #expect(try findings(code, "Alarm").allSatisfy { $0.severity != .error })
+  }
 }

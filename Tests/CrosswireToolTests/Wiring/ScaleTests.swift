@@ -63,4 +63,25 @@ import Testing
     let app = try #require(Analysis(try folder.project()).apps.first)
     #expect(app.findings.counts == (needs: 2, proven: 2, defaulted: 0))
   }
+
+  @Test func aViewThatIsGuessedByNameDoesNotSpreadThroughData() throws {
+    let views = (0..<30).map {
+      "struct Icon\($0): View { var body: some View { Text(\"\") } }; enum Kind\($0) { case one; var id: some View { Icon\($0)() } }"
+    }
+    let folder = try Folder([
+      ".crosswire.json": #"{"apps": [{"name": "App", "sources": ["App"]}]}"#,
+      "App/App.swift": views.joined(separator: "\n") + """
+
+        struct Row { let id: String; let tags: [String] }
+        struct Unused: View { @EnvironmentObject var account: Account; var body: some View { Text("") } }
+        @main struct Shop: App {
+          var body: some Scene { WindowGroup { Text(Row(id: remote.id, tags: [remote.id]).id) } }
+        }
+        """,
+    ])
+    let app = try #require(Analysis(try folder.project()).apps.first)
+    let objects = app.program.interpreter.objects.values
+    #expect(objects.contains { $0.decl.name == "Icon0" })
+    #expect(objects.allSatisfy { !$0.holdsViews })
+  }
 }

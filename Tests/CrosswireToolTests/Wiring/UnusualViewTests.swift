@@ -133,4 +133,14 @@ import Testing
       """
     #expect(try check(["App": "import SwiftUI\n" + code]).map(\.severity) == [severity])
   }
+
+  @Test func aTypeThatIsNotKnownIsNamedAsTheCause() throws {
+    let home = """
+      final class Flow: Coordinating {}
+      struct Home: View { @EnvironmentObject var router: Flow.Router; var body: some View { Text(router.name) } }
+      """
+    let output = text(try check(["App": EnvironmentTests.app(showing: "Home()", with: home)]))
+    #expect(
+      output.contains("provides 'router'") && output.contains("its type cannot be worked out"))
+  }
 }

@@ -24,11 +24,11 @@ struct Storyboards {
 
   /// The storyboards and nibs that a target's property list names, whether it is written or generated.
   static func mainNames(in settings: BuildSettings) -> [String] {
-    let data = try? Files.read(Path(settings["SRCROOT"]) / settings["INFOPLIST_FILE"])
-    let list = Tree(
-      data.flatMap { try? PropertyListSerialization.propertyList(from: $0, format: nil) })
+    let list = settings.propertyList
     let scenes = list["UIApplicationSceneManifest"]["UISceneConfigurations"].fields.values
-    let written = keys.map { list[$0] } + scenes.flatMap(\.list).map { $0["UISceneStoryboardFile"] }
+    let written =
+      keys.map { list[$0] } + [list["NSExtension"]["NSExtensionMainStoryboard"]]
+      + scenes.flatMap(\.list).map { $0["UISceneStoryboardFile"] }
     return (written.compactMap(\.string) + keys.map { settings["INFOPLIST_KEY_" + $0] }).filter {
       !$0.isEmpty
     }
@@ -80,6 +80,19 @@ struct Storyboards {
       .flatMap { scenes(having: $0["destination"]) }
     }
     return first.flatMap { $0.elements(isAppKit ? ".//*" : "*") }
+  }
+}
+
+extension BuildSettings {
+  fileprivate var propertyList: Tree {
+    let data = try? Files.read(Path(self["SRCROOT"]) / self["INFOPLIST_FILE"])
+    return Tree(data.flatMap { try? PropertyListSerialization.propertyList(from: $0, format: nil) })
+  }
+
+  /// The class that an extension starts with, without its module.
+  var principalClass: String? {
+    propertyList["NSExtension"]["NSExtensionPrincipalClass"].string?.split(separator: ".").last
+      .map(String.init)
   }
 }
 

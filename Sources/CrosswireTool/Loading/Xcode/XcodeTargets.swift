@@ -60,7 +60,8 @@ struct XcodeTargets {
       let synchronized = folders.filter { $0.0.owners.contains(native.name) }.flatMap(\.1.files)
       let storyboards = Storyboards(among: native.inputs + synchronized)
       target.firstClasses = storyboards.firstClasses(
-        from: configurations.flatMap(Storyboards.mainNames))
+        from: configurations.flatMap(Storyboards.mainNames)
+      ).union(configurations.compactMap(\.principalClass))
       let hasObjectiveC = (target.inputs + synchronized).contains {
         ["m", "mm"].contains($0.ending)
       }

@@ -31,9 +31,9 @@ enum Unproven: Rule {
       }
       let objects = app.findings.environmentJudgements.compactMap { judgement -> Violation? in
         guard case .unproven(let reason) = judgement.verdict else { return nil }
+        let object = judgement.type.isUnknown ? judgement.property.name : judgement.type.text
         return app.violation(
-          of: judgement,
-          "cannot tell whether \(name) provides '\(judgement.type.text)' to this view",
+          of: judgement, "cannot tell whether \(name) provides '\(object)' to this view",
           notes: [reason], cause: nil)
       }
       return needs + objects

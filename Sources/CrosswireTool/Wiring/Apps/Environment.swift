@@ -240,6 +240,9 @@ final class Environment {
   }
 
   private func reason(on way: [View], for type: TypeRef) -> String {
+    guard !type.isUnknown else {
+      return "its type cannot be worked out, as when it is generic or a fetched package's alias"
+    }
     let names = way.compactMap(\.title).asPath
     if way.contains(where: { $0.mayRemove && $0.mayProvide(type.optional) }) {
       return "'environment' is given a value that may be nil or may lack it, on the way \(names)"

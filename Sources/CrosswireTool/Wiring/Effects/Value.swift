@@ -134,13 +134,23 @@ struct Value: Hashable {
     return value
   }
 
-  /// As the argument for a parameter of that type. A guess by name may have brought views along, which
-  /// would spread through all the data.
+  /// As the argument for a parameter of that type.
   func passed(as type: TypeRef?) -> Value {
-    let isData = type?.unwrapped.form == .named && type?.unwrapped.decl?.isNeverView == true
-    var value = isData ? keeping { !$0.isView } : self
+    var value = type.map(fitted) ?? self
     value.isSome = type?.form == .optional && isSurelySome
     return value
+  }
+
+  /// Without the views and objects that cannot have that type. A guess by name may have brought some
+  /// along, which would spread through all the data.
+  func fitted(to type: TypeRef) -> Value {
+    guard !things.isEmpty else { return self }
+    let inner = type.unwrapped.element.isUnknown ? type.unwrapped : type.unwrapped.element.unwrapped
+    guard inner.form == .named, let decl = inner.decl, decl.isNeverView else { return self }
+    return keeping { thing in
+      guard case .object(let object) = thing else { return !thing.isView }
+      return decl.isModel || object.decl.isModel || object.decl.inherits(from: decl)
+    }
   }
 
   /// With one view that stands for all of its own.

@@ -21,7 +21,7 @@ final class Evaluator {
     /// Nothing else than their giving nil leads here.
     var isOnlyWhenAbsent: Bool = false
     var present: [Need] = []
-    /// The property that has just been given a window, with no other code run since.
+    /// The property that has just been given an object, with no other code run since.
     var filled: String?
     /// What is registered here lasts only for a piece of work.
     var isPassing: Bool = false

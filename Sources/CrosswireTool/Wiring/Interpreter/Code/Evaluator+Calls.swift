@@ -79,7 +79,8 @@ extension Evaluator {
     }
     guard let owner = scope.names.owner,
       owner.lineage.contains(where: \.isForeign)
-        || owner.type.isContainer && !owner.isModel && call.name.hasStem(of: String.wiringStems),
+        || owner.type.isContainer && !scope.unit.isModel
+          && call.name.hasStem(of: String.wiringStems),
       !call.node.isTrap
     else {
       return callForeign(&call, on: nil)

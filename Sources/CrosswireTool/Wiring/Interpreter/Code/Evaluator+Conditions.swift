@@ -45,10 +45,9 @@ extension Evaluator {
       let found =
         node.initial.map { value($0, expected: declared.isUnknown ? declared : declared.optional) }
         ?? .unknown
-      let isFilled = course.filled != nil && node.initial.flatMap(ownProperty) == course.filled
-      let bound = found.unwrapped.typed(declared)
+      let (bound, isSet) = (found.unwrapped.typed(declared), isFilled(node.initial))
       scope.locals.append(Scope.Local(name: node.text, value: bound))
-      return isFilled ? Test(truth: true) : test(isSome: found)
+      return isSet ? Test(truth: true) : test(isSome: found)
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
     default:
@@ -59,7 +58,7 @@ extension Evaluator {
     }
   }
 
-  /// As after `window = UIWindow()`, and the statements that then only set that window up.
+  /// As after `window = UIWindow()`, and the statements that then only set that object up.
   func filledProperty(after statement: Node) -> String? {
     guard statement.kind == .assignment, let target = statement.first,
       let source = statement.rest.head,
@@ -72,11 +71,25 @@ extension Evaluator {
     let made =
       source.kind == .call
       ? source.first?.text : local(source.text).flatMap { scope.locals[$0].value.type.decl?.name }
-    guard made?.namesWindow == true, source.kind != .member,
+    guard let made, source.kind != .member,
+      made.namesWindow || source.kind == .call && neverFails(made),
       let property = lookUp(name)?.members.first
     else { return nil }
     return property.isStored && property.node[.setter] == nil && property.node[.attribute] == nil
       && !property.traits.contains(.isWeak) ? name : nil
+  }
+
+  /// Whether the name is that of a type of the app's whose initializers never give nil.
+  private func neverFails(_ name: String) -> Bool {
+    guard symbols.mayNameType(name), let decl = symbols.type(named: name, in: scope.names).decl
+    else { return false }
+    return decl.isConcrete && decl.kind != .enum
+      && !decl.lineage.contains { $0.isSystemClass && $0.name != "NSObject" }
+      && !decl.members(named: "init").contains { $0.traits.contains(.isFailable) }
+  }
+
+  func isFilled(_ node: Node?) -> Bool {
+    course.filled != nil && node.flatMap(ownProperty) == course.filled
   }
 
   /// `name`, for `self.name` or a name that is no local.

@@ -34,7 +34,7 @@ extension Evaluator {
     guard blocks.count > 1, mayThrow(blocks[0]) else {
       return blocks.first.map { value($0, expected: expected) } ?? .unknown
     }
-    let stops = blocks.dropFirst().allSatisfy { $0.last?.isTrap == true }
+    let stops = blocks.dropFirst().allSatisfy { $0.children.contains(where: \.isTrap) }
     // The last clause may take only some errors, or throw again.
     let last = Array(blocks[blocks.count - 1].children)
     let passesOn =

@@ -12,7 +12,7 @@ extension Evaluator {
     {
       value = Value(.foreign)
     }
-    return value
+    return scope.unit.isModel ? value : value.fitted(to: expected)
   }
 
   /// As `value`, for what an optional chain may continue.
@@ -59,6 +59,7 @@ extension Evaluator {
     case .optionalChain:
       let found = node.first.map { link($0) } ?? .unknown
       guard !found.isNil else { return found }
+      guard !isFilled(node.first) else { return found.unwrapped }
       chainStops += found.lookups.map(Thing.lookup)
       if !found.isSurelySome, !test(isSome: found).isOnlyLookups { chainStops.append(.nothing) }
       var inner = found.unwrapped

@@ -84,7 +84,7 @@ extension Evaluator {
         isSetter ? .setter(member) : .member(member), of: member, this: this, arguments, bindings,
         at: call.node)
       emit(interpreter.latch(of: member) == nil ? .call(callee) : .once(callee))
-      result = read(callee.result)
+      result = read(callee.result).fitted(to: declared)
       exits.add(causes: callee.causes)
       result.isGiven = result.isGiven || this.isGiven || values.contains(where: \.isGiven)
     }

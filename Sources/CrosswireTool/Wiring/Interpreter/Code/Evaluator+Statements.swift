@@ -329,7 +329,9 @@ extension Node {
 
   /// It is a call that stops the program.
   var isTrap: Bool {
-    kind == .call && (first?.kind == .name || first?.first?.text == "Swift")
-      && ["fatalError", "preconditionFailure", "abort", "exit"].contains(first?.text)
+    guard kind == .call, let callee = first else { return false }
+    if callee.text == "raise" { return callee.descendants.contains { $0.text == "NSException" } }
+    return (callee.kind == .name || callee.first?.text == "Swift")
+      && ["fatalError", "preconditionFailure", "abort", "exit"].contains(callee.text)
   }
 }

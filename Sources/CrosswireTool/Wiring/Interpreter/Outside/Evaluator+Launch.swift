@@ -109,8 +109,10 @@ extension Evaluator {
       scope = Scope(names: Symbols.Context(unit: unit))
       let isReusable = unit.isReusable && !(main?.isShared == true && unit.module === main?.module)
       let lacksStoryboard = decl.isController && interpreter.entry.lacksStoryboard(for: decl)
+      let isDoubtful = isReusable || lacksStoryboard || decl.seemsMadeByCode
       maybe(
-        reach: isReusable || lacksStoryboard || decl.seemsMadeByCode ? .doubtful : .likely, at: node
+        reach: isDoubtful && !interpreter.entry.firstClasses.contains(decl) ? .doubtful : .likely,
+        at: node
       ) {
         course.builds.formIntersection(Builds(decl.clauses.map(\.builds)))
         if decl.isConcrete, !decl.isModel {

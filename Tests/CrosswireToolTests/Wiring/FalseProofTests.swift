@@ -71,6 +71,14 @@ import Testing
       """, "", "async"
     ),
     (
+      """
+      let child = Container()
+      HOLE.register(API.self) { _ in API() }
+      guard let api = child.resolve(API.self) ?? container.resolve(API.self) else { fatalError() }
+      use()
+      """, "container", "child"
+    ),
+    (
       "class Boot { lazy var done: Int = { wire(); return 1 }() }\nlet boot = Boot(); HOLE; _ = boot.done; use()",
       "work()", "boot.done = 2"
     ),

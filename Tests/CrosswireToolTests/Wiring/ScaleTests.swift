@@ -66,14 +66,13 @@ import Testing
 
   @Test func aViewThatIsGuessedByNameDoesNotSpreadThroughData() throws {
     let views = (0..<30).map {
-      "struct Icon\($0): View { var body: some View { Text(\"\") } }; enum Kind\($0) { case one; var id: some View { Icon\($0)() } }"
+      "struct Icon\($0): View { @EnvironmentObject var account: Account; var body: some View { Text(\"\") } }; enum Kind\($0) { case one; var id: some View { Icon\($0)() } }"
     }
     let folder = try Folder([
       ".crosswire.json": #"{"apps": [{"name": "App", "sources": ["App"]}]}"#,
       "App/App.swift": views.joined(separator: "\n") + """
 
         struct Row { let id: String; let tags: [String] }
-        struct Unused: View { @EnvironmentObject var account: Account; var body: some View { Text("") } }
         @main struct Shop: App {
           var body: some Scene { WindowGroup { Text(Row(id: remote.id, tags: [remote.id]).id) } }
         }

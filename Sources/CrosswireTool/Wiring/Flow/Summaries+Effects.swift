@@ -97,7 +97,8 @@ extension Summaries {
         state.overridden[number] = true
       }
     case .assume(let need):
-      guard need.key.isExact else { break }
+      // An earlier lookup may be the one that has found it.
+      guard need.key.isExact, need.earlier.isEmpty else { break }
       for number in facts.made(need.targets[0].containers).compactMap({ facts.number($0, need.key) }
       ) {
         (state.may[number], state.must[number]) = (true, true)

@@ -1,5 +1,5 @@
 /// The modules of one store. The engine lock guards its variables.
-final class ModuleRegistry: @unchecked Sendable {
+final class ModuleRegistry: ModuleHost, @unchecked Sendable {
   /// It takes no more loads once it is stopping.
   private(set) var stopping: Task<[LifecycleError], Never>?
   var runs: [DependencyID: ModuleRun] = [:]
@@ -7,7 +7,6 @@ final class ModuleRegistry: @unchecked Sendable {
   var leaving: [DependencyID: ModuleRun] = [:]
   var replacements: [DependencyID: any DependencyModule.Type] = [:]
 
-  /// Cancels the starts, and ends the subscriptions. It takes the lock, as `stop` does.
   func halt() { for run in Engine.locked({ runs }).values { run.halt() } }
 
   /// Callers who overlap share one stop, and the first gets its faults.
@@ -35,15 +34,17 @@ final class ModuleRegistry: @unchecked Sendable {
 extension Container {
   var moduleRegistry: ModuleRegistry {
     store.modules = store.modules ?? ModuleRegistry()
-    return store.modules!
+    return store.modules as! ModuleRegistry
   }
 
   /// This container's and its ancestors', nearest first.
-  var registries: [ModuleRegistry] { chain.drop { $0.rank > store.rank }.compactMap(\.modules) }
+  var moduleRegistries: [ModuleRegistry] {
+    chain.drop { $0.rank > store.rank }.compactMap { $0.modules as? ModuleRegistry }
+  }
 
-  func run(of id: DependencyID) -> ModuleRun? { registries.compactMap { $0.runs[id] }.first }
+  func run(of id: DependencyID) -> ModuleRun? { moduleRegistries.compactMap { $0.runs[id] }.first }
 
   func replacement(for module: any DependencyModule.Type) -> any DependencyModule.Type {
-    registries.compactMap { $0.replacements[DependencyID(module)] }.first ?? module
+    moduleRegistries.compactMap { $0.replacements[DependencyID(module)] }.first ?? module
   }
 }

@@ -68,9 +68,8 @@ open class Container: @unchecked Sendable {
   private func start(isListed: Bool) {
     if kind == .process { node.lastingContainer = self } else { node.weakContainer = self }
     ownStore = kind == .scope ? nil : Store(in: node)
-    guard isListed else { return }
-    let family = Container.current.node.family
-    Engine.locked { family.containers.append(self) }
+    let family = isListed ? Container.current.node.family : nil
+    if let family { Engine.locked { family.containers.append(self) } }
   }
 
   deinit {

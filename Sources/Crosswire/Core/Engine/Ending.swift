@@ -15,13 +15,20 @@ struct Cleanup: @unchecked Sendable {
   }
 }
 
+/// The engine's view of the modules of one store. Both are called with no lock held.
+protocol ModuleHost: AnyObject, Sendable {
+  /// Cancels the starts, and ends the subscriptions.
+  func halt()
+  func stop(in container: Container, within limit: TimeLimit) async -> [LifecycleError]
+}
+
 /// The teardowns that one change has made due. They run dependents first, past whatever fails or overruns.
 final class Ending: @unchecked Sendable {
   @TaskLocal private static var ofTask = Weak<Ending>()
 
   let serial = nextSerial()
   private var due: [(entry: Entry, cleanup: Cleanup, value: Value?)] = []
-  var modules: [(host: ModuleRegistry, anchor: Anchor)] = []
+  var modules: [(host: any ModuleHost, anchor: Anchor)] = []
   /// Their values stay until it is done, and the endings of the containers above them wait for it.
   private var held: [Store] = []
   private(set) var ended: [Store] = []

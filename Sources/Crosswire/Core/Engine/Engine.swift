@@ -34,10 +34,9 @@ package final class Engine: @unchecked Sendable {
   @inline(never)
   func unlock() {
     guard !garbage.isEmpty || ending != nil else { return EngineMutex.unlock() }
-    let (garbage, ending, mayBeRead) = (garbage.take(), ending.take(), mayBeRead)
-    self.mayBeRead = false
+    let (garbage, ending, wait) = (garbage.take(), ending.take(), exchange(&mayBeRead, with: false))
     EngineMutex.unlock()
-    if mayBeRead { ThreadRecord.awaitReaders() }
+    if wait { ThreadRecord.awaitReaders() }
     withExtendedLifetime(garbage) { ending?.begin() }
   }
 

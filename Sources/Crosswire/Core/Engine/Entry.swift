@@ -128,8 +128,7 @@ package final class Entry {
     if state == .live, registration != nil { depart(with: strong) }
     unlink()
     retire()
-    Engine.keep(strong.take())
-    Engine.keep(weak.take())
+    Engine.keep(Value((strong.take(), weak.take())))
   }
 
   /// Its value and its inputs, as those of another registration.

@@ -32,8 +32,7 @@ package final class Defaults {
 
   func copy() -> Defaults {
     let copy = Defaults(live: live)
-    (copy.test, copy.preview) = (test, preview)
-    (copy.policy, copy.isolation) = (policy, isolation)
+    (copy.test, copy.preview, copy.policy, copy.isolation) = (test, preview, policy, isolation)
     return copy
   }
 

@@ -89,6 +89,8 @@ struct Target: Sendable {
   /// The classes that its storyboards and nibs name. Nil if they are not known, or if Objective-C may
   /// make others.
   var archivedClasses: Set<String>?
+  /// The same for the scene delegates that its property list names.
+  var sceneClasses: Set<String>?
   /// The modules that CocoaPods may give it.
   var pods: Set<String> = []
   /// The build plugins that run on it, which may write more source.

@@ -25,7 +25,10 @@ struct UnknownInjection {
         imports[name, default: 0] += 1
       }
     }
-    guard !wrappers.isEmpty || !resolves.isEmpty || !own.isEmpty else { return nil }
+    let registers = analysis.apps.contains {
+      !$0.liveRegistrations.isEmpty && $0.findings.unread.hasFetchedCode
+    }
+    guard !wrappers.isEmpty || !resolves.isEmpty || !own.isEmpty || registers else { return nil }
     let local = Set(project.modules.map(\.importName))
     let fetched = imports.filter { !local.contains($0.key) }
     module = fetched.max { ($0.value, $1.key) < ($1.value, $0.key) }?.key ?? module
@@ -66,7 +69,9 @@ struct UnknownInjection {
     }
     guard !wrappers.isEmpty || !resolves.isEmpty else {
       return [
-        "The app injects through its own \(own.uniqued { $0 }.sample(2)), behind which the checker found no container that it can follow."
+        own.isEmpty
+          ? "The app registers dependencies, but only a fetched package could be asking for them."
+          : "The app injects through its own \(own.uniqued { $0 }.sample(2)), behind which the checker found no container that it can follow."
       ]
     }
     return [

@@ -99,6 +99,26 @@ import Testing
       _ = Root(); use()
       """, "applyAssembly(Parts())", "work()"
     ),
+    (
+      """
+      struct Parts: Assembly { func assemble(container: Container) { wire() } }
+      class Flow: FetchedCoordinator { override func assemblies() -> [Assembly] { [HOLE] }; override func start() { use() } }
+      _ = Flow()
+      """, "Parts()", ""
+    ),
+    (
+      """
+      struct Parts: Assembly { func assemble(container: Container) { wire() } }
+      Fetched.load([HOLE]); use()
+      """, "Parts()", ""
+    ),
+    (
+      """
+      class Screen {}; class Home: Screen {}
+      container.register(HOLE.self) { (_, title: String) in Home() }
+      let first: Screen = container ~> (Home.self, "Home")
+      """, "Home", "Screen"
+    ),
   ])
   func onlyWhatStopsIsAnError(code: String, sound: String, faulty: String) throws {
     #expect(try !hasError(code, sound))

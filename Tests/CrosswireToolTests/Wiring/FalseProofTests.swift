@@ -82,6 +82,58 @@ import Testing
       "class Boot { lazy var done: Int = { wire(); return 1 }() }\nlet boot = Boot(); HOLE; _ = boot.done; use()",
       "work()", "boot.done = 2"
     ),
+    (
+      """
+      class Boot { func go(again: Bool = false) { wire() } }
+      class Idle: Boot { override func go(again: Bool) {} }
+      let boot: Boot = HOLE(); boot.go(); use()
+      """, "Boot", "Idle"
+    ),
+    (
+      "func renew() throws { HOLE; try load(); wire() }\nwire(); try? renew(); use()", "work()",
+      "container.removeAll()"
+    ),
+    (
+      """
+      enum Session { static var own: Container? }
+      func open() { let own = Container(); own.register(API.self) { _ in API() }; Session.own = own }
+      open(); HOLE; _ = Session.own!.resolve(API.self)!
+      """, "work()", "Session.own = nil"
+    ),
+    (
+      """
+      struct Full: Assembly { func assemble(container: Container) { container.register(API.self) { _ in API() } } }
+      struct Bare: Assembly { func assemble(container: Container) {} }
+      func run() { var all: [Assembly] = plugins() + [HOLE]; if flag { all.append(Full()) }; _ = Assembler(all).resolver.resolve(API.self)! }
+      run()
+      """, "Full()", "Bare()"
+    ),
+    (
+      """
+      protocol Step { func go() }
+      struct Real: Step { func go() { container.register(API.self) { _ in API() } } }
+      struct Other: Step { func go() { container.register(Int.self) { _ in 1 } } }
+      struct All: Step { private var steps: [Step]; init(_ steps: [Step]) { self.steps = steps }; func go() { steps.forEach { $0.go() } } }
+      _ = All([Real()]); All([Other(), HOLE]).go(); use()
+      """, "Real()", "Other()"
+    ),
+    (
+      """
+      enum Services {
+        static var made: Container?
+        static var shared: Container { if made == nil { made = make() }; return made! }
+        static func make() -> Container { let own = Container(); HOLE; return own }
+      }
+      class Cart { static let shared = Cart(); let api = Services.shared.resolve(API.self)! }
+      _ = Cart.shared
+      """, "own.register(API.self) { _ in API() }",
+      "if flag { own.register(API.self) { _ in API() } }"
+    ),
+    ("container.HOLE(API.self, factory: { _ in API() }); use()", "_register", "other"),
+    (
+      "func run() { if ProcessInfo.processInfo.environment[\"HOLE\"] != nil { return }; wire() }\nrun(); use()",
+      "XCInjectBundleInto", "DEMO"
+    ),
     ("HOLE { wire() }\nuse()", "DispatchQueue.main.sync", "Cloud.shared.sync"),
     ("HOLE { wire() }\nuse()", "queue.sync(flags: .barrier)", "queue.async(flags: .barrier)"),
     ("wire(); rows.filter { _ in HOLE }; use()", "use()", "container.removeAll()"),

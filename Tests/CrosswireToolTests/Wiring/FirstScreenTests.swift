@@ -96,10 +96,32 @@ import Testing
     let list = """
       <key>UIApplicationSceneManifest</key><dict><key>UISceneConfigurations</key><dict>
       <key>UIWindowSceneSessionRoleApplication</key>
-      <array><dict><key>UISceneStoryboardFile</key><string>Main</string></dict></array></dict></dict>
+      <array><dict><key>UISceneStoryboardFile</key><string>Main</string>
+      <key>UISceneDelegateClassName</key><string>$(PRODUCT_MODULE_NAME).Scene</string></dict></array></dict></dict>
       """
     let delegate = Self.delegate.replacingOccurrences(of: "wire();", with: isInApp ? "wire();" : "")
     #expect(try isProven(delegate + code, list: list) == isInApp)
+  }
+
+  @Test(arguments: [
+    ("$(PRODUCT_MODULE_NAME).Scene", "", 0), ("$(SCENE_CLASS)", "", 0), ("Shop.Other", "", 1),
+    ("Shop.Other", "func configure() { configuration.delegateClass = Scene.self }", 0),
+  ])
+  func aSceneDelegateRunsOnlyIfItIsNamed(name: String, more: String, status: Int32) throws {
+    let code = """
+      class Scene: UIResponder, UIWindowSceneDelegate {
+        func scene(_ scene: UIScene, willConnectTo session: Session, options: Options) { wire() }
+      }
+      class Detail: UIViewController { override func viewDidLoad() { use() } }
+      \(more)
+      """
+    let list = """
+      <key>UIApplicationSceneManifest</key><dict><key>UISceneConfigurations</key><dict>
+      <key>UIWindowSceneSessionRoleApplication</key>
+      <array><dict><key>UISceneDelegateClassName</key><string>\(name)</string></dict></array></dict></dict>
+      """
+    let delegate = Self.delegate.replacingOccurrences(of: "wire();", with: "")
+    #expect(try check(delegate + code, runtime: "iOS.CocoaTouch", list: list).status == status)
   }
 
   @Test func aMacLoadsItsFirstViewsToo() throws {

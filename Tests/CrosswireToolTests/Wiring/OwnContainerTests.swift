@@ -227,6 +227,22 @@ import Testing
         #"{"module": "Dip", "register": ["register(_:)"], "resolve": ["resolve(_:)"]}"#))
   }
 
+  @Test func registrationsThatOnlyAFetchedPackageAsksForAreNotCalledUnused() throws {
+    let folder = try Folder([
+      "Package.swift": manifest(
+        dependencies: #".package(url: "https://example.com/Injector.git", from: "1.0.0")"#,
+        #".executableTarget(name: "App", dependencies: [.product(name: "Injector", package: "Injector")])"#
+      ),
+      "Sources/App/main.swift": LaunchTests.head.replacingOccurrences(
+        of: "container.resolve(API.self)!", with: "Injector(container).build(API.self)")
+        + "wire(); use()",
+    ])
+    let printed = folder.run("check").output
+    #expect(
+      printed.contains("the injection was not checked")
+        && !printed.contains("[unused-registration]"))
+  }
+
   @Test func oneThatCannotBeFollowedIsNamed() throws {
     let printed = try printedByCheck(
       of:

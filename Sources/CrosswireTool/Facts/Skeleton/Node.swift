@@ -183,8 +183,8 @@ extension Node {
 
   /// Of a variable: its type or its first value is or holds a dictionary.
   var isDictionary: Bool {
-    [annotation, initial].contains {
-      $0?.descendants.contains { $0.kind == .dictionary || $0.text.hasSuffix("Dictionary") } == true
-    }
+    [annotation, initial].contains { $0?.descendants.contains(where: \.spellsDictionary) == true }
   }
+
+  var spellsDictionary: Bool { kind == .dictionary || text.hasSuffix("Dictionary") }
 }

@@ -25,10 +25,9 @@ struct Storyboards {
   /// The storyboards and nibs that a target's property list names, whether it is written or generated.
   static func mainNames(in settings: BuildSettings) -> [String] {
     let list = settings.propertyList
-    let scenes = list["UIApplicationSceneManifest"]["UISceneConfigurations"].fields.values
     let written =
       keys.map { list[$0] } + [list["NSExtension"]["NSExtensionMainStoryboard"]]
-      + scenes.flatMap(\.list).map { $0["UISceneStoryboardFile"] }
+      + settings.scenes.map { $0["UISceneStoryboardFile"] }
     return (written.compactMap(\.string) + keys.map { settings["INFOPLIST_KEY_" + $0] }).filter {
       !$0.isEmpty
     }
@@ -89,11 +88,27 @@ extension BuildSettings {
     return Tree(data.flatMap { try? PropertyListSerialization.propertyList(from: $0, format: nil) })
   }
 
-  /// The class that an extension starts with, without its module.
-  var principalClass: String? {
-    propertyList["NSExtension"]["NSExtensionPrincipalClass"].string?.split(separator: ".").last
-      .map(String.init)
+  fileprivate var scenes: [Tree] {
+    propertyList["UIApplicationSceneManifest"]["UISceneConfigurations"].fields.values.flatMap(
+      \.list)
   }
+
+  /// The class that an extension starts with.
+  var principalClass: String? { propertyList["NSExtension"]["NSExtensionPrincipalClass"].className }
+
+  /// The delegates of its scenes. Nil if its property list was not read, or leaves one to a variable.
+  var sceneClasses: [String]? {
+    let names = scenes.compactMap { $0["UISceneDelegateClassName"].className }
+    let isRead =
+      !propertyList.fields.isEmpty
+      || self["GENERATE_INFOPLIST_FILE"] == "YES" && self["INFOPLIST_FILE"].isEmpty
+    return isRead && !names.joined().contains("$") ? names : nil
+  }
+}
+
+extension Tree {
+  /// Without its module.
+  fileprivate var className: String? { string?.split(separator: ".").last.map(String.init) }
 }
 
 extension XMLElement {

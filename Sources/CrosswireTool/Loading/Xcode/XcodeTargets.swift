@@ -66,6 +66,9 @@ struct XcodeTargets {
         ["m", "mm"].contains($0.ending)
       }
       target.archivedClasses = hasObjectiveC ? nil : storyboards.classes
+      let scenes = configurations.map(\.sceneClasses)
+      target.sceneClasses =
+        hasObjectiveC || scenes.contains(nil) ? nil : Set(scenes.flatMap { $0 ?? [] })
     }
     for link in native.links { add(link, to: &target) }
     return target

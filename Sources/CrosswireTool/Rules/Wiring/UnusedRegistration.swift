@@ -49,6 +49,8 @@ enum UnusedRegistration: Rule {
         let key = registration.key
         guard registration.isSure, !key.isUntyped, key.kind != .key, !registration.isPassing,
           key.space.library != nil,
+          needs.contains(where: { $0.key.space.name == key.space.name })
+            || !app.findings.unread.hasFetchedCode,
           registration.site.unit.module?.isExternal == false, !isNeeded(key),
           !forwarded.contains(registration),
           !tests.contains(where: { $0.contains(text: key.shortName) })

@@ -14,7 +14,7 @@ final class AppWiring {
 
     /// All that does not read the project, so that several apps can do it at once.
     func follow() {
-      program.follow()
+      program.follow { Environment($0).readersOfDefaults() }
       _ = environmentJudgements
     }
 

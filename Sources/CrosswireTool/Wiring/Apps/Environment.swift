@@ -64,6 +64,19 @@ final class Environment {
     return users.map { way(to: $0, in: all) }.min { $0.count < $1.count } ?? []
   }
 
+  /// The properties that read a container's key where nothing may have provided it.
+  func readersOfDefaults() -> [Member] {
+    let readers = program.interpreter.environment.readers
+    let (shown, stray) = (Set(graph.order.compactMap(\.decl)), graph.strayReads.map(\.property))
+    var open: [TypeRef: Set<TypeDecl>] = [:]
+    return program.symbols.members.filter { property in
+      guard let key = readers[property]?.key, let view = property.owner else { return false }
+      let lacking = open.value(
+        for: key, or: Set(unprovided(key, onSureWays: false).keys.compactMap(\.decl)))
+      return stray.contains(property) || !shown.contains(view) || lacking.contains(view)
+    }
+  }
+
   // MARK: Verdicts
 
   func judgements() -> [EnvironmentJudgement] {

@@ -11,6 +11,9 @@ final class ProofDoubt {
   /// Why a registration that may have run is no proof.
   func reason(for need: Need, mayBeServedBy registration: Registration, _ flow: Flow) -> String {
     let place = unread.text(of: registration.site)
+    if registration.key.type == need.key.type, registration.key.spelling != need.key.spelling {
+      return "\(place) spells the type's name in another way than the lookup does"
+    }
     if need.targets.allSatisfy({ registration.key.serves($0.key) != .yes }) {
       return registration.key.type == need.key.type && registration.key.name == need.key.name
         && !need.key.name.isUnknown
@@ -57,7 +60,7 @@ final class ProofDoubt {
 
   /// A registration of another type that a team's container files under the same text.
   private func namesake(of key: Key) -> Registration? {
-    guard key.space.usesShortNames, key.type.arguments.isEmpty, let decl = key.type.decl,
+    guard key.spelling == .short, key.type.arguments.isEmpty, let decl = key.type.decl,
       !decl.isForeign
     else { return nil }
     return byShortName[decl.name]?.first {

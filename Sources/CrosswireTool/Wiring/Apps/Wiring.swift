@@ -72,7 +72,7 @@ final class Wiring {
       app.files.map(\.path), app.files.map(\.platforms), app.excludedFiles,
       modules.subtracting([app]), flags,
       target.deployment.platforms, target.deployment.certainty, target.plugins,
-      target.gaps.map(\.cause), target.firstClasses, target.archivedClasses,
+      target.gaps.map(\.cause), target.firstClasses, target.archivedClasses, target.sceneClasses,
       target.dependencies.map(\.name),
       app.files.contains { $0.facts.mentions(app.importName) } ? app.importName : "",
     ]

@@ -17,7 +17,7 @@ struct Key: Hashable {
         return
       }
       var text = value.text
-      if case .typeKey(let type, .none) = value.constant, type.isExact { text = type.text }
+      if case .typeKey(let type, .none, _) = value.constant, type.isExact { text = type.text }
       self = text.map(Name.literal) ?? .unknown(mayBeNil: value.mayBeNil)
     }
 
@@ -41,6 +41,9 @@ struct Key: Hashable {
     }
   }
 
+  /// How a team's container writes a type down: as itself, or as its name without or with those around it.
+  enum Spelling { case exact, short, full }
+
   enum Match: Comparable { case no, maybe, yes }
 
   /// One library's registration does not serve another's need.
@@ -48,6 +51,7 @@ struct Key: Hashable {
   var kind: Kind
   var type: TypeRef = .void
   var name: Name = .none
+  var spelling: Spelling = .exact
   var slot: Slot?
   /// Nil if not even their number is known.
   var arguments: [TypeRef]? = []
@@ -71,7 +75,7 @@ struct Key: Hashable {
     guard arguments.count == given.count else { return .no }
     var match: Match =
       isUntyped || need.isUntyped || !type.isExact || type != need.type ? .maybe : .yes
-    if name.isUnknown || need.name.isUnknown { match = .maybe }
+    if name.isUnknown || need.name.isUnknown || spelling != need.spelling { match = .maybe }
     for (taken, given) in zip(arguments, given) {
       let fits: Bool? =
         space.library?.convertsArguments == true
@@ -122,12 +126,9 @@ final class Space: Identity {
   /// finds nothing. Otherwise it is taken for a cache.
   var isTrusted: Bool = false
 
-  /// For the team's own: its keys are strings, and nothing in its type spells a name out in full.
-  private(set) lazy var usesShortNames: Bool =
-    store?.node.descendants.contains { $0.text == "String" } == true
-    && store?.owner?.clauses.flatMap(\.node.descendants).contains {
-      $0.label == "reflecting" || ["NSStringFromClass", "ObjectIdentifier"].contains($0.text)
-    } == false
+  /// For the team's own: the values of its dictionary are dictionaries.
+  private(set) lazy var isNested: Bool =
+    store?.node.descendants.first(where: \.spellsDictionary)?.last?.spellsDictionary == true
 
   init(library: Library) {
     (name, store, isTrusted) = (library.name, nil, true)

@@ -6,9 +6,10 @@ enum Thing: Hashable {
   case list([Value])
   case type(TypeRef)
   /// Something that is made from a type in order to look it up, such as its `ObjectIdentifier`.
-  case typeKey(TypeRef, Key.Name)
-  /// The dictionary in which a team's own container keeps its registrations.
-  case store(Space, Object?)
+  case typeKey(TypeRef, Key.Name, Key.Spelling)
+  /// The dictionary in which a team's own container keeps its registrations, or the one that this
+  /// has under the key `outer`.
+  case store(Space, Object?, outer: [Value] = [])
   case keyPath(root: TypeDecl?, [String])
   case nothing
   case text(String)
@@ -50,6 +51,7 @@ enum Thing: Hashable {
   var isDistinct: Bool { if case .object(let object) = self { object.isDistinct } else { false } }
   var isView: Bool { if case .view = self { true } else { false } }
   var isClosure: Bool { if case .closure = self { true } else { false } }
+  var isStore: Bool { if case .store = self { true } else { false } }
   var isList: Bool { if case .list = self { true } else { false } }
 
   var isLiteral: Bool {

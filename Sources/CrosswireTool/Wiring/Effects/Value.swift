@@ -10,6 +10,8 @@ struct Value: Hashable {
   var isChained: Bool = false
   /// It is the argument for an optional parameter, and is not nil.
   var isSome: Bool = false
+  /// In a list, it stands for any number of elements.
+  var isRepeated: Bool = false
 
   init(_ type: TypeRef) { self.type = type }
 
@@ -48,9 +50,12 @@ struct Value: Hashable {
   var isCallable: Bool {
     type.decl?.members(named: "callAsFunction").contains(where: \.isRelevant) == true
   }
-  /// Any of its own code may then show a view, whatever names that has.
-  var isOrHoldsView: Bool {
-    things.contains { if case .object(let object) = $0 { object.holdsViews } else { $0.isView } }
+  /// It is or holds a view, or is a box around a container's dictionary. Any of its own code may then
+  /// matter, whatever names that has.
+  var isFollowedInFull: Bool {
+    things.contains {
+      if case .object(let object) = $0 { object.holdsViews } else { $0.isView || $0.isStore }
+    }
   }
   var mayBeEnumCase: Bool {
     type.decl?.kind == .enum || things.contains { if case .enumCase = $0 { true } else { false } }
@@ -89,7 +94,9 @@ struct Value: Hashable {
   }
 
   /// The elements of the one list that it surely is.
-  var list: [Value]? { if case .list(let elements) = constant { elements } else { nil } }
+  var list: [Value]? { listParts.flatMap { $0.contains(where: \.isRepeated) ? nil : $0 } }
+  /// The same, where some may be repeated.
+  var listParts: [Value]? { if case .list(let parts) = constant { parts } else { nil } }
 
   /// Any of the elements that it may have.
   var element: Value {

@@ -77,10 +77,11 @@ struct Facts {
     return bits
   }
 
-  /// What removing a key takes away. A container that is emptied keeps its parent.
+  /// What removing a key takes away. A container that is emptied keeps its parent and its other dictionaries.
   func lost(from containers: Containers, _ key: Key?) -> Bits {
     bits(of: made(containers)) { own in
-      key.map { own.isRemoved(by: $0) } ?? (own.kind != .link || own.name != .none)
+      key.map { own.isRemoved(by: $0) }
+        ?? (own.space === containers.space && (own.kind != .link || own.name != .none))
     }
   }
 

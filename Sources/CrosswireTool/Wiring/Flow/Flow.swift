@@ -39,7 +39,7 @@ final class Flow {
     let unmade = facts.bits(of: reach.makers.keys.filter { lazyMakers[$0] == nil && !$0.isSetLate })
     var start = State(must: unmade, may: facts.none, overridden: facts.none)
     for (container, makers) in lazyMakers {
-      start.must = start.must | makers.map(summaries.ensured).reduce(facts.bits(of: [container]), &)
+      start.must = start.must | makers.map(summaries.kept).reduce(facts.bits(of: [container]), &)
     }
     for (procedure, summary) in summaries.known
     where reach.callers[procedure]?.contains(where: { $0.edge.isDeferred }) == true {

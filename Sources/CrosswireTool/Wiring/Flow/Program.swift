@@ -65,7 +65,8 @@ final class Program: @unchecked Sendable {
       }
   }
 
-  func follow() {
+  /// `lackingProviders` finds the properties that may get the default of an environment's key.
+  func follow(lackingProviders: (Program) -> [Member] = { _ in [] }) {
     guard !units.isEmpty else { return }
     let launch = interpreter.procedure(.launch)
     linker.settle()
@@ -74,6 +75,9 @@ final class Program: @unchecked Sendable {
     let system = interpreter.procedure(.system)
     interpreter.schedule(interpreter.procedure(.anyScreen))
     linker.settle()
+    addDefaults(for: lackingProviders, from: [launch, system])
+    // It shows which closures only a factory calls, and so comes before the question of what runs.
+    followUnusedCode()
     reach = Reachability(from: [launch, system], in: builds)
     for procedure in reach.procedures {
       for step in procedure.steps where !step.builds.isDisjoint(with: reach.builds(of: procedure)) {
@@ -82,8 +86,20 @@ final class Program: @unchecked Sendable {
         }
       }
     }
-    followUnusedCode()
+    unusedNeeds = findUnusedNeeds()
     if !needs.isEmpty { flows = makeFlows() }
+  }
+
+  /// A default may lead to further views that lack a provider.
+  private func addDefaults(for lackingProviders: (Program) -> [Member], from roots: [Procedure]) {
+    let open = interpreter.environment.readers.filter(\.value.lacksProvider.value.isEmpty)
+    guard !open.isEmpty else { return }
+    reach = Reachability(from: roots, in: builds)
+    let lacking = lackingProviders(self).compactMap { open[$0]?.lacksProvider }
+    guard !lacking.isEmpty else { return }
+    for cell in lacking { interpreter.write(.unknown, to: cell) }
+    linker.settle()
+    addDefaults(for: lackingProviders, from: roots)
   }
 
   /// The subclasses of the system's classes that no code makes, and the extensions of foreign types.
@@ -106,7 +122,12 @@ final class Program: @unchecked Sendable {
 
   /// It has needs to count, and registrations that someone may have meant to run.
   private func followUnusedCode() {
-    guard symbols.units.contains(where: \.isModel) || !needs.isEmpty else { return }
+    guard
+      symbols.units.contains(where: \.isModel)
+        || interpreter.procedures.contains(where: {
+          $0.steps.contains { $0.action.need?.key.space.isTrusted == true }
+        })
+    else { return }
     interpreter.isFrozen = true
     let slots = Set(
       symbols.members.filter {
@@ -141,7 +162,11 @@ final class Program: @unchecked Sendable {
       }
       linker.settle()
     } while built < interpreter.registrations.count
+  }
+
+  private func findUnusedNeeds() -> [Need] {
     let seen = Set(needs.map(\.need.site))
+    var found: [Need] = []
     for procedure in interpreter.procedures where reach.builds(of: procedure).isEmpty {
       for step in procedure.steps where !step.builds.isDisjoint(with: builds) {
         guard case .need(let need) = step.action, need.key.space.isTrusted, !need.site.unit.isModel,
@@ -151,10 +176,10 @@ final class Program: @unchecked Sendable {
               && need.site.member?.owner?.generics.isEmpty != false
               && need.site.member?.owner?.kind != .protocol
         else { continue }
-        unusedNeeds.append(need)
+        found.append(need)
       }
     }
-    unusedNeeds = unusedNeeds.uniqued { [$0.site, $0.key] as [AnyHashable] }
+    return found.uniqued { [$0.site, $0.key] as [AnyHashable] }
   }
 
   private func makeFlows() -> [Flow] {

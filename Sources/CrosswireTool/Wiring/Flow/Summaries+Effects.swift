@@ -116,6 +116,10 @@ extension Summaries {
       {
         state.may = state.may - lost
       }
+    case .interrupt(let steps):
+      for step in steps where removable != facts.none {
+        state.must = state.must - removed(by: step)
+      }
     case .call(let callee): return apply(callee, to: state)
     case .once(let callee):
       guard let summary = known[callee] else { break }

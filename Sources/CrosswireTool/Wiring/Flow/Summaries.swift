@@ -18,6 +18,8 @@ final class Summaries {
   private(set) var known: [Procedure: Summary] = [:]
   /// What some code takes away, so that a lazy property which has been read does not bring it back.
   private(set) var removable: Bits
+  /// The same for what each procedure runs at once.
+  private var removals: [Procedure: Bits] = [:]
   /// For a procedure that makes a container: the facts that the containers of other such procedures lack.
   private(set) var uneven: [Procedure: Bits] = [:]
   /// The procedure under way, and the states in which it has been left so far.
@@ -30,9 +32,15 @@ final class Summaries {
   ) {
     (self.builds, self.facts, self.reach, self.served) = (builds, facts, reach, served)
     removable = facts.none
-    for step in procedures.lazy.flatMap(\.steps) {
-      if case .remove(let containers, let key) = step.action {
-        removable = removable | facts.lost(from: containers, key)
+    for procedure in procedures {
+      for case .remove(let containers, let key) in procedure.steps.map(\.action) {
+        let lost = facts.lost(from: containers, key)
+        removable = removable | lost
+        guard lost != facts.none else { continue }
+        let callers = [procedure].closed {
+          reach.callers[$0]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
+        }
+        for caller in callers { removals[caller] = lost | (removals[caller] ?? facts.none) }
       }
     }
     summarize(procedures)
@@ -42,6 +50,18 @@ final class Summaries {
 
   /// What must hold once the procedure has run, whatever held before.
   func ensured(by procedure: Procedure) -> Bits { known[procedure]?.low.must ?? facts.none }
+
+  /// What still holds once it has run, if all held before.
+  func kept(by procedure: Procedure) -> Bits { known[procedure]?.high.must ?? facts.none }
+
+  /// What a step takes away at some moment, even if it puts that back.
+  func removed(by step: Step) -> Bits {
+    switch step.action {
+    case .remove(let containers, let key): facts.lost(from: containers, key)
+    case .call(let callee): removals[callee] ?? facts.none
+    default: facts.none
+    }
+  }
 
   func apply(_ callee: Procedure, to given: State) -> State {
     guard let summary = known[callee] else { return given }

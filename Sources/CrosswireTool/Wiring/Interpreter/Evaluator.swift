@@ -244,9 +244,11 @@ final class Evaluator {
   }
 
   /// Whether the code names something relevant, a local that holds something that is followed, or a
-  /// generic parameter.
+  /// generic parameter. All of a container's own helpers do.
   func matters(_ code: Node) -> Bool {
-    if scope.this.isOrHoldsView || interpreter.relevance.matters(code, in: scope.unit) {
+    if scope.this.isFollowedInFull || isInContainer
+      || interpreter.relevance.matters(code, in: scope.unit)
+    {
       return true
     }
     let names =

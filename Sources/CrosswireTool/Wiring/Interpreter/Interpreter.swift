@@ -43,6 +43,7 @@ final class Interpreter {
   var holes: [Member: View] = [:]
   /// What stands for all the views that a property holds on any object.
   var storedViews: [Member: View] = [:]
+  var environment: EnvironmentKeys = EnvironmentKeys()
   var declaredSlots: [Member: Slot] = [:]
   /// For each module of registrations that is loaded, those that it requires.
   var requirements: [TypeDecl: Set<TypeDecl>] = [:]
@@ -221,7 +222,7 @@ final class Interpreter {
   // MARK: What is worth telling apart
 
   /// Whether one of its methods takes a container or registers something.
-  private func registers(_ decl: TypeDecl) -> Bool {
+  func registers(_ decl: TypeDecl) -> Bool {
     decl.lineage.contains { wiringTypes.value(for: $0, or: $0.members.contains(where: registers)) }
   }
 
@@ -262,7 +263,8 @@ extension String {
 
   /// It names a class or a variable that only a test run or a preview has.
   var isSignOfTests: Bool {
-    utf8.first == UInt8(ascii: "X") && (hasPrefix("XCTest") || self == "XCODE_RUNNING_FOR_PREVIEWS")
+    utf8.first == UInt8(ascii: "X")
+      && ["XCTest", "XCInjectBundle", "XCODE_RUNNING_FOR_PREVIEWS"].contains(where: hasPrefix)
   }
 
   /// Whether it has one of these lower-case stems, in any case.

@@ -39,6 +39,9 @@ extension Library {
         func register<T>(_ type: T.Type, name: String? = nil, factory: (Resolver) -> T) -> ServiceEntry<T> {
           #register(type: type, name: name, argumentsOf: factory, in: self, factory: factory)
         }
+        func _register<T>(_ type: T.Type, factory: (Resolver) -> T, name: String? = nil, option: Any? = nil) -> ServiceEntry<T> {
+          register(type, name: name, factory: factory)
+        }
         func autoregister<T>(_ type: T.Type, name: String? = nil, argument: Any..., arguments: Any..., initializer: Any) -> ServiceEntry<T> {
           #ignore(initializer)
           return #register(type: type, name: name, argumentTypes: argument + arguments, in: self, factory: { resolver in

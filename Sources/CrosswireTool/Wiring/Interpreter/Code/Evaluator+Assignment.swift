@@ -82,7 +82,7 @@ extension Evaluator {
     let known = scope.locals.indices.filter { index in
       let value = scope.locals[index].value
       return scope.locals[index].depth != nil && !value.isOpen && !value.type.isContainer
-        && (value.list != nil || value.type.form == .optional)
+        && (value.listParts != nil || value.type.form == .optional)
     }
     guard !known.isEmpty else { return }
     let names = Set(code.descendants.lazy.filter { $0.kind == .name }.map(\.text))
@@ -140,6 +140,7 @@ extension Evaluator {
     }
     let value = new(declared)
     force(value, ifUnwrapped: first.annotation)
+    if first.owner?.name == "EnvironmentValues" { provide(value, forKey: first.name) }
     let targets = dispatch(chosen, on: receiver, labels: nil)
     guard !targets.isEmpty else {
       escape(value)
@@ -161,6 +162,9 @@ extension Evaluator {
         }
         store(value, in: member, on: receiver)
         replaceFirstContainer(of: member, with: value, at: node)
+        if value.isNil, scope.member?.name != "init" {
+          dropContainers(in: member, on: receiver, at: node)
+        }
       }
       guard member.node[.setter] != nil,
         scope.member?.name != "init" || !member.isStored || scope.member?.owner !== member.owner

@@ -172,7 +172,7 @@ extension Evaluator {
     guard !functions.isEmpty else {
       return self.call(&call, function: read(members, on: receiver, at: call.node))
     }
-    let values = arguments(of: &call, for: functions, on: receiver)
+    var values = arguments(of: &call, for: functions, on: receiver)
     // A team's modifier, or its `first(id:)`, may bear the name of one of the SDK's.
     let hasClosure = call.labels.last == Node.trailing
     let mayBeSDKs = functions.allSatisfy {
@@ -185,10 +185,11 @@ extension Evaluator {
       guard !mayBeSDKs else { return callForeign(&call, on: receiver) }
       chosen = nearest(functions)
     }
-    let call = call
     guard chosen.contains(where: { mayMatter($0, on: receiver, given: values) }) else {
       return passOver(chosen[0], on: receiver, with: values, call)
     }
+    let call = chosen.count == 1 ? addingDefaults(of: chosen[0], on: receiver, to: call) : call
+    values = call.values ?? values
     let targets =
       isVirtual
       ? dispatch(chosen, on: receiver, labels: call.labels, values: values)
@@ -207,7 +208,7 @@ extension Evaluator {
     if member.isRelevant || member.node.kind == .enumCase || !values.allSatisfy(\.isInert) {
       return true
     }
-    if receiver?.isOrHoldsView == true { return true }
+    if receiver?.isFollowedInFull == true { return true }
     if receiver?.objects.contains(where: { $0.isDistinct && !$0.isContainer && !$0.decl.isView })
       == true
     {

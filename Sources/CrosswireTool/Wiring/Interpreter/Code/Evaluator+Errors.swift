@@ -78,15 +78,18 @@ extension Evaluator {
     handler: (Int) -> Value
   ) -> Value {
     let (outer, before) = (course, exits)
-    var (tried, causes) = ([Effect](), [Need]())
+    var (tried, causes, interrupted) = ([Effect](), [Need](), [Step]())
     return fork(Array(repeating: .all, count: handlers + 1), at: node) { index in
       guard index == 0 else {
         if !causes.isEmpty { emit(.miss(causes)) }
         effects.append(.branch([(.all, tried), (.all, safe())]))
+        if !interrupted.isEmpty { emit(.interrupt(interrupted)) }
         return handler(index - 1)
       }
       (course.reach, exits.causes) = (outer.reach, [])
+      let start = steps.count
       let (inner, result) = collecting(body)
+      interrupted = Array(steps[start...])
       tried = inner.isEmpty ? [] : [.catching(failure, inner)]
       effects += tried
       causes = exits.causes ?? []

@@ -12,7 +12,10 @@ extension Evaluator {
         range.count == 1 ? (node: $0, value: values[range.lowerBound]) : nil
       }
     }
-    for (node, value) in given where node.kind == .typeMeta {
+    let parts = given.filter { $0.node.kind == .typeTuple }.flatMap {
+      zip($0.children, $1.list ?? [])
+    }
+    for (node, value) in given + parts where node.kind == .typeMeta {
       unify(node.first, value.exactType, names, &bindings, isFinal: true)
     }
     guard !typesOnly else { return }

@@ -96,6 +96,23 @@ extension Evaluator {
     return result
   }
 
+  /// An override gets the defaults of the declaration that the compiler sees, and need have none itself.
+  func addingDefaults(of member: Member, on receiver: Value?, to call: Call) -> Call {
+    guard let values = call.values, values.count < member.parameters.count, !member.unit.isModel,
+      member.owner?.kind == .class, member.owner?.subtypes.isEmpty == false,
+      let ranges = member.parameters.ranges(for: call.labels),
+      !member.parameters.contains(where: { $0.traits.contains(.isVariadic) })
+    else { return call }
+    let bindings = bindings(of: member, on: receiver, with: values, call)
+    var whole = call
+    whole.labels = member.labels
+    whole.values = zip(member.parameters, ranges).map { parameter, range in
+      range.first.map { values[$0] }
+        ?? fallback(for: parameter, of: member, bindings, site: scope.site)
+    }
+    return whole
+  }
+
   private func fallback(
     for parameter: Member.Parameter, of member: Member, _ bindings: Bindings, site: Site?
   ) -> Value {
@@ -245,7 +262,9 @@ extension Evaluator {
     if member.unit.isModel { return !member.hasAttribute("Shared") }
     let isHelper =
       member.owner?.isBag == true && member.isProperty
-      || scope.site != nil && member.usesTypeAsValue
+      || scope.site != nil
+        && (member.usesTypeAsValue
+          || member.owner?.stores.isEmpty == false && member.annotation != nil)
       || (!member.generics.isEmpty || member.owner?.kind == .protocol
         || member.owner?.stores.isEmpty == false)
         && interpreter.relevance.wires(member)

@@ -27,7 +27,13 @@ extension Evaluator {
     let isRecipe =
       !decl.generics.isEmpty && !decl.isView && !decl.isModel && interpreter.relevance.wires(decl)
       && values.contains { !$0.closures.isEmpty }
-    if isContainer || isWrapper || isBox || isEntry || isRecipe
+    // It passes a call on to a list of those that register.
+    let isComposite =
+      !decl.isView && !decl.isModel
+      && values.contains {
+        $0.listParts != nil && $0.element.objects.contains { interpreter.registers($0.decl) }
+      }
+    if isContainer || isWrapper || isBox || isEntry || isRecipe || isComposite
       || decl.isModel && decl.kind == .class
     {
       key.sites = [site(at: call.node), here(call.node)]
@@ -89,7 +95,7 @@ extension Evaluator {
     return object.value
   }
 
-  private func spaces(of decl: TypeDecl, _ stores: [Member]) -> [Space] {
+  func spaces(of decl: TypeDecl, _ stores: [Member]) -> [Space] {
     let library = decl.lineage.lazy.compactMap {
       $0.isModel && $0.holdsRegistrations ? $0.unit?.library : nil
     }.first
@@ -141,9 +147,9 @@ extension Evaluator {
     for (member, callback) in callbacks {
       _ = run([(member, nil)], at: member.node) { _, _ in
         // A described library is taken to ask for its registrations when their owner is made.
-        let isAssembly =
-          member.traits.contains(.isOverride) && read(callback.result).hasDescribedRegistration
-        emit(isAssembly ? .call(callback) : .later(callback))
+        let result = member.traits.contains(.isOverride) ? read(callback.result) : .empty
+        emit(result.hasDescribedRegistration ? .call(callback) : .later(callback))
+        (result.objects + result.element.objects).forEach(mayLoad)
         if let reach = member.earlyReach { emit(.escape(callback), reach: reach) }
         return .empty
       }

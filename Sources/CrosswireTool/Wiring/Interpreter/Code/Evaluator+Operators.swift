@@ -25,7 +25,12 @@ extension Evaluator {
     var call = Call(node, name: node.text, arguments: operands, expected: expected)
     let values = arguments(of: &call, for: [])
     if node.text == "+=", operands.count == 2 { append(values[1], to: operands[0], at: node) }
-    if node.text == "+", values.allSatisfy({ $0.type.decl?.name == "Array" || $0.list != nil }) {
+    if node.text == "+",
+      values.contains(where: { $0.type.decl?.name == "Array" || $0.listParts != nil }),
+      values.allSatisfy({
+        $0.type.isUnknown || $0.type.decl?.name == "Array" || $0.listParts != nil
+      })
+    {
       return concatenate(values)
     }
     if node.text == "+",
@@ -110,6 +115,7 @@ extension Evaluator {
     func fits(_ thing: Thing) -> Bool? {
       let decl: TypeDecl
       switch thing {
+      case .object where target.unwrapped.form == .meta: return false
       case .object(let object): decl = object.decl
       case .type(let type):
         if goal.decl?.name == "Any" { return true }

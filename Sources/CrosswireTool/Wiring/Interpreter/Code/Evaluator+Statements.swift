@@ -280,14 +280,17 @@ extension Evaluator {
   func forEach(in sequence: Value, code: Node, _ body: (Value) -> Value) -> Value {
     let mayBreak = code.descendants.contains { $0.kind == .break }
     let limit = scope.unit.isModel || code.size < 100 ? Self.unrollLimit : 20
-    guard let list = sequence.list, list.count <= limit, !mayBreak,
+    guard let list = sequence.listParts, list.count <= limit, !mayBreak,
       scope.unit.isModel
-        || list.allSatisfy({ !$0.things.isEmpty })
-          && (list.count < 4 || list.contains { !$0.things[0].isLiteral }
+        || list.allSatisfy({ !$0.things.isEmpty || $0.isRepeated })
+          && (list.count < 4 || list.contains { $0.things.first?.isLiteral == false }
             || interpreter.relevance.wires(code, in: scope.unit))
     else { return loop(at: code) { body(sequence.element) } }
     var all = Value.empty
-    for element in list where !hasEnded { all.join(body(element)) }
+    for var element in list where !hasEnded {
+      let isRepeated = exchange(&element.isRepeated, with: false)
+      all.join(isRepeated ? loop(at: code) { body(element) } : body(element))
+    }
     return all
   }
 

@@ -3,6 +3,12 @@ extension Evaluator {
   /// What a stored property holds, which for a wrapped one is its wrapper.
   func storage(of member: Member, on receiver: Value?, at node: Node) -> Value {
     let bindings = bindings(of: member, on: receiver)
+    // A box around a container's dictionary, such as a lock, stands for that dictionary.
+    if let box = receiver, box.things.contains(where: \.isStore),
+      member.owner?.generics.contains(member.annotation?.text ?? "") == true
+    {
+      return box.typed(signature(of: member, bindings: bindings).result)
+    }
     let isWrapped = self.isWrapped(member)
     let objects = receiver.map { $0.isOpen || member.isStatic ? [] : $0.objects } ?? []
     let isDistinct = !objects.isEmpty && objects.allSatisfy(\.isDistinct)
@@ -68,9 +74,8 @@ extension Evaluator {
     }
     if member.owner?.isView == true { value.isGiven = member.isGivenToView }
     if hasAttribute, let key = ownKey(readBy: member) {
-      // Its default is made unless something above provides another value.
-      value.add(maybe(at: node) { read([key], on: anyReceiver(of: key), at: node) }.withoutLiterals)
-      (value.isOpen, value.isGiven) = (true, true)
+      value = self.value(ofKey: key, readBy: member, at: node).typed(value.type)
+      value.isGiven = true
     }
     if member.owner?.stores.contains(member) == true {
       let space = interpreter.space(of: member)

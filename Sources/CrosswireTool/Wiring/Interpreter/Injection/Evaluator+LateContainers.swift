@@ -40,6 +40,18 @@ extension Evaluator {
     }
   }
 
+  /// Code that takes its container from a property that was set to nil finds nothing any more.
+  func dropContainers(in property: Member, on receiver: Value?, at node: Node) {
+    guard let decl = signature(of: property).result.unwrapped.decl,
+      interpreter.relevance.wires(decl)
+    else { return }
+    for container in containers(in: storage(of: property, on: receiver, at: node), at: node) {
+      for space in spaces(of: container.decl, container.decl.stores.filter { !$0.isStatic }) {
+        emit(.remove(Containers(container, in: space), nil), reach: .likely)
+      }
+    }
+  }
+
   /// Wherever it is named, it is assigned to or one of its members is used.
   private func isOnlyUsedInPlace(_ property: Member) -> Bool {
     symbols.units.filter { $0.file?.facts.mentions(property.name) == true }.allSatisfy { unit in

@@ -1,22 +1,36 @@
 // A container that the team wrote: a dictionary whose keys are made from types. To store under such a
 // key is to register, and to look one up is a need.
 extension Evaluator {
+  /// It is following a container's method for one call.
+  var isInContainer: Bool { scope.site != nil && scope.member?.owner?.stores.isEmpty == false }
+
   /// A string that is made of these parts.
   func text(joining parts: [Value]) -> Value {
     let (texts, string) = (parts.compactMap(\.text), type(named: "String"))
     return texts.count == parts.count
-      ? Value(string, [.text(texts.joined())]) : typeKey(parts, as: string)
+      ? Value(string, [.text(texts.joined())]) : typeKey(parts, as: string, .short)
+  }
+
+  /// `String(describing:)` or `String(reflecting:)`. A plain object is described by its type's full name.
+  func text(describing value: Value, isFull: Bool) -> Value? {
+    if value.mayBeTypeKey {
+      return typeKey([value], as: type(named: "String"), isFull ? .full : .short)
+    }
+    guard scope.site != nil, let decl = value.type.decl, decl.kind == .class, decl.subtypes.isEmpty,
+      !decl.lineage.contains(where: { $0.isSystemClass || $0.name.hasSuffix("StringConvertible") })
+    else { return nil }
+    return typeKey([Value(metatype: value.type)], as: type(named: "String"), .full)
   }
 
   /// A value that is made from these parts, such as a type and a name.
-  func typeKey(_ parts: [Value], as type: TypeRef) -> Value {
+  func typeKey(_ parts: [Value], as type: TypeRef, _ spelled: Key.Spelling = .exact) -> Value {
     var result = Value(type)
     result.isGiven = parts.contains(where: \.isGiven)
     guard let index = parts.firstIndex(where: \.mayBeTypeKey) else { return result }
-    var (subject, name) = (TypeRef.unknown, Key.Name.none)
+    var (subject, name, spelling) = (TypeRef.unknown, Key.Name.none, spelled)
     switch parts[index].constant {
     case .type(let known): subject = known
-    case .typeKey(let known, let own): (subject, name) = (known, own)
+    case .typeKey(let known, let own, let first): (subject, name, spelling) = (known, own, first)
     default: break
     }
     for part in parts[..<index] + parts[(index + 1)...] where !part.isNil && part.text != "" {
@@ -30,7 +44,7 @@ extension Evaluator {
       default: name = .unknown(mayBeNil: true)
       }
     }
-    return Value(type, [.typeKey(subject, name)])
+    return Value(type, [.typeKey(subject, name, spelling)])
   }
 
   /// Whether a value is what a container keeps a factory in, as with its scope. A container's own code
@@ -39,8 +53,7 @@ extension Evaluator {
     guard decl.isConcrete, !decl.isModel, !decl.isView,
       values.contains(where: { !$0.closures.isEmpty })
     else { return false }
-    return scope.site != nil && scope.member?.owner?.stores.isEmpty == false
-      || decl.members(named: "init").contains(where: \.usesTypeAsValue)
+    return isInContainer || decl.members(named: "init").contains(where: \.usesTypeAsValue)
   }
 
   /// The one closure that an entry holds.
@@ -75,11 +88,19 @@ extension Evaluator {
 
   /// Nil if the receiver is no such dictionary, or the call is not about a type.
   func use(store: Value, by method: String, _ values: [Value], at node: Node) -> Value? {
-    guard case .store(let space, let owner) = store.things.first else { return nil }
+    guard case .store(let space, let owner, var outer) = store.things.first else { return nil }
     let containers = Containers(owner?.value ?? .unknown, in: space)
     if method == "removeAll" {
-      emit(.remove(containers, nil), reach: values.isEmpty ? .certain : .likely)
+      emit(.remove(containers, nil), reach: values.isEmpty && outer.isEmpty ? .certain : .likely)
       return Value(.void)
+    }
+    // The key of an inner dictionary is a part of each key in that one.
+    if space.isNested, outer.isEmpty, let first = values.first {
+      if method == Node.subscriptName {
+        return Value(store.type.arguments.last ?? .unknown, [.store(space, owner, outer: [first])])
+      }
+      if method == "updateValue", first.things.contains(where: \.isStore) { return .unknown }
+      outer = [.unknown]
     }
     // A key that is written out may be the name of a type.
     if method == "updateValue", let text = values.last?.text {
@@ -92,30 +113,34 @@ extension Evaluator {
       }
     }
     guard let index = values.last,
-      index.mayBeTypeKey || ["updateValue", "removeValue"].contains(method) && index.things.isEmpty
+      (outer + [index]).contains(where: \.mayBeTypeKey)
+        || ["updateValue", "removeValue"].contains(method) && index.things.isEmpty
     else { return nil }
     var key = Key(space: space, kind: .type, type: .unknown, name: .unknown(mayBeNil: true))
-    if case .typeKey(let type, let name) = typeKey([index], as: .unknown).constant {
-      (key.type, key.name) = (type, name)
+    if case .typeKey(let type, let name, let spelling) = typeKey(outer + [index], as: .unknown)
+      .constant
+    {
+      (key.type, key.name, key.spelling) = (type, name, spelling)
     }
     switch method {
     case Node.subscriptName:
       let need = need(key, in: containers, absence: .nil, at: node)
       need.arguments = [owner?.value ?? .unknown]
-      (need.storedType, need.casts) = (store.type.arguments.last?.optional ?? .unknown, [])
+      (need.storedType, need.casts) = (
+        store.type.unwrapped.arguments.last?.optional ?? .unknown, []
+      )
       return Value(need.storedType, [.lookup(need)])
     case "removeValue",
       "updateValue" where values[0].isNil:
       emit(.remove(containers, key))
     case "updateValue":
       // Code that makes what it does not find needs nothing.
-      for need in course.absent where need.handling == nil && need.key == key {
+      let tried = steps.compactMap(\.action.need).filter { $0.site == site(at: node) }
+      for need in course.absent + tried where need.handling == nil && need.key == key {
         need.handling = .handled
       }
       // What a lookup has just built and keeps for the next time is no new registration.
-      let forced = steps.compactMap(\.action.need).filter {
-        $0.handling == .stops && $0.site == site(at: node)
-      }
+      let forced = tried.filter { $0.handling == .stops }
       guard !(course.present + forced).contains(where: { $0.key.type == key.type }) else { break }
       let registration = register(key, in: containers, at: node)
       registration.replaces = true

@@ -28,6 +28,19 @@ extension Evaluator {
     register(key, in: Containers(receiver ?? .unknown, in: space), at: call.node).isSure = false
   }
 
+  /// Code that was not read may load a module of registrations that it is given, into any container.
+  func mayLoad(_ module: Object) {
+    guard let name = module.decl.library?.moduleProtocol,
+      let kind = module.decl.lineage.first(where: { $0.isModel && $0.name == name })
+    else { return }
+    for requirement in kind.members where requirement.isRequirement && requirement.isFunction {
+      let own = module.decl.members(named: requirement.name).filter { !$0.unit.isModel }
+      if let witness = own.first {
+        emit(.escape(callback(witness, on: module.value)), reach: .likely)
+      }
+    }
+  }
+
   /// A call of a library that the configuration describes, by its name and its first label.
   func describedCall(_ call: inout Call) -> Value? {
     guard

@@ -114,10 +114,14 @@ extension Evaluator {
     // Only `environment` takes an optional, and for nil it takes away what is provided above.
     var provided = call.name == "environment" && first.mayBeNil ? first.type : first.type.unwrapped
     var mayRemove = provided.form == .optional
-    if case .keyPath(_, let names) = first.constant {
+    if case .keyPath(_, ["self"]) = first.constant {
       // `.environment(\.self, values)` passes on a whole environment.
-      guard names == ["self"] else { return nil }
       (provided, mayRemove) = (.unknown, call.name == "environment")
+    } else if case .keyPath(_, let names) = first.constant {
+      guard call.name == "environment", names.count == 1, values.count == 2,
+        let key = provide(values[1], forKey: names[0])
+      else { return nil }
+      (provided, mayRemove) = (key, false)
     }
     // One whose content was lost sight of may be around a view that other code hands it.
     if content.things.isEmpty, receiver.type.form == .unknown {
@@ -169,13 +173,6 @@ extension Evaluator {
     guard let first = attribute.rest.head else { return nil }
     if first.kind.isType { return symbols.type(first, in: member.context) }
     return ownKey(readBy: member).map { signature(of: $0).result }
-  }
-
-  /// For `@Environment(\.key)`, if the project declares that key.
-  func ownKey(readBy member: Member) -> Member? {
-    member.attribute("Environment")?.rest.head?[.name].flatMap {
-      symbols.foreignType("EnvironmentValues").members(named: $0.text).first
-    }
   }
 }
 

@@ -18,6 +18,8 @@ struct EntryPoints {
   /// The classes that the system makes from the main storyboard, before it calls the last of the delegates.
   let firstClasses: [TypeDecl]
   private let archivedClasses: Set<String>?
+  /// All the scene delegates that the system makes. Nil if code may name others.
+  private let sceneClasses: Set<String>?
   /// It is no extension and no widget.
   let isWholeApp: Bool
 
@@ -53,12 +55,20 @@ struct EntryPoints {
         ? all.filter { $0.subtypes.isEmpty && $0.unit?.module === app }
         : named.filter { decl in !named.contains { $0 !== decl && $0.inherits(from: decl) } }
     }
+    let isConfiguredInCode = symbols.units.contains {
+      $0.file?.facts.mentions("delegateClass") == true
+    }
+    let listed = isConfiguredInCode ? nil : app?.target.sceneClasses
+    let windows = listed.map { names in
+      symbols.decls.filter {
+        $0.kind == .class && $0.isWindowSceneDelegate && names.contains($0.name)
+      }
+    }
+    sceneClasses = listed
     delegates = [
       chosen(among: Self.appDelegates, mains: mains),
-      chosen(among: TypeDecl.windowSceneDelegates, mains: []),
-    ].filter {
-      !$0.isEmpty
-    }
+      windows ?? chosen(among: TypeDecl.windowSceneDelegates, mains: []),
+    ].filter { !$0.isEmpty }
     let scenes = symbols.decls.filter(\.isSceneDelegate)
     let clauses = scenes.isEmpty ? [] : delegates.joined().flatMap(\.clauses)
     let configured = Set(clauses.flatMap { $0.node.descendants.map(\.text) })
@@ -89,9 +99,10 @@ struct EntryPoints {
 
   private var hasApp: Bool { mains.contains { $0.inherits(fromAnyOf: ["App"]) } }
 
-  /// An `App` leaves the system no other way to make a delegate than its adaptor.
+  /// An `App` leaves the system no other way to make a delegate than its adaptor, and a scene's must be named.
   func isPassedOver(_ decl: TypeDecl) -> Bool {
     hasApp && decl.inherits(fromAnyOf: Self.appDelegates)
+      || decl.isSceneDelegate && sceneClasses?.contains(decl.name) == false
   }
 
   var launchCallbacks: [Member] { delegates.joined().flatMap(Self.launchCallbacks) }

@@ -37,7 +37,7 @@ extension Evaluator {
     }
     let isList =
       list.type.unwrapped.decl?.isPlain == true && !list.type.unwrapped.arguments.isEmpty
-      || list.list != nil
+      || list.listParts != nil
     guard isList else { return nil }
     if Self.changingElements.contains(call.name), let base {
       append(
@@ -156,13 +156,19 @@ extension Evaluator {
 
   func concatenate(_ lists: [Value]) -> Value {
     let type = (lists.first { !$0.type.element.isUnknown } ?? lists.first)?.type ?? .unknown
-    let known = lists.compactMap(\.list)
-    if known.count == lists.count, known.joined().count <= Self.listLimit {
-      return Value(type, [.listing(Array(known.joined()))])
+    let parts = lists.flatMap { $0.listParts ?? [anyNumber(of: $0)] }
+    if parts.count <= Self.listLimit, parts.isEmpty || !parts.allSatisfy(\.isRepeated) {
+      return Value(type, [.listing(parts)])
     }
     var some = Value(type)
     for list in lists { some.add(list) }
     return some
+  }
+
+  private func anyNumber(of list: Value) -> Value {
+    var element = elementOrContent(of: list.unwrapped)
+    element.isRepeated = true
+    return element
   }
 
   /// Adds the elements of a list to the one in a variable. Unless it `isExact`, that may lose some too.
@@ -173,10 +179,10 @@ extension Evaluator {
     if target.kind == .name, let index = local(target.text), !scope.locals[index].isWrapped {
       let old = scope.locals[index].value
       guard !old.things.isEmpty || !more.things.isEmpty else { return }
-      scope.locals[index].value = concatenate([old, more]).typed(old.type)
-      if !isExact || scope.locals[index].depth != course.depth {
-        scope.locals[index].value.isOpen = true
-      }
+      var added = more
+      added.isOpen = added.isOpen || scope.locals[index].depth != course.depth
+      scope.locals[index].value = concatenate([old, added]).typed(old.type)
+      if !isExact { scope.locals[index].value.isOpen = true }
       return
     }
     var some = interpreter.trimmed(more, to: .structure, keepsText: false)

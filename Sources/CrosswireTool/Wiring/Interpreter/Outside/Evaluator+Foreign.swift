@@ -27,6 +27,11 @@ extension Evaluator {
     {
       return known
     }
+    if name == Node.subscriptName, receiver?.type.decl?.name == "EnvironmentValues",
+      values.count == 1, values[0].metatype != nil
+    {
+      return read(named: "defaultValue", on: values[0], at: node)
+    }
     if name == "main", values.isEmpty, let app = receiver?.metatype?.decl, app.isConcrete {
       start(app, at: node)
       return Value(.void)
@@ -51,7 +56,7 @@ extension Evaluator {
     }
     if name == "NSStringFromClass" {
       for value in values { escape(value) }
-      return typeKey(values, as: type(named: "String"))
+      return typeKey(values, as: type(named: "String"), .full)
     }
     let isAwaitedRun = name == "run" && receiver?.metatype?.decl?.name == "MainActor"
     // In a container, a barrier makes every later read on its queue wait for it.
@@ -63,7 +68,7 @@ extension Evaluator {
       let closure = values.last?.closures.first
     {
       if isAwaitedRun { closure.scope.isOffMainActor = false }
-      let given = receiver?.keeping { if case .store = $0 { true } else { false } }.typed(.unknown)
+      let given = receiver?.keeping(\.isStore).typed(.unknown)
       guard name == "Result" else {
         return invoke(
           closure, with: given.map { [$0.things.isEmpty ? .unknown : $0] } ?? [],
@@ -162,6 +167,11 @@ extension Evaluator {
   func constructForeign(_ type: TypeRef, _ call: Call, _ values: [Value]) -> Value {
     let name = type.decl?.name ?? ""
     if name == "Optional", values.count == 1 { return values[0].typed(values[0].type.optional) }
+    if name == "String", values.count == 1,
+      let text = text(describing: values[0], isFull: call.labels == ["reflecting"])
+    {
+      return text
+    }
     if ["String", "ObjectIdentifier"].contains(name), values.contains(where: \.mayBeTypeKey) {
       return typeKey(values, as: type)
     }
@@ -287,7 +297,9 @@ extension Evaluator {
       switch thing {
       case .view(let view): views.append(view)
       case .list(let elements): views += elements.flatMap { escape($0) }
-      case .object(let object): object.isHandedOut = true
+      case .object(let object):
+        object.isHandedOut = true
+        mayLoad(object)
       case .type(let type):
         for decl in type.decls + type.arguments.flatMap(\.decoded) { mayMake(decl) }
       case .closure(let closure):

@@ -49,9 +49,29 @@ import Testing
   @Test(arguments: [
     "transformEnvironment(\\.resolver) { $0 = container }",
     "transformEnvironment(\\.self) { $0.resolver = container }",
+    "transformEnvironment(\\.self) { $0[Key.self] = container }",
   ])
   func anotherWayToSetItIsADoubt(modifier: String) throws {
     #expect(try severities("WindowGroup { Home().\(modifier) }") == [.note])
+  }
+
+  @Test(arguments: ["Resolver! = nil", "Resolver = { fatalError() }()"])
+  func aDefaultThatIsNoContainerProvesNothing(declared: String) throws {
+    let key = "extension EnvironmentValues { @Entry var resolver: \(declared) }"
+    let provided = "WindowGroup { Home().environment(\\.resolver, container) }"
+    #expect(try severities(provided, key: key) == [])
+    #expect(try severities(provided + "; Settings { Home() }", key: key) == [.note])
+  }
+
+  @Test func whatAnotherAccessorReadsMayHaveBeenProvided() throws {
+    let derived = """
+      extension EnvironmentValues { var api: API { resolver.resolve(API.self)! } }
+      struct Row: View { @Environment(\\.api) var api; var body: some View { Text("\\(api)") } }
+      """
+    #expect(
+      try severities("WindowGroup { Row().environment(\\.resolver, container) }", derived) == [
+        .note
+      ])
   }
 
   @Test func aViewsInitializerGetsTheDefault() throws {

@@ -114,6 +114,27 @@ import Testing
     ),
     (
       """
+      struct Parts: Assembly { func assemble(container: Container) { wire() } }
+      struct Feature: FetchedModule { var assemblies: [Assembly] { [HOLE] } }
+      Fetched.load(Feature()); use()
+      """, "Parts()", ""
+    ),
+    (
+      """
+      class Boot { class func go(again: Bool = false) {}; class func start() { go() } }
+      class Real: Boot { override class func go(again: Bool) { wire() } }
+      HOLE.start(); use()
+      """, "Real", "Boot"
+    ),
+    (
+      """
+      struct Parts: Assembly { func assemble(container: Container) { wire() } }
+      func run() { var all: [Assembly] = []; func add() { HOLE }; add(); _ = Assembler(all); use() }
+      run()
+      """, "all.append(Parts())", "work()"
+    ),
+    (
+      """
       class Screen {}; class Home: Screen {}
       container.register(HOLE.self) { (_, title: String) in Home() }
       let first: Screen = container ~> (Home.self, "Home")

@@ -129,6 +129,11 @@ import Testing
       """, "own.register(API.self) { _ in API() }",
       "if flag { own.register(API.self) { _ in API() } }"
     ),
+    (
+      "func renew() throws { HOLE; try load(); wire() }\nwire(); Task { try renew() }; use()",
+      "work()",
+      "container.removeAll()"
+    ),
     ("container.HOLE(API.self, factory: { _ in API() }); use()", "_register", "other"),
     (
       "func run() { if ProcessInfo.processInfo.environment[\"HOLE\"] != nil { return }; wire() }\nrun(); use()",

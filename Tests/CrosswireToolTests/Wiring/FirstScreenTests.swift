@@ -104,7 +104,8 @@ import Testing
   }
 
   @Test(arguments: [
-    ("$(PRODUCT_MODULE_NAME).Scene", "", 0), ("$(SCENE_CLASS)", "", 0), ("Shop.Other", "", 1),
+    ("$(PRODUCT_MODULE_NAME).Scene", "", 0), ("$(SCENE_CLASS)", "", 0), ("SHPScene", "", 0),
+    ("Shop.Other", "", 1),
     ("Shop.Other", "func configure() { configuration.delegateClass = Scene.self }", 0),
   ])
   func aSceneDelegateRunsOnlyIfItIsNamed(name: String, more: String, status: Int32) throws {
@@ -113,6 +114,7 @@ import Testing
         func scene(_ scene: UIScene, willConnectTo session: Session, options: Options) { wire() }
       }
       class Detail: UIViewController { override func viewDidLoad() { use() } }
+      class Other: UIResponder, UIWindowSceneDelegate {}
       \(more)
       """
     let list = """

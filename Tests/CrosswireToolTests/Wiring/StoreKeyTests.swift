@@ -37,6 +37,7 @@ import Testing
   @Test(arguments: [
     ("String(describing: T.self)", "String(reflecting: T.self)"),
     ("String(describing: value)", "String(describing: T.self)"),
+    ("\"App.\\(T.self)\"", "String(reflecting: T.self)"),
     ("NSStringFromClass(T.self)", "\"\\(T.self)\""),
   ])
   func theseDiffer(added: String, asked: String) throws {
@@ -58,7 +59,28 @@ import Testing
     #expect(try outcome(members, code + "\"test\")") == ["error API"])
   }
 
-  @Test func aBoxOfOnesOwnStandsForItsDictionary() throws {
+  @Test(arguments: [
+    ("work()", []), ("all[scope] = nil", ["note API"]), ("all[scope] = [:]", ["note API"]),
+    ("var copy = all[scope] ?? [:]; copy.removeAll()", ["note API"]),
+  ])
+  func anOuterKeyMayBeDropped(closing: String, expected: [String]) throws {
+    let members = """
+      enum Scope { case app, session }
+      var all: [Scope: [String: Any]] = [:]
+      func add<T>(_ value: T, to scope: Scope) { all[scope, default: [:]]["\\(T.self)"] = value }
+      func get<T>(_ type: T.Type, from scope: Scope) -> T { all[scope]?["\\(type)"] as! T }
+      func close(_ scope: Scope) { \(closing) }
+      """
+    let code =
+      "container.add(API(), to: .session); container.close(.session); _ = container.get(API.self, from: .session)"
+    #expect(try outcome(members, code) == expected)
+  }
+
+  @Test(arguments: [
+    ("work()", ["error Log"]), ("all.change { $0 = [:] }", ["note API", "note Log"]),
+    ("all.change { $0.merge(more) { $1 } }", ["note Log"]),
+  ])
+  func aBoxOfOnesOwnStandsForItsDictionary(changing: String, expected: [String]) throws {
     let members = """
       final class Box<Held> {
         private var held: Held
@@ -69,9 +91,11 @@ import Testing
       let all = Box<[String: Any]>([:])
       func add<T>(_ value: T) { all.change { $0["\\(T.self)"] = value } }
       func get<T>(_ type: T.Type) -> T { all.value["\\(type)"] as! T }
+      func change() { \(changing) }
       """
-    let code = "container.add(API()); _ = container.get(API.self); _ = container.get(Log.self)"
-    #expect(try outcome(members, code) == ["error Log"])
+    let code =
+      "container.add(API()); container.change(); _ = container.get(API.self); _ = container.get(Log.self)"
+    #expect(try outcome(members, code) == expected)
   }
 
   @Test(arguments: [("cache", []), ("makers", ["error API"])])
@@ -89,10 +113,11 @@ import Testing
     #expect(try outcome(members, code) == expected)
   }
 
-  @Test func aNeedCountsInAFactoryThatNothingAsksFor() throws {
+  @Test(arguments: ["work()", "if all[\"\\(type)\"] != nil { fatalError() }"])
+  func aNeedCountsInAFactoryThatNothingAsksFor(first: String) throws {
     let members = """
       var all: [String: () -> Any] = [:]
-      func add<T>(_ type: T.Type, _ make: @escaping () -> T) { all["\\(type)"] = { make() } }
+      func add<T>(_ type: T.Type, _ make: @escaping () -> T) { \(first); all["\\(type)"] = { make() } }
       func get<T>(_ type: T.Type) -> T { all["\\(type)"]!() as! T }
       """
     let code = "container.add(API.self) { _ = container.get(Log.self); return API() }"

@@ -63,8 +63,9 @@ final class FaultDoubt {
       return
         "\(unread.text(of: other.site)) may register it under another name; write that type out"
     }
-    let space = need.key.space
-    if let use = unfollowedUses.value(for: space, or: space.unfollowedUse(program.symbols)) {
+    for space in (need.targets + need.earlier).map(\.key.space) {
+      guard let use = unfollowedUses.value(for: space, or: space.unfollowedUse(program.symbols))
+      else { continue }
       return "\(unread.text(of: use)) uses the container's dictionary in a way that is not followed"
     }
     return need.targets.lazy.compactMap { [unread] in unread.reason(for: $0) }.first

@@ -47,8 +47,16 @@ final class Judge {
     let used = order.compactMap { places[$0] }.filter {
       $0.contains { !$0.1.isDisjoint(with: likely) }
     }
+    // A team's container may look a key up before it registers it, which builds no factory.
+    let reached = Set(
+      counted.filter { places[[$0.need.site, $0.need.key]] != nil }.map(\.need.site))
+    let skipped = counted.map(\.need).filter {
+      $0.key.space.store != nil && !reached.contains($0.site)
+    }.uniqued {
+      [$0.site, $0.key] as [AnyHashable]
+    }
     return used.map(merged)
-      + program.unusedNeeds.filter(\.key.isDependency).compactMap(judge(unused:))
+      + (skipped + program.unusedNeeds.filter(\.key.isDependency)).compactMap(judge(unused:))
   }
 
   /// The worst of a place's verdicts.

@@ -39,6 +39,7 @@ final class ProofDoubt {
 
   /// Why those that must have run, or the default, may not give it a value.
   func reason(for need: Need, servedBy builds: [Need.Build], _ flow: Flow) -> String? {
+    if let holder = need.emptyHolder { return "'\(holder.title)' may have no container here" }
     let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
     if factories.contains(where: need.mayStopOnNil) { return "its factory may give nil" }
     if factories.contains(where: need.mayFailToCast) {

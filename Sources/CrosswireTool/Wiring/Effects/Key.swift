@@ -67,7 +67,8 @@ struct Key: Hashable {
 
   /// Whether a registration under this key serves a need of the other.
   func serves(_ need: Key) -> Match {
-    guard space === need.space, kind == need.kind, name.mayEqual(need.name),
+    guard space === need.space, kind == need.kind,
+      name.mayEqual(need.name) || spelling != need.spelling,
       type.mayEqual(need.type),
       slot === need.slot || slot == nil || need.slot == nil
     else { return .no }

@@ -60,6 +60,8 @@ final class Need: Identity {
   var view: View?
   /// It gives something that resolves when it is asked, as Swinject's `Lazy` does.
   var isDeferred: Bool = false
+  /// Its container is taken from this property, which may have none.
+  var emptyHolder: Member?
   var isAwaited: Bool = false
   var isOffMainActor: Bool = false
   /// For a question: a condition is seen to test the answer.

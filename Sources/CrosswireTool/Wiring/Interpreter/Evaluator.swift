@@ -61,6 +61,8 @@ final class Evaluator {
   var chainStops: [Thing] = []
   /// The last call that had one target, whose code was followed.
   var followedCall: Node?
+  /// The property that the current statement has read, and that may have no container.
+  var emptyHolder: Member?
   private var visits: [Procedure.Point: Int] = [:]
 
   init(_ procedure: Procedure, _ interpreter: Interpreter) {

@@ -26,6 +26,8 @@ final class Interpreter {
     let unowned: Cell = Cell()
     /// It is not empty once some code assigns to a property that is lazy or wrapped.
     let assigned: Cell = Cell()
+    /// The same for code that sets it back to nil.
+    let cleared: Cell = Cell()
   }
 
   let symbols: Symbols
@@ -38,6 +40,8 @@ final class Interpreter {
   var unlinked: [Need] = []
   var objects: [ObjectKey: Object] = [:]
   var objectCounts: [TypeDecl: Int] = [:]
+  /// How often each helper was followed in place for nothing.
+  var idleUses: [Member: Int] = [:]
   var slots: [String: Slot] = [:]
   /// What stands for the content of each modifier.
   var holes: [Member: View] = [:]

@@ -39,7 +39,13 @@ extension Evaluator {
       guard let base = target.first?.first else { return }
       var call = Call(
         target, name: Node.subscriptName, arguments: Array(target.rest), expected: .unknown)
-      write(subscript: &call, on: link(base), base: base, new)
+      let receiver = link(base)
+      // An inner dictionary may not be there.
+      maybe(
+        isSure: base.kind != .optionalChain || !receiver.things.contains(where: \.isStore), at: node
+      ) {
+        write(subscript: &call, on: receiver, base: base, new)
+      }
     case .optionalChain, .force: target.first.map { assign(to: $0, isPartial: true, at: node, new) }
     case .try: target.first.map { assign(to: $0, at: node, new) }
     case .binding: _ = new(.unknown)
@@ -56,6 +62,7 @@ extension Evaluator {
       return write(named: "wrappedValue", on: local.value, at: node, new)
     }
     var value = leaving(new(local.value.type), at: node).typed(local.value.type)
+    replace(store: local.value, with: value, at: node)
     if !local.isSetOnce { value = value.withoutLiterals }
     if local.isUnwrapped { value.lookups.forEach(force) }
     if case .closure(let closure) = procedure.context.body, inlined.isEmpty,
@@ -156,6 +163,8 @@ extension Evaluator {
         write(named: "wrappedValue", on: storage(of: member, on: receiver, at: node), at: node) {
           _ in value
         }
+      } else if let receiver, member.isContent(ofBox: receiver) {
+        replace(store: receiver, with: value, at: node)
       } else if member.isStored {
         if member.owner?.stores.contains(member) == true, scope.member?.name != "init" {
           _ = use(store: storage(of: member, on: receiver, at: node), by: "removeAll", [], at: node)
@@ -163,7 +172,7 @@ extension Evaluator {
         store(value, in: member, on: receiver)
         replaceFirstContainer(of: member, with: value, at: node)
         if value.isNil, scope.member?.name != "init" {
-          dropContainers(in: member, on: receiver, at: node)
+          interpreter.write(.unknown, to: interpreter.field(member).cleared)
         }
       }
       guard member.node[.setter] != nil,

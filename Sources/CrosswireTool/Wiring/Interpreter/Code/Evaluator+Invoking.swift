@@ -3,6 +3,7 @@ extension Evaluator {
   /// In nodes: the largest helper that is followed in place, and all that one call may lead to.
   private static let helperLimit = 600
   private static let inliningLimit = 6000
+  private static let idleLimit = 100
 
   func invoke(
     _ member: Member, on receiver: Value?, with values: [Value], _ call: Call,
@@ -78,7 +79,9 @@ extension Evaluator {
     if isSetter, let new = values.last { arguments.append(new) }
     var result: Value
     if isInlined {
+      let start = steps.count
       result = inline(member, this: this, arguments, bindings, site: site, isSetter: isSetter)
+      if !member.unit.isModel { noteUse(ofHelper: member, with: steps[start...]) }
     } else {
       let callee = procedure(
         isSetter ? .setter(member) : .member(member), of: member, this: this, arguments, bindings,
@@ -272,6 +275,13 @@ extension Evaluator {
           || scope.site != nil)
     return isHelper && member.node.size < Self.helperLimit && inliningBudget > 0
       && !interpreter.isCrowded && !permutesOverloads(member, call)
+      && (!inlined.isEmpty || interpreter.idleUses[member, default: 0] < Self.idleLimit)
+  }
+
+  /// A helper that has neither asked nor registered in many calls only looks like one.
+  private func noteUse(ofHelper helper: Member, with steps: ArraySlice<Step>) {
+    let wires = steps.contains { $0.action.need != nil || $0.changesFacts }
+    interpreter.idleUses[helper] = wires ? .min : interpreter.idleUses[helper, default: 0] + 1
   }
 
   /// Overloads that may each mean any of the others would be followed in every order. Those of what is

@@ -107,8 +107,12 @@ extension Evaluator {
     let needsObject =
       owner.kind == .protocol
       && declared.subtypes.contains { $0.traits.contains(.isPropertyWrapper) }
+    // A call that leaves out a default is checked against the declaration that has it.
+    let isOverridden = declared.members(named: first.name).prefix { $0 !== first }.contains {
+      $0.labels == first.labels && $0.traits.contains(.isOverride)
+    }
     guard
-      first.isRequirement || needsObject
+      first.isRequirement || needsObject || isOverridden
         || declared.subtypes.contains(where: { $0.membersByName[first.name] != nil })
     else {
       return members.map { ($0, receiver) }

@@ -95,7 +95,7 @@ extension Evaluator {
     return object.value
   }
 
-  func spaces(of decl: TypeDecl, _ stores: [Member]) -> [Space] {
+  private func spaces(of decl: TypeDecl, _ stores: [Member]) -> [Space] {
     let library = decl.lineage.lazy.compactMap {
       $0.isModel && $0.holdsRegistrations ? $0.unit?.library : nil
     }.first
@@ -147,9 +147,11 @@ extension Evaluator {
     for (member, callback) in callbacks {
       _ = run([(member, nil)], at: member.node) { _, _ in
         // A described library is taken to ask for its registrations when their owner is made.
-        let result = member.traits.contains(.isOverride) ? read(callback.result) : .empty
-        emit(result.hasDescribedRegistration ? .call(callback) : .later(callback))
-        (result.objects + result.element.objects).forEach(mayLoad)
+        let isOverride = member.traits.contains(.isOverride)
+        let result =
+          isOverride || signature(of: member).result.mayBeModules ? read(callback.result) : .empty
+        emit(isOverride && result.hasDescribedRegistration ? .call(callback) : .later(callback))
+        mayLoad(result)
         if let reach = member.earlyReach { emit(.escape(callback), reach: reach) }
         return .empty
       }
@@ -189,7 +191,7 @@ extension Evaluator {
   func mayMake(_ decl: TypeDecl, isAtOnce: Bool = false) {
     guard decl.isConcrete, !decl.isModel, !decl.holdsRegistrations,
       interpreter.relevance.has(decl) || decl.hasMacro,
-      decl.lineage.contains(where: \.isForeign) || decl.hasMacro
+      decl.lineage.contains(where: \.isForeign) || decl.hasMacro || decl.moduleProtocol != nil
     else { return }
     let making = interpreter.procedure(.madeOutside(decl))
     // A decoder makes its value at once, as a storyboard does.
@@ -202,6 +204,7 @@ extension Evaluator {
     scope = Scope(names: Symbols.Context(unit: unit, owner: decl))
     let object = object(
       of: decl.type, given: [.unknown], Call(node, name: "init", labels: ["?"], values: []))
+    mayLoad(object.value)
     // Its coding keys, or its own initializer, may leave a property out.
     for part in decl.isDecodable
       ? decl.storedProperties.flatMap({ signature(of: $0).result.decoded }) : []

@@ -64,6 +64,7 @@ extension Evaluator {
     var (statements, parts) = (block.children, [Value]())
     while !hasEnded, let statement = statements.next() {
       willRun(statement)
+      if inlined.isEmpty { emptyHolder = nil }
       views += last.views.map(Thing.view)
       last = Value(.void)
       switch statement.kind {
@@ -76,7 +77,9 @@ extension Evaluator {
         }
       case .variable where isTopLevel: initialize(global: statement)
       case .ifConfig: last = run(directive: statement, expected: expected, isTopLevel: isTopLevel)
-      case .function: functions.first { $0.node == statement }.map(capture)
+      case .function:
+        loosenVariables(in: statement)
+        functions.first { $0.node == statement }.map(capture)
       case _ where (statements.head != nil || expected == .void) && !isBuilder && isIdle(statement):
         loosenVariables(in: statement)
         if statement.descendants.contains(where: \.mayPassOnError) { exits.causes = nil }
@@ -242,6 +245,7 @@ extension Evaluator {
       local.value = local.value.withoutLiterals
       local.value.isOpen =
         local.value.isOpen || variable.traits.contains(.isWeak)
+        || local.value.things.contains(where: \.isStore)
         || local.value.things.isEmpty && !declared.isContainer
         || local.value.objects.contains { $0.isContainer && $0.decl.kind == .class }
           && scope.member?.node.changes(variable.text) == true

@@ -3,10 +3,7 @@ extension Evaluator {
   /// What a stored property holds, which for a wrapped one is its wrapper.
   func storage(of member: Member, on receiver: Value?, at node: Node) -> Value {
     let bindings = bindings(of: member, on: receiver)
-    // A box around a container's dictionary, such as a lock, stands for that dictionary.
-    if let box = receiver, box.things.contains(where: \.isStore),
-      member.owner?.generics.contains(member.annotation?.text ?? "") == true
-    {
+    if let box = receiver, member.isContent(ofBox: box) {
       return box.typed(signature(of: member, bindings: bindings).result)
     }
     let isWrapped = self.isWrapped(member)
@@ -72,6 +69,7 @@ extension Evaluator {
     if hasAttribute, member.isEnvironmentObject || member.isEnvironmentType {
       emit(.read(member, isOfNewView: receiver?.things.contains(where: \.isView) == true))
     }
+    if member.hasAttribute("Entry") { value.isOpen = true }
     if member.owner?.isView == true { value.isGiven = member.isGivenToView }
     if hasAttribute, let key = ownKey(readBy: member) {
       value = self.value(ofKey: key, readBy: member, at: node).typed(value.type)

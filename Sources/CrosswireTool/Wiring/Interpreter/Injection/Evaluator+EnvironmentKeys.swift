@@ -17,16 +17,25 @@ extension Evaluator {
   }
 
   func value(ofKey accessor: Member, readBy reader: Member, at node: Node) -> Value {
-    func fallback() -> Value {
-      maybe(at: node) { read([accessor], on: anyReceiver(of: accessor), at: node) }.withoutLiterals
-    }
     guard let key = containerKey(accessor), !interpreter.isFrozen else {
-      return fallback().adding(.unknown)
+      return maybe(at: node) { read([accessor], on: anyReceiver(of: accessor), at: node) }
+        .withoutLiterals.adding(.unknown)
     }
     emit(.read(reader, isOfNewView: false))
     let use = interpreter.environment.readers.value(for: reader, or: (key, Cell()))
     let provided = read(values(of: key))
-    return read(use.lacksProvider).isEmpty ? provided : provided.adding(fallback())
+    guard !read(use.lacksProvider).isEmpty else { return provided }
+    let fallback = maybe(at: node) {
+      guard accessor.isStored else {
+        return read(named: "defaultValue", on: Value(metatype: key), at: node)
+      }
+      let first = firstProcedure(of: accessor, on: nil)
+      emit(.once(first))
+      return read(first.result)
+    }
+    // It is nil, or it stops the program.
+    if fallback.objects.isEmpty || fallback.things.contains(.nothing) { emptyHolder = reader }
+    return provided.adding(fallback.withoutLiterals)
   }
 
   /// Notes a value that a key is given. Returns the key's type if it is one that is followed.
@@ -41,34 +50,53 @@ extension Evaluator {
     interpreter.environment.values.value(for: key, or: Cell())
   }
 
-  private func accessor(named name: String) -> Member? {
-    symbols.foreignType("EnvironmentValues").members(named: name).first
-  }
+  private var accessors: TypeDecl { symbols.foreignType("EnvironmentValues") }
+  private func accessor(named name: String) -> Member? { accessors.members(named: name).first }
 
   private func containerKey(_ accessor: Member) -> TypeRef? {
     if let known = interpreter.environment.types[accessor] { return known }
-    let held = signature(of: accessor).result.unwrapped.decl
-    // Several accessors may share one `EnvironmentKey`.
-    let written = accessor.body?.descendants.first { $0.kind.isType }
     let type =
-      written.map { symbols.type($0, in: accessor.context) }
-      ?? self.type(named: "\\." + accessor.name)
+      accessor.isStored
+      ? type(named: "\\." + accessor.name) : symbols.type(accessor.writtenKey, in: accessor.context)
+    let held = signature(of: accessor).result.unwrapped.decl
     let key = held.map(interpreter.relevance.wires) == true && type.isExact ? type : nil
     interpreter.environment.types[accessor] = key
-    if let key, !isOnlyReadAndProvided(accessor.name) {
-      interpreter.write(.unknown, to: values(of: key))
-    }
+    if let key, mayBeSetOtherwise(accessor) { interpreter.write(.unknown, to: values(of: key)) }
     return key
   }
 
-  /// Whether each key path to it is written in `@Environment` or in `.environment`.
-  private func isOnlyReadAndProvided(_ name: String) -> Bool {
-    func isPath(_ node: Node?) -> Bool { node?.kind == .keyPath && node?[.name]?.text == name }
-    return symbols.units.filter { $0.file?.facts.mentions(name) == true }.allSatisfy { unit in
-      unit.root.descendants.count(where: isPath)
-        == unit.root.descendants.count {
-          isPath($0.rest.head) && $0.first?.text.lowercased() == "environment"
-        }
+  /// Whether it is named elsewhere than in `@Environment` and `.environment`, as in `transformEnvironment`,
+  /// or another accessor's setter may lead to it.
+  private func mayBeSetOtherwise(_ accessor: Member) -> Bool {
+    let (name, key) = (accessor.name, accessor.writtenKey?.text)
+    func count(naming word: String, where isCounted: (Node) -> Bool) -> Int {
+      symbols.units.filter { $0.file?.facts.mentions(word) == true }.map {
+        $0.root.descendants.count(where: isCounted)
+      }.reduce(0, +)
     }
+    func isPath(_ node: Node?) -> Bool { node?.kind == .keyPath && node?[.name]?.text == name }
+    func isKey(_ node: Node) -> Bool { node.kind.isType && node.text == key }
+    let plain = count(naming: name) {
+      isPath($0.rest.head) && $0.rest.head?.all(.name).count == 1
+        && $0.first?.text.lowercased() == "environment"
+    }
+    let sharing = accessors.members.filter { $0.writtenKey?.text == key }
+    return count(naming: name, where: isPath) > plain
+      || count(naming: key ?? name, where: isKey)
+        > sharing.flatMap(\.node.descendants).count(where: isKey)
+      || accessors.members.contains { other in
+        other !== accessor && other.node[.setter]?.descendants.contains { $0.text == name } == true
+      }
+  }
+}
+
+extension Member {
+  /// The `Key` of a getter that is only `self[Key.self]`.
+  fileprivate var writtenKey: Node? {
+    guard let statement = body?.first, statement == body?.last,
+      let call = statement.kind == .return ? statement.first : statement,
+      call.first?.text == Node.subscriptName, call.rest.head?.kind.isType == true
+    else { return nil }
+    return call.rest.head
   }
 }

@@ -11,6 +11,7 @@ extension Evaluator {
       for container in held { container.isLookedFor = true }
       return value.type.form == .optional && value.type.isContainer ? value.adding(.nothing) : value
     }
+    if !read(interpreter.field(property).cleared).isEmpty { emptyHolder = property }
     let isForced =
       uses.contains(.force) || property.annotation?.traits.contains(.isUnwrapped) == true
     // A chain through it gives nil, at which the code may stop.
@@ -37,18 +38,6 @@ extension Evaluator {
       emit(.once(firstProcedure(of: property, on: nil)))
       register(link, in: Containers(first, in: space), at: node).isSure =
         read(first.holders).isEmpty && isOnlyUsedInPlace(property)
-    }
-  }
-
-  /// Code that takes its container from a property that was set to nil finds nothing any more.
-  func dropContainers(in property: Member, on receiver: Value?, at node: Node) {
-    guard let decl = signature(of: property).result.unwrapped.decl,
-      interpreter.relevance.wires(decl)
-    else { return }
-    for container in containers(in: storage(of: property, on: receiver, at: node), at: node) {
-      for space in spaces(of: container.decl, container.decl.stores.filter { !$0.isStatic }) {
-        emit(.remove(Containers(container, in: space), nil), reach: .likely)
-      }
     }
   }
 

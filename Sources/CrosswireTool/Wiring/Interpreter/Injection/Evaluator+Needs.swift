@@ -3,7 +3,7 @@ extension Evaluator {
   func need(_ key: Key, in containers: Containers, absence: Need.Absence, at node: Node) -> Need {
     let need = made(at: node) { Need(site: site(at: node)) }
     (need.targets, need.absence) = ([Need.Target(key: key, containers: containers)], absence)
-    (need.earlier, need.isOffMainActor) = ([], scope.isOffMainActor)
+    (need.earlier, need.isOffMainActor, need.emptyHolder) = ([], scope.isOffMainActor, emptyHolder)
     let outer = (course.reach, course.mayHaveLeft)
     defer { (course.reach, course.mayHaveLeft) = outer }
     // It is only got to if an earlier lookup found nothing, so it is as well served by what that asks for,

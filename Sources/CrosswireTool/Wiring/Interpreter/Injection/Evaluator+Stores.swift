@@ -86,24 +86,46 @@ extension Evaluator {
     return space.containers.first
   }
 
+  /// A box's dictionary, or one that a closure was lent, is given another value.
+  func replace(store: Value, with new: Value, at node: Node) {
+    guard case .store(let space, let owner, _) = store.things.first,
+      !new.things.contains(where: \.isStore)
+    else { return }
+    let containers = Containers(owner?.value ?? .unknown, in: space)
+    emit(.remove(containers, nil), reach: .likely)
+    mayFill(containers, at: node)
+  }
+
+  private func mayFill(_ containers: Containers, at node: Node) {
+    let key = Key(
+      space: containers.space, kind: .type, type: .unknown, name: .unknown(mayBeNil: true))
+    register(key, in: containers, at: node).isSure = false
+  }
+
   /// Nil if the receiver is no such dictionary, or the call is not about a type.
   func use(store: Value, by method: String, _ values: [Value], at node: Node) -> Value? {
     guard case .store(let space, let owner, var outer) = store.things.first else { return nil }
     let containers = Containers(owner?.value ?? .unknown, in: space)
     if method == "removeAll" {
-      emit(.remove(containers, nil), reach: values.isEmpty && outer.isEmpty ? .certain : .likely)
+      emit(
+        .remove(containers, nil),
+        reach: values.isEmpty && outer.isEmpty && !store.isOpen ? .certain : .likely)
       return Value(.void)
     }
+    if method == "merge" { mayFill(containers, at: node) }
     // The key of an inner dictionary is a part of each key in that one.
     if space.isNested, outer.isEmpty, let first = values.first {
       if method == Node.subscriptName {
         return Value(store.type.arguments.last ?? .unknown, [.store(space, owner, outer: [first])])
       }
       if method == "updateValue", first.things.contains(where: \.isStore) { return .unknown }
+      if ["updateValue", "removeValue"].contains(method) {
+        emit(.remove(containers, nil), reach: .likely)
+      }
       outer = [.unknown]
     }
     // A key that is written out may be the name of a type.
-    if method == "updateValue", let text = values.last?.text {
+    if method == "updateValue", outer.isEmpty, let text = values.last?.text {
       let key = Key(space: space, kind: .type, type: symbols.type(named: text, in: scope.names))
       register(key, in: containers, at: node).isSure = false
       // Or it names a value, which another lookup falls back on.
@@ -132,7 +154,7 @@ extension Evaluator {
       return Value(need.storedType, [.lookup(need)])
     case "removeValue",
       "updateValue" where values[0].isNil:
-      emit(.remove(containers, key))
+      emit(.remove(containers, key), reach: store.isOpen ? .likely : .certain)
     case "updateValue":
       // Code that makes what it does not find needs nothing.
       let tried = steps.compactMap(\.action.need).filter { $0.site == site(at: node) }
@@ -149,6 +171,14 @@ extension Evaluator {
     default: return nil
     }
     return .unknown
+  }
+}
+
+extension Member {
+  /// A box around a container's dictionary, such as a lock, stands for that dictionary.
+  func isContent(ofBox box: Value) -> Bool {
+    isStored && box.things.contains(where: \.isStore)
+      && owner?.generics.contains(annotation?.text ?? "") == true
   }
 }
 

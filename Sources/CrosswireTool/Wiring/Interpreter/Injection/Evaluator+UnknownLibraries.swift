@@ -29,11 +29,14 @@ extension Evaluator {
   }
 
   /// Code that was not read may load a module of registrations that it is given, into any container.
-  func mayLoad(_ module: Object) {
-    guard let name = module.decl.library?.moduleProtocol,
-      let kind = module.decl.lineage.first(where: { $0.isModel && $0.name == name })
-    else { return }
-    for requirement in kind.members where requirement.isRequirement && requirement.isFunction {
+  func mayLoad(_ value: Value) {
+    (value.objects + (value.things.contains(where: \.isList) ? value.element.objects : [])).forEach(
+      mayLoad)
+  }
+
+  private func mayLoad(module: Object) {
+    for requirement in module.decl.moduleProtocol?.members ?? []
+    where requirement.isRequirement && requirement.isFunction {
       let own = module.decl.members(named: requirement.name).filter { !$0.unit.isModel }
       if let witness = own.first {
         emit(.escape(callback(witness, on: module.value)), reach: .likely)
@@ -67,6 +70,19 @@ extension Evaluator {
     return result
   }
 
+}
+
+extension TypeDecl {
+  /// The library's protocol that makes it a module of registrations.
+  var moduleProtocol: TypeDecl? {
+    lineage.first { $0.isModel && $0.name == $0.unit?.library?.moduleProtocol }
+  }
+}
+
+extension TypeRef {
+  var mayBeModules: Bool {
+    decl?.moduleProtocol != nil || arguments.contains(where: \.mayBeModules)
+  }
 }
 
 extension Value {

@@ -58,7 +58,10 @@ struct EntryPoints {
     let isConfiguredInCode = symbols.units.contains {
       $0.file?.facts.mentions("delegateClass") == true
     }
-    let listed = isConfiguredInCode ? nil : app?.target.sceneClasses
+    // A class may have another name in Objective-C.
+    let listed = app?.target.sceneClasses.flatMap {
+      !isConfiguredInCode && $0.isSubset(of: symbols.decls.map(\.name)) ? $0 : nil
+    }
     let windows = listed.map { names in
       symbols.decls.filter {
         $0.kind == .class && $0.isWindowSceneDelegate && names.contains($0.name)

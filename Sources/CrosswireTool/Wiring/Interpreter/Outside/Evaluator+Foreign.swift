@@ -30,7 +30,8 @@ extension Evaluator {
     if name == Node.subscriptName, receiver?.type.decl?.name == "EnvironmentValues",
       values.count == 1, values[0].metatype != nil
     {
-      return read(named: "defaultValue", on: values[0], at: node)
+      return maybe(at: node) { read(named: "defaultValue", on: values[0], at: node) }.adding(
+        .unknown)
     }
     if name == "main", values.isEmpty, let app = receiver?.metatype?.decl, app.isConcrete {
       start(app, at: node)
@@ -299,7 +300,7 @@ extension Evaluator {
       case .list(let elements): views += elements.flatMap { escape($0) }
       case .object(let object):
         object.isHandedOut = true
-        mayLoad(object)
+        mayLoad(object.value)
       case .type(let type):
         for decl in type.decls + type.arguments.flatMap(\.decoded) { mayMake(decl) }
       case .closure(let closure):
@@ -307,10 +308,14 @@ extension Evaluator {
         guard !closure.isInert || !arguments.allSatisfy(\.isInert) else { continue }
         let callee = interpreter.procedure(of: closure, with: arguments)
         emit(.escape(callee, racing: racing), reach: .likely)
+        if closure.node.descendants.contains(where: \.mayPassOnError) {
+          emit(.interrupt(steps.suffix(1)))
+        }
         if callee.result.value.type != .void || !callee.result.value.things.isEmpty
           || callee.isPending
         {
           views += read(callee.result).views
+          mayLoad(callee.result.value)
         }
       default: break
       }

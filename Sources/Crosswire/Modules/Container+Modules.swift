@@ -32,8 +32,10 @@ extension Container {
   /// if container.isLoaded(Payments.self) { showWallet() }
   /// ```
   public final func isLoaded(_ module: any DependencyModule.Type) -> Bool {
-    let own = acting
-    return Engine.locked { own.run(of: .init(own.replacement(for: module)))?.phase.loaded } != nil
+    let container = acting
+    return Engine.locked {
+      container.run(of: DependencyID(container.replacement(for: module)))?.phase.loaded != nil
+    }
   }
 
   /// The modules loaded into this container itself, in the order that they finished starting.

@@ -68,8 +68,9 @@ open class Container: @unchecked Sendable {
   private func start(isListed: Bool) {
     if kind == .process { node.lastingContainer = self } else { node.weakContainer = self }
     ownStore = kind == .scope ? nil : Store(in: node)
-    let family = isListed ? Container.current.node.family : nil
-    if let family { Engine.locked { family.containers.append(self) } }
+    guard isListed else { return }
+    let family = Container.current.node.family
+    Engine.locked { family.containers.append(self) }
   }
 
   deinit {

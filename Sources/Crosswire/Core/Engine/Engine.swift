@@ -34,9 +34,10 @@ package final class Engine: @unchecked Sendable {
   @inline(never)
   func unlock() {
     guard !garbage.isEmpty || ending != nil else { return EngineMutex.unlock() }
-    let (garbage, ending, wait) = (garbage.take(), ending.take(), exchange(&mayBeRead, with: false))
+    let (garbage, ending, mayBeRead) = (garbage.take(), ending.take(), mayBeRead)
+    self.mayBeRead = false
     EngineMutex.unlock()
-    if wait { ThreadRecord.awaitReaders() }
+    if mayBeRead { ThreadRecord.awaitReaders() }
     withExtendedLifetime(garbage) { ending?.begin() }
   }
 

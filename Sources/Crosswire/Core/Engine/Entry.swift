@@ -128,7 +128,8 @@ package final class Entry {
     if state == .live, registration != nil { depart(with: strong) }
     unlink()
     retire()
-    Engine.keep(Value((strong.take(), weak.take())))
+    Engine.keep(strong.take())
+    Engine.keep(weak.take())
   }
 
   /// Its value and its inputs, as those of another registration.

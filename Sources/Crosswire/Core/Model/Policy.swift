@@ -32,7 +32,8 @@ package final class Defaults {
 
   func copy() -> Defaults {
     let copy = Defaults(live: live)
-    (copy.test, copy.preview, copy.policy, copy.isolation) = (test, preview, policy, isolation)
+    (copy.test, copy.preview) = (test, preview)
+    (copy.policy, copy.isolation) = (policy, isolation)
     return copy
   }
 

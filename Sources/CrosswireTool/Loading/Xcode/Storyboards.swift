@@ -6,10 +6,6 @@ import Foundation
 
 /// Finds the classes that the system makes from an app's storyboards and nibs.
 struct Storyboards {
-  private static let keys: [String] = [
-    "UIMainStoryboardFile", "NSMainStoryboardFile", "NSMainNibFile",
-  ]
-
   private let files: [Path]
 
   /// A folder among the target's resources stands for the localized files in it.
@@ -19,17 +15,6 @@ struct Storyboards {
     }
     files = (resources + localized.flatMap(Files.entries)).filter {
       ["storyboard", "xib"].contains($0.ending)
-    }
-  }
-
-  /// The storyboards and nibs that a target's property list names, whether it is written or generated.
-  static func mainNames(in settings: BuildSettings) -> [String] {
-    let list = settings.propertyList
-    let written =
-      keys.map { list[$0] } + [list["NSExtension"]["NSExtensionMainStoryboard"]]
-      + settings.scenes.map { $0["UISceneStoryboardFile"] }
-    return (written.compactMap(\.string) + keys.map { settings["INFOPLIST_KEY_" + $0] }).filter {
-      !$0.isEmpty
     }
   }
 
@@ -80,35 +65,6 @@ struct Storyboards {
     }
     return first.flatMap { $0.elements(isAppKit ? ".//*" : "*") }
   }
-}
-
-extension BuildSettings {
-  fileprivate var propertyList: Tree {
-    let data = try? Files.read(Path(self["SRCROOT"]) / self["INFOPLIST_FILE"])
-    return Tree(data.flatMap { try? PropertyListSerialization.propertyList(from: $0, format: nil) })
-  }
-
-  fileprivate var scenes: [Tree] {
-    propertyList["UIApplicationSceneManifest"]["UISceneConfigurations"].fields.values.flatMap(
-      \.list)
-  }
-
-  /// The class that an extension starts with.
-  var principalClass: String? { propertyList["NSExtension"]["NSExtensionPrincipalClass"].className }
-
-  /// The delegates of its scenes. Nil if its property list was not read, or leaves one to a variable.
-  var sceneClasses: [String]? {
-    let names = scenes.compactMap { $0["UISceneDelegateClassName"].className }
-    let isRead =
-      !propertyList.fields.isEmpty
-      || self["GENERATE_INFOPLIST_FILE"] == "YES" && self["INFOPLIST_FILE"].isEmpty
-    return isRead && !names.joined().contains("$") ? names : nil
-  }
-}
-
-extension Tree {
-  /// Without its module.
-  fileprivate var className: String? { string?.split(separator: ".").last.map(String.init) }
 }
 
 extension XMLElement {

@@ -59,14 +59,14 @@ struct XcodeTargets {
     if target.kind == .app {
       let synchronized = folders.filter { $0.0.owners.contains(native.name) }.flatMap(\.1.files)
       let storyboards = Storyboards(among: native.inputs + synchronized)
-      target.firstClasses = storyboards.firstClasses(
-        from: configurations.flatMap(Storyboards.mainNames)
-      ).union(configurations.compactMap(\.principalClass))
+      let lists = configurations.map(InfoList.init)
+      target.firstClasses = storyboards.firstClasses(from: lists.flatMap(\.mainNames))
+        .union(lists.compactMap(\.principalClass))
       let hasObjectiveC = (target.inputs + synchronized).contains {
         ["m", "mm"].contains($0.ending)
       }
       target.archivedClasses = hasObjectiveC ? nil : storyboards.classes
-      let scenes = configurations.map(\.sceneClasses)
+      let scenes = lists.map(\.sceneClasses)
       target.sceneClasses =
         hasObjectiveC || scenes.contains(nil) ? nil : Set(scenes.flatMap { $0 ?? [] })
     }

@@ -49,7 +49,7 @@ struct Mentions {
     let name = isByType ? member.owner?.name ?? "" : member.name
     let namesakes = (symbols.membersByName[name] ?? []) + (symbols.globals[name] ?? [])
     guard isByType || namesakes.allSatisfy({ $0.owner === member.owner }) else { return [] }
-    return symbols.units.filter { $0.file?.facts.mentions(name) == true }.flatMap { unit in
+    return symbols.units(mentioning: name).flatMap { unit in
       unit.root.uses(of: name, asType: isByType).map { node in
         Site(
           unit: unit, node: node,

@@ -22,9 +22,8 @@ struct Latch {
       statement.kind == .guard
         ? holdsAtFirst && returns : holdsAtFirst ? statement == function.body?.last : returns
     else { return nil }
-    let changes = symbols.units.filter {
-      flag.isVisible(from: $0) && $0.file?.facts.mentions(flag.name) == true
-    }.flatMap(\.root.descendants).filter { node in
+    let files = symbols.units(mentioning: flag.name).filter { flag.isVisible(from: $0) }
+    let changes = files.flatMap(\.root.descendants).filter { node in
       node.first?.text == flag.name
         && (node.kind == .assignment && node.rest.head?.text != first.text
           || ["&", "toggle"].contains(node.text))

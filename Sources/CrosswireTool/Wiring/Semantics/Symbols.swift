@@ -47,6 +47,11 @@ final class Symbols {
     link(decls)
   }
 
+  /// The files that have the word anywhere.
+  func units(mentioning word: String) -> [Unit] {
+    units.filter { $0.file?.facts.mentions(word) == true }
+  }
+
   /// A type that the repository does not declare.
   func foreignType(_ name: String, of parent: TypeDecl? = nil) -> TypeDecl {
     let path = parent.map { "\($0.path).\(name)" } ?? name

@@ -70,7 +70,7 @@ extension Evaluator {
   private func mayBeSetOtherwise(_ accessor: Member) -> Bool {
     let (name, key) = (accessor.name, accessor.writtenKey?.text)
     func count(naming word: String, where isCounted: (Node) -> Bool) -> Int {
-      symbols.units.filter { $0.file?.facts.mentions(word) == true }.map {
+      symbols.units(mentioning: word).map {
         $0.root.descendants.count(where: isCounted)
       }.reduce(0, +)
     }

@@ -84,7 +84,7 @@ extension Evaluator {
     case "inherits":
       return truth(first.metatype?.decl?.inherits(fromAnyOf: given.texts("")) == true)
     case "mentions":
-      return truth(symbols.units.contains { $0.file?.facts.mentions(first.text ?? "") == true })
+      return truth(!symbols.units(mentioning: first.text ?? "").isEmpty)
     default: return .unknown
     }
     return Value(.void)

@@ -43,7 +43,7 @@ extension Evaluator {
 
   /// Wherever it is named, it is assigned to or one of its members is used.
   private func isOnlyUsedInPlace(_ property: Member) -> Bool {
-    symbols.units.filter { $0.file?.facts.mentions(property.name) == true }.allSatisfy { unit in
+    symbols.units(mentioning: property.name).allSatisfy { unit in
       zip(unit.root.descendants, unit.root.descendants.dropFirst()).allSatisfy { before, node in
         node.text != property.name || ![.name, .member, .implied].contains(node.kind)
           || before.first == node && [.member, .assignment].contains(before.kind)

@@ -97,9 +97,11 @@ extension Evaluator {
   }
 
   private func mayFill(_ containers: Containers, at node: Node) {
-    let key = Key(
-      space: containers.space, kind: .type, type: .unknown, name: .unknown(mayBeNil: true))
-    register(key, in: containers, at: node).isSure = false
+    register(unknownKey(in: containers.space), in: containers, at: node).isSure = false
+  }
+
+  private func unknownKey(in space: Space) -> Key {
+    Key(space: space, kind: .type, type: .unknown, name: .unknown(mayBeNil: true))
   }
 
   /// Nil if the receiver is no such dictionary, or the call is not about a type.
@@ -138,7 +140,7 @@ extension Evaluator {
       (outer + [index]).contains(where: \.mayBeTypeKey)
         || ["updateValue", "removeValue"].contains(method) && index.things.isEmpty
     else { return nil }
-    var key = Key(space: space, kind: .type, type: .unknown, name: .unknown(mayBeNil: true))
+    var key = unknownKey(in: space)
     if case .typeKey(let type, let name, let spelling) = typeKey(outer + [index], as: .unknown)
       .constant
     {

@@ -30,8 +30,8 @@ extension Evaluator {
 
   /// Code that was not read may load a module of registrations that it is given, into any container.
   func mayLoad(_ value: Value) {
-    (value.objects + (value.things.contains(where: \.isList) ? value.element.objects : [])).forEach(
-      mayLoad)
+    let listed = value.things.contains(where: \.isList) ? value.element.objects : []
+    for object in value.objects + listed { mayLoad(module: object) }
   }
 
   private func mayLoad(module: Object) {

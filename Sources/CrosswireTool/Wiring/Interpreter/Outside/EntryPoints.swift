@@ -55,9 +55,7 @@ struct EntryPoints {
         ? all.filter { $0.subtypes.isEmpty && $0.unit?.module === app }
         : named.filter { decl in !named.contains { $0 !== decl && $0.inherits(from: decl) } }
     }
-    let isConfiguredInCode = symbols.units.contains {
-      $0.file?.facts.mentions("delegateClass") == true
-    }
+    let isConfiguredInCode = !symbols.units(mentioning: "delegateClass").isEmpty
     // A class may have another name in Objective-C.
     let listed = app?.target.sceneClasses.flatMap {
       !isConfiguredInCode && $0.isSubset(of: symbols.decls.map(\.name)) ? $0 : nil

@@ -2,30 +2,8 @@ import Testing
 
 @testable import CrosswireTool
 
-/// Each sample is proven with the first filling of its `HOLE`, and may stop with the second.
-@Suite(.ownThreads) struct FalseProofTests {
-  private static let ownContainer: String = """
-    final class API {}; final class Log {}
-    struct Missing: Error {}
-    enum DI {
-      static var all: [String: Any] = [:]
-      static func add<T>(_ type: T.Type, _ value: Any) { all["\\(type)"] = value }
-      static func get<T>(_ type: T.Type) throws -> T { guard let it = all["\\(type)"] as? T else { throw Missing() }; return it }
-    }
-    func wire() { DI.add(API.self, API()) }
-    DI.add(Log.self, Log())
-
-    """
-
-  private func severities(_ code: String, _ filling: String) throws -> [Severity] {
-    try check(["App": code.replacingOccurrences(of: "HOLE", with: filling)]).map(\.severity)
-  }
-
-  private func expectProof(of code: String, with sound: String, not faulty: String) throws {
-    #expect(try severities(code, sound) == [])
-    #expect(try severities(code, faulty) != [])
-  }
-
+/// Registrations in a library's container that may not have run, or may not serve.
+@Suite(.ownThreads) struct FalseProofTests: ProofSamples {
   @Test(arguments: [
     ("func run() { defer { use() }; HOLE; wire() }\nrun()", "work()", "if flag { return }"),
     (
@@ -253,59 +231,6 @@ import Testing
     try expectProof(of: LaunchTests.head + code, with: sound, not: faulty)
   }
 
-  @Test(arguments: [
-    ("if let api = try? DI.get(API.self) { keep(api) } else { fatalError() }", Severity.error),
-    ("_ = (try? DI.get(API.self))!", .error),
-    ("guard let api = try? DI.get(API.self) else { return }", .warning),
-    ("do { _ = try DI.get(API.self) } catch { print(error) }", .warning),
-    ("do { _ = try DI.get(API.self) } catch { throw error }", .note),
-    ("do { _ = try DI.get(API.self) } catch is Timeout { retry() }", .note),
-  ])
-  func catchingTheErrorOfOnesOwnLookupIsNoProof(code: String, severity: Severity) throws {
-    let app = Self.ownContainer + "func run() throws { \(code) }\nHOLE; try run()"
-    #expect(try severities(app, "wire()") == [])
-    #expect(try severities(app, "") == [severity])
-  }
-
-  @Test(arguments: [
-    ("DI.add(API.self, HOLE)", "API()", "Log()"),
-    ("wire(); HOLE", "work()", "for key in DI.all.keys { DI.all.removeValue(forKey: key) }"),
-  ])
-  func onesOwnContainerMustStillHoldIt(code: String, sound: String, faulty: String) throws {
-    try expectProof(
-      of: Self.ownContainer + code + "\n_ = try DI.get(API.self)", with: sound, not: faulty)
-  }
-
-  @Test func aFactoryOfAnyMustMakeItsType() throws {
-    let code = """
-      final class API {}; final class Log {}
-      enum Locator {
-        static var all: [String: () -> Any] = [:]
-        static func add<T>(_ type: T.Type, _ make: @escaping () -> Any) { all["\\(type)"] = make }
-        static func get<T>(_ type: T.Type) -> T { all["\\(type)"]?() as! T }
-      }
-      Locator.add(API.self) { HOLE }
-      _ = Locator.get(API.self)
-      """
-    try expectProof(of: code, with: "API()", not: "Log()")
-  }
-
-  @Test func aStructsCopyMissesWhatIsRegisteredAfterIt() throws {
-    let code = """
-      final class API {}
-      struct Locator {
-        var all: [String: Any] = [:]
-        mutating func add<T>(_ value: T) { all["\\(T.self)"] = value }
-        func get<T>(_ type: T.Type) -> T { all["\\(type)"] as! T }
-      }
-      func run() { var locator = Locator(); HOLE.get(API.self) }
-      run()
-      """
-    try expectProof(
-      of: code, with: "locator.add(API()); _ = locator",
-      not: "let copy = locator; locator.add(API()); _ = copy")
-  }
-
   @Test func resolverForwardsOnlyToWhatHasNoName() throws {
     let code = """
       import Resolver
@@ -348,92 +273,6 @@ import Testing
   ])
   func aFetchedPackageMayLeadTheSystemHere(screen: String) throws {
     #expect(try severities(LaunchTests.head + screen, "") == [.error])
-  }
-
-  private static let editor: String = """
-    @Observable class Draft {}
-    struct Editor: View {
-      @Environment(Draft.self) var draft
-      func save() { draft.save() }
-      var body: some View { Button("") { save() } }
-    }
-
-    """
-
-  @Test(arguments: [
-    (
-      "struct Home: View { var body: some View { Editor(); Button(\"\") { HOLE } } }", "work()",
-      "Editor().save()"
-    ),
-    (
-      "struct Home: View { @Environment(Draft.self) var draft; init() { HOLE }; func load() { draft.load() }; var body: some View { Text(\"\").task { load() } } }",
-      "work()", "load()"
-    ),
-    (
-      "struct Home: View { var body: some View { Editor(); Button(\"\") { HOLE } } }", "work()",
-      "Popups.shared.present(Editor())"
-    ),
-    (
-      "struct Home: View { @Binding var sheet: AnyView?; var body: some View { Editor().onAppear { HOLE } } }",
-      "work()", "sheet = AnyView(Editor())"
-    ),
-    (
-      "struct iPadHome: View { var body: some View { HOLE } }\nstruct Home: View { var body: some View { iPadHome() } }",
-      "Editor()", "Profile()"
-    ),
-    (
-      """
-      typealias Short = Library.Shelf
-      enum Library {}; extension Library { struct Shelf {} }
-      extension Short { struct Row: View { var body: some View { HOLE } } }
-      struct Home: View { var body: some View { Library.Shelf.Row() } }
-      """, "Editor()", "Profile()"
-    ),
-    (
-      """
-      enum Tab: CaseIterable { case one; var view: some View { HOLE } }
-      struct Home: View { var body: some View { ForEach(Tab.allCases, id: \\.self, content: \\.view) } }
-      """, "Editor()", "Profile()"
-    ),
-    (
-      "struct Home: View { let own: HOLE; var body: some View { Editor().environment(own) } }",
-      "Draft", "Draft?"
-    ),
-    (
-      """
-      extension View { func detached() -> some View { environment(HOLE) } }
-      struct Home: View { var body: some View { Editor().detached() } }
-      """, "\\.locale, .current", "\\.self, EnvironmentValues()"
-    ),
-    (
-      "struct Home: View { var body: some View { Text(\"\").HOLE AnyView(Editor())) } }",
-      "overlay(", "preference(key: Overlay.self, value:"
-    ),
-    (
-      "struct Home: View { var body: some View { Table(rows) { HOLE(\"\") { Editor() } } } }",
-      "Section", "TableColumn"
-    ),
-    (
-      """
-      extension View { func wrapped() -> some View { HOLE { self } } }
-      struct Home: View { var body: some View { NavigationLink("", destination: Profile()).environmentObject(Account()).wrapped() } }
-      """, "VStack", "NavigationStack"
-    ),
-  ])
-  func aViewMustBeShownBelowItsProvider(home: String, sound: String, faulty: String) throws {
-    let app = EnvironmentTests.app(showing: "Home().environment(Draft())", with: Self.editor + home)
-    try expectProof(of: app, with: sound, not: faulty)
-  }
-
-  @Test func aHostOfOnesOwnIsNotGivenTheDelegate() throws {
-    let code = """
-      class Delegate: NSApplicationDelegate, ObservableObject {
-        func applicationDidFinishLaunching(_ note: Notification) { show(NSHostingView(rootView: Menu()HOLE)) }
-      }
-      struct Menu: View { @EnvironmentObject var delegate: Delegate; var body: some View { Text(delegate.name) } }
-      @main struct Shop: App { @NSApplicationDelegateAdaptor var delegate: Delegate; var body: some Scene { WindowGroup { Menu() } } }
-      """
-    try expectProof(of: code, with: ".environmentObject(self)", not: "")
   }
 
   @Test func aHookThatResolvesBeforeItRegisters() throws {

@@ -7,7 +7,7 @@ import Testing
   static let router: String = """
     enum Route {
       case home, profile
-      static func next() -> Route { load() }
+      static func next() -> Route { isSignedIn ? .profile : .home }
       func screen() -> some View { switch self { case .home: Text(""); case .profile: Profile() } }
     }
 
@@ -43,7 +43,7 @@ import Testing
     ),
     (
       "Home()",
-      "struct Home: View { @State private var on = false; var body: some View { if on { Profile() } } }"
+      "struct Home: View { @State private var on = false; var body: some View { Toggle(\"\", isOn: $on); if on { Profile() } } }"
     ),
     ("Pages()", router + "struct Pages: View { var body: some View { Route.next().screen() } }"),
     (
@@ -57,7 +57,7 @@ import Testing
     ("Page()", "typealias Page = Profile"),
     (
       "Home()",
-      "enum Sheet: View { case one; var body: some View { Profile() } }\nstruct Home: View { @State var sheet: Sheet?; var body: some View { Text(\"\").sheet(item: $sheet) { $0 } } }"
+      "enum Sheet: View { case one; var body: some View { Profile() } }\nstruct Home: View { @State var sheet: Sheet?; var body: some View { Button(\"\") { sheet = .one }.sheet(item: $sheet) { $0 } } }"
     ),
     (
       "Tabs()",

@@ -12,6 +12,62 @@ import Testing
   @Test(arguments: [
     (
       """
+      class Screen { let isLive: Bool; init(isLive: Bool) { self.isLive = isLive }; func show() { if isLive { use() } } }
+      Screen(isLive: HOLE).show()
+      """, "false", "true"
+    ),
+    (
+      """
+      enum Features { static var syncs = false }
+      func sync() { guard isOnline, Features.syncs else { return }; use() }
+      HOLE; sync()
+      """, "print(Features.syncs)", "Features.syncs.toggle()"
+    ),
+    (
+      """
+      class Screen { var isOffline = true; func show() { if isOffline || isBusy { work() } else { use() } } }
+      let screen = Screen(); screen.isOffline = HOLE; screen.show()
+      """, "true", "probe()"
+    ),
+    (
+      """
+      enum Route { case home, pay(Int) }
+      class Router { var routes: [Route] = []; func flush() { for it in routes { switch it { case .home: break; case .pay: use() } } } }
+      let router = Router(); router.routes.append(HOLE); router.flush()
+      """, ".home", ".pay(1)"
+    ),
+    (
+      """
+      enum Mode: HOLE { case mock, live }
+      struct Screen { var mode = Mode.mock; func show() { if mode == .live { use() } } }
+      Screen().show()
+      """, "Equatable", "String"
+    ),
+  ])
+  func aWayThatNoFlagOrCaseLeadsToHasNoError(code: String, sound: String, faulty: String) throws {
+    #expect(try !hasError(code, sound))
+    #expect(try hasError(code, faulty))
+  }
+
+  @Test(arguments: [(".edit", false), (".profile", true)])
+  func aSheetShowsOnlyTheCasesThatAreChosen(chosen: String, isError: Bool) throws {
+    let home = """
+      enum Sheet: Identifiable { case edit, profile }
+      struct Home: View {
+        @State var sheet: Sheet?
+        var body: some View {
+          Button("") { sheet = \(chosen) }
+            .sheet(item: $sheet) { switch $0 { case .edit: Text(""); case .profile: Profile() } }
+        }
+      }
+      """
+    let findings = try check(["App": EnvironmentTests.app(showing: "Home()", with: home)])
+    #expect(findings.map(\.severity) == [isError ? .error : .note])
+  }
+
+  @Test(arguments: [
+    (
+      """
       class Service { func run() { use() } }; final class Stub: Service { override func run() {} }
       container.register(Service.self) { _ in HOLE() }
       container.resolve(Service.self)!.run()

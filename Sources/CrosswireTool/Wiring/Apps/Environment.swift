@@ -137,9 +137,6 @@ final class Environment {
     return properties.compactMap { found[$0] }
   }
 
-  private lazy var presentations = Presentations(
-    of: Set(graph.order.compactMap(\.flag)), program.symbols)
-
   /// Those that are sure to be shown with nothing above them.
   private lazy var sureStarts: [(view: View, builds: Builds)] = {
     let free = graph.starts.filter(\.owners.isEmpty).map { ($0.view, $0.sureBuilds) }
@@ -190,7 +187,7 @@ final class Environment {
     while let (view, given, parent) = queue.popFirst() {
       var builds = given.intersection(view.builds)
       if onSureWays, let flag = view.flag {
-        builds.formIntersection(presentations.builds(thatMaySet: flag))
+        builds.formIntersection(program.interpreter.choices.builds(thatMaySet: flag))
       }
       guard !builds.isSubset(of: reached[view]?.builds ?? []), !(onSureWays && mayBeRuledOut(view))
       else {

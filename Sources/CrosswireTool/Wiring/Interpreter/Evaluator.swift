@@ -190,6 +190,7 @@ final class Evaluator {
       after.builds.formUnion(course.builds)
       (after.absent, after.present) = (known.absent, known.present)
       after.isOnlyWhenAbsent = known.isOnlyWhenAbsent
+      after.reach = known.reach == .doubtful ? .doubtful : outer.reach
     }
     course = after
     if arms.contains(where: { !$0.effects.isEmpty }) { effects.append(.branch(arms)) }

@@ -34,6 +34,7 @@ final class Interpreter {
   let entry: EntryPoints
   let callbacks: Callbacks
   let relevance: Relevance
+  let choices: Choices
   private(set) var procedures: [Procedure] = []
   /// In the order in which they were first seen.
   private(set) var registrations: [Registration] = []
@@ -73,6 +74,7 @@ final class Interpreter {
   init(_ symbols: Symbols, app: Module?) {
     self.symbols = symbols
     relevance = Relevance(symbols)
+    choices = Choices(symbols)
     entry = EntryPoints(of: app, symbols)
     callbacks = Callbacks(symbols, atLaunch: entry.launchCallbacks)
   }

@@ -21,7 +21,7 @@ extension Evaluator {
   }
 
   private func assume(_ test: Test) {
-    if test.onNewSystems == false { course.reach = .doubtful }
+    if test.likelyTruth == false { course.reach = .doubtful }
     for need in test.found {
       emit(.assume(need))
       // What the answer stands for may be more than the one registration that it asks about.
@@ -39,7 +39,7 @@ extension Evaluator {
     case .operator where node.text == "&&": return test(all: node.children) { $0 }
     case .operator where node.text == "||": return test(all: node.children) { $0.negated }.negated
     case .operator where node.text == "!": return node.first.map { test($0).negated } ?? Test()
-    case .other where node.text.hasPrefix("#"): return Test(onNewSystems: node.text == "#available")
+    case .other where node.text.hasPrefix("#"): return Test(likelyTruth: node.text == "#available")
     case .variable:
       let declared = type(node.annotation)
       let found =
@@ -54,8 +54,19 @@ extension Evaluator {
       if inlined.isEmpty, let latch = scope.member.flatMap(interpreter.latch), latch.test == node {
         return Test(truth: latch.firstValue)
       }
-      return test(value(node))
+      var test = test(value(node))
+      test.likelyTruth = likelyTruth(of: node)
+      return test
     }
+  }
+
+  /// For a flag, or a comparison with a case.
+  private func likelyTruth(of node: Node) -> Bool? {
+    guard !node.isName else { return interpreter.choices.onlyValue(ofFlag: node.text) }
+    guard node.kind == .operator, ["==", "!="].contains(node.text), let other = node.last,
+      other.kind == .implied, interpreter.choices.isNeverMade(case: other.text)
+    else { return nil }
+    return node.text == "!="
   }
 
   /// As after `window = UIWindow()`, and the statements that then only set that object up.
@@ -131,7 +142,8 @@ extension Evaluator {
         isOnlyLookups: next.isOnlyLookups
           && (all.truth == true
             || all.isOnlyLookups && next.foundOtherwise.isEmpty && !all.found.isEmpty),
-        onNewSystems: all.truth == true ? next.onNewSystems : nil)
+        likelyTruth: all.likelyTruth == false || next.likelyTruth == false
+          ? false : all.truth ?? all.likelyTruth == true ? next.truth ?? next.likelyTruth : nil)
     }
     return all
   }
@@ -170,6 +182,8 @@ extension Evaluator {
       }
       if case .enumCase(let known) = subject.constant, known.parameters.isEmpty {
         test.truth = known.name == head.text
+      } else if interpreter.choices.isNeverMade(case: head.text) {
+        test.likelyTruth = false
       }
       for (index, part) in (pattern.kind == .call ? Array(pattern.rest) : []).enumerated() {
         var payload = Value(

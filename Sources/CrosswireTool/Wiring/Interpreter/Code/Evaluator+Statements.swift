@@ -13,13 +13,14 @@ extension Evaluator {
     var isCompound: Bool = false
     /// Each of its terms is one of those lookups.
     var isOnlyLookups: Bool = false
-    /// How it comes out on the newest systems. The app may not support any other.
-    var onNewSystems: Bool?
+    /// How it comes out on the newest systems, and with the flags and cases that the code is seen to
+    /// choose. The app may never take the other way.
+    var likelyTruth: Bool?
 
     var negated: Test {
       var test = self
       (test.truth, test.found, test.foundOtherwise) = (truth.map { !$0 }, foundOtherwise, found)
-      test.onNewSystems = onNewSystems.map { !$0 }
+      test.likelyTruth = likelyTruth.map { !$0 }
       return test
     }
   }

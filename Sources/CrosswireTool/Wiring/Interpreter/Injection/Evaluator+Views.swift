@@ -41,7 +41,7 @@ extension Evaluator {
       host(shown, named: call.name, isDoubtful: true, at: call.node)
       if call.role == .forwarding { return .unknown }
     }
-    if let flag = Presentations.flag(of: call.node) {
+    if let flag = call.node.presentedFlag {
       shown = grouping(shown, at: call.node) { $0.flag = flag }
     }
     guard call.showsDestination(at: index) else { return shown }

@@ -42,6 +42,23 @@ import Testing
       try severities("WindowGroup { Home().environment(\\.resolver, Container()) }") == [.error])
   }
 
+  @Test(arguments: [("\\.locale, .current", true), ("\\.services.own, Container()", false)])
+  func aPartOfTheValueMayBeReplaced(provided: String, isProven: Bool) throws {
+    let code = """
+      struct Services { var own: Container }
+      extension EnvironmentValues { @Entry var services: Services = Services(own: container) }
+      struct Home: View {
+        @Environment(\\.services) var services
+        var body: some View { Text("\\(services.own.resolve(API.self)!)") }
+      }
+      @main struct Shop: App {
+        init() { wire() }
+        var body: some Scene { WindowGroup { Home().environment(\(provided)) } }
+      }
+      """
+    #expect(try check(["App": LaunchTests.head + code]).isEmpty == isProven)
+  }
+
   @Test func twoAccessorsOfOneKeyShareItsValue() throws {
     #expect(try severities("WindowGroup { Home().environment(\\.services, container) }") == [])
   }

@@ -57,7 +57,7 @@ import Testing
     ("Page()", "typealias Page = Profile"),
     (
       "Home()",
-      "enum Sheet: View { case one; var body: some View { Profile() } }\nstruct Home: View { @State var sheet: Sheet?; var body: some View { Button(\"\") { sheet = .one }.sheet(item: $sheet) { $0 } } }"
+      "enum Sheet: View { case one; var body: some View { Profile() } }\nstruct Home: View { @State var sheet: Sheet?; var body: some View { Button(\"\") { sheet = pick() }.sheet(item: $sheet) { $0 } } }"
     ),
     (
       "Tabs()",

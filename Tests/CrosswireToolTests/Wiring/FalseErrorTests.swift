@@ -31,6 +31,12 @@ import Testing
     ),
     (
       """
+      class Home { var user: User?; func show() { if user != nil { use() }; if let user { use() } } }
+      let home = Home(); home.user = HOLE; home.show()
+      """, "nil", "User()"
+    ),
+    (
+      """
       enum Route { case home, pay(Int) }
       class Router { var routes: [Route] = []; func flush() { for it in routes { switch it { case .home: break; case .pay: use() } } } }
       let router = Router(); router.routes.append(HOLE); router.flush()
@@ -47,6 +53,26 @@ import Testing
   func aWayThatNoFlagOrCaseLeadsToHasNoError(code: String, sound: String, faulty: String) throws {
     #expect(try !hasError(code, sound))
     #expect(try hasError(code, faulty))
+  }
+
+  @Test func aValueThatIsKeptOutlivesItsFactory() throws {
+    let code = """
+      final class Locator {
+        var makers: [String: () -> Any] = [:]
+        var kept: [String: Any] = [:]
+        func add<T>(_ make: @escaping () -> T) { makers["\\(T.self)"] = make }
+        func get<T>(_ type: T.Type) -> T {
+          if let known = kept["\\(type)"] as? T { return known }
+          let made = makers["\\(type)"]!() as! T
+          kept["\\(type)"] = made
+          return made
+        }
+        func clear() { makers.removeAll(); HOLE }
+      }
+      let all = Locator(); all.add { API() }; _ = all.get(API.self); all.clear(); _ = all.get(API.self)
+      """
+    #expect(try !hasError(code, ""))
+    #expect(try hasError(code, "kept.removeAll()"))
   }
 
   @Test(arguments: [(".edit", false), (".profile", true)])

@@ -7,6 +7,24 @@ import Testing
   @Test(arguments: [
     ("func run() { defer { use() }; HOLE; wire() }\nrun()", "work()", "if flag { return }"),
     (
+      "func run() { wire(); defer { use() }; container.removeAll(); HOLE; wire() }\nrun()",
+      "work()", "if flag { return }"
+    ),
+    (
+      "func run() throws { wire(); defer { use() }; container.removeAll(); HOLE; wire() }\ntry? run()",
+      "work()", "try load()"
+    ),
+    (
+      "func run() { HOLE; if flag { return }; work() }\nrun(); use()", "defer { wire() }",
+      "if other { return }; defer { wire() }"
+    ),
+    (
+      """
+      final class Holder { static var shared: Holder!; var own = Container(); init() { own.register(API.self) { _ in API() } } }
+      Holder.shared = Holder(); HOLE; _ = Holder.shared.own.resolve(API.self)!
+      """, "work()", "Holder.shared = nil"
+    ),
+    (
       "func run() { var own = Container(); own.register(API.self) { _ in API() }; HOLE; _ = own.resolve(API.self)! }\nrun()",
       "work()", "renew(&own)"
     ),

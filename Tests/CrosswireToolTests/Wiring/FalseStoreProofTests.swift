@@ -33,11 +33,68 @@ import Testing
 
   @Test(arguments: [
     ("DI.add(API.self, HOLE)", "API()", "Log()"),
+    ("wire(); HOLE", "DI.all[\"Log\"] = nil", "DI.all[\"API\"] = nil"),
+    ("wire(); HOLE", "work()", "DI.all.removeValue(forKey: \"App.API\")"),
+    ("wire(); HOLE", "work()", "_ = DI.all.popFirst()"),
+    ("wire(); HOLE", "work()", "swap(&DI.all, &others)"),
     ("wire(); HOLE", "work()", "for key in DI.all.keys { DI.all.removeValue(forKey: key) }"),
   ])
   func onesOwnContainerMustStillHoldIt(code: String, sound: String, faulty: String) throws {
     try expectProof(
       of: Self.ownContainer + code + "\n_ = try DI.get(API.self)", with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    "work()", #"if flag { all["app"] = inner }"#, #"if flag { return }; all["app"] = inner"#,
+  ])
+  func aChangedCopyMustBeStoredBack(faulty: String) throws {
+    let code = """
+      final class API {}
+      enum Locator {
+        static var all: [String: [String: Any]] = [:]
+        static func add<T>(_ value: T) { var inner = all["app"] ?? [:]; inner["\\(T.self)"] = value; HOLE }
+        static func get<T>(_ type: T.Type) -> T { all["app"]?["\\(type)"] as! T }
+      }
+      Locator.add(API()); _ = Locator.get(API.self)
+      """
+    try expectProof(of: code, with: #"all["app"] = inner"#, not: faulty)
+  }
+
+  @Test(arguments: [
+    (
+      "HOLE", #"lock.lock(); defer { lock.unlock() }; return all["\(type)"]!() as! T"#,
+      "NSRecursiveLock()", "NSLock()"
+    ),
+    (
+      "NSLock()", #"lock.lock(); let make = all["\(type)"]!; HOLE; return make() as! T"#,
+      "lock.unlock()", "defer { lock.unlock() }"
+    ),
+    (
+      "NSLock()", "HOLE", #"lock.withLock { all["\(type)"]! }() as! T"#,
+      #"lock.withLock { all["\(type)"]!() as! T }"#
+    ),
+    (
+      "DispatchQueue(label: name HOLE)", #"lock.sync { all["\(type)"]!() as! T }"#,
+      ", attributes: .concurrent", ""
+    ),
+  ])
+  func aFactoryMustNotWaitForItsOwnLock(lock: String, lookup: String, sound: String, faulty: String)
+    throws
+  {
+    let code = """
+      final class API {}; final class Log {}
+      final class Locator {
+        var all: [String: () -> Any] = [:]
+        let lock = \(lock)
+        func add<T>(_ make: @escaping () -> T) { all["\\(T.self)"] = make }
+        func get<T>(_ type: T.Type) -> T { \(lookup) }
+      }
+      let locator = Locator()
+      locator.add { Log() }
+      locator.add { () -> API in _ = locator.get(Log.self); return API() }
+      _ = locator.get(API.self)
+      """
+    try expectProof(of: code, with: sound, not: faulty)
   }
 
   @Test func aFactoryOfAnyMustMakeItsType() throws {

@@ -35,6 +35,7 @@ import Testing
     "extension InjectedValues { mutating func install() { ledger = L() } }\nContainer.shared.values.install()",
     "enum Setup { static let once: Void = { \(wire) }() }\n_ = Setup.once",
     "if flag { \(wire) } else { \(wire) }", "do { defer { \(wire) }; work() }",
+    "func f() { defer { \(wire) }; return }\nf()",
     "func onMain(_ work: () -> Void) { DispatchQueue.main.sync(execute: work) }\nonMain { \(wire) }",
   ])
   func theseWireAKey(code: String) throws {
@@ -67,7 +68,6 @@ import Testing
     "func f() throws { try check(); \(wire) }\ntry? f()",
     "struct R { func go() { \(wire) } }\n_ = R()\nmystery.go()",
     "if let _ = setting { \(wire) }", "out: do { if flag { break out }; \(wire) }",
-    "func f() { defer { \(wire) }; return }\nf()",
     "func f() throws { \(wire); throw Failure() }\ntry? f()",
     "func f() { lazy var x: Void = { \(wire) }() }\nf()",
     "func go() { \(wire) }\nfunc f() async { async let x: Void = go() }\nawait f()",

@@ -39,6 +39,7 @@ import Testing
     ("String(describing: value)", "String(describing: T.self)"),
     ("\"App.\\(T.self)\"", "String(reflecting: T.self)"),
     ("NSStringFromClass(T.self)", "\"\\(T.self)\""),
+    ("NSStringFromClass(T.self)", "String(reflecting: T.self)"),
   ])
   func theseDiffer(added: String, asked: String) throws {
     #expect(try outcome(adding: added, getting: asked) == ["note API", "error Log"])

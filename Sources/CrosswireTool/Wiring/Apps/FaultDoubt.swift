@@ -56,6 +56,9 @@ final class FaultDoubt {
     if case .tooEarly(let registration) = fault, let hook = hook(leadingTo: registration) {
       return "Objective-C may call '\(hook.title)', which registers it, before the app starts"
     }
+    if case .tooEarly = fault, mayOutliveItsFactory(need) {
+      return "its factory is removed, but another dictionary may still have the value"
+    }
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"
     }
@@ -85,6 +88,18 @@ final class FaultDoubt {
       $0.isStatic && $0.traits.contains(.isDynamic)
         || $0.owner?.isForeign == true && $0.traits.contains(.isOverride)
     }
+  }
+
+  /// Whether some code empties a team's factories, and leaves what the need tries before them.
+  private func mayOutliveItsFactory(_ need: Need) -> Bool {
+    let caches = need.earlier.map(\.key.space).filter(\.isCache)
+    return !caches.isEmpty
+      && program.reach.procedures.contains { procedure in
+        let emptied = procedure.steps.compactMap {
+          if case .remove(let containers, _) = $0.action { containers.space } else { nil }
+        }
+        return emptied.contains(need.key.space) && !caches.allSatisfy(emptied.contains)
+      }
   }
 
   /// A team's container may have several dictionaries. What a need itself caches in one does not count.

@@ -53,10 +53,22 @@ final class ProofDoubt {
       return
         "its key lacks the names around the type, so \(unread.text(of: other.site)) may replace it"
     }
+    if let nested = lockedNeed(in: factories, of: need) {
+      return
+        "its factory runs under the container's lock, which \(unread.text(of: nested.site)) takes again"
+    }
     if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
       return "its factory stops the program"
     }
     return nil
+  }
+
+  private func lockedNeed(in factories: [Procedure?], of need: Need) -> Need? {
+    guard need.buildsUnderLock else { return nil }
+    let run = factories.compactMap { $0 }.flatMap { program.reach.runAtOnce(by: $0) }
+    return run.flatMap(\.steps).compactMap(\.action.need).first {
+      $0.isUnderLock && $0.key.space.store?.owner === need.key.space.store?.owner
+    }
   }
 
   /// A registration of another type that a team's container files under the same text.

@@ -41,8 +41,9 @@ struct Key: Hashable {
     }
   }
 
-  /// How a team's container writes a type down: as itself, or as its name without or with those around it.
-  enum Spelling { case exact, short, full }
+  /// How a team's container writes a type down: as itself, as its name without or with those around it,
+  /// or as its name in Objective-C.
+  enum Spelling { case exact, short, full, objectiveC }
 
   enum Match: Comparable { case no, maybe, yes }
 
@@ -127,6 +128,8 @@ final class Space: Identity {
   /// finds nothing. Otherwise it is taken for a cache.
   var isTrusted: Bool = false
 
+  /// For the team's own: a lookup keeps there what it has built.
+  var isCache: Bool = false
   /// For the team's own: the values of its dictionary are dictionaries.
   private(set) lazy var isNested: Bool =
     store?.node.descendants.first(where: \.spellsDictionary)?.last?.spellsDictionary == true

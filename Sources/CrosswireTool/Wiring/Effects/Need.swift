@@ -64,6 +64,9 @@ final class Need: Identity {
   var emptyHolder: Member?
   var isAwaited: Bool = false
   var isOffMainActor: Bool = false
+  /// A lock is held while it is looked up, and while its factory runs.
+  var isUnderLock: Bool = false
+  var buildsUnderLock: Bool = false
   /// For a question: a condition is seen to test the answer.
   var isTested: Bool = false
 

@@ -164,6 +164,8 @@ enum Effect {
   /// Run any number of times.
   case loop([Effect])
   case catching(Failure, [Effect])
+  /// The first run when the second have ended, in any way but a stop.
+  case deferring([Effect], [Effect])
   /// What they register in the container lasts only until they end.
   case providing(Containers, [Effect])
 }

@@ -277,6 +277,7 @@ final class Closure: Identity {
   var assigned: [Int: Cell] = [:]
   /// Something is seen to take care of it. Otherwise it may be called at any time.
   var isConsumed: Bool = false
+  var runsUnderLock: Bool = false
   var procedures: [Procedure] = []
   /// The one that is then called.
   var unconsumed: Procedure?

@@ -72,6 +72,14 @@ extension Summaries {
       after.may = after.may | (exits[.throw]?.may ?? facts.none)
       (after.isCertain, after.failure) = (state.isCertain, state.failure)
       return after
+    case .deferring(let cleanup, let inner):
+      let outer = exchange(&exits, with: [:])
+      let end = run(inner, state, visit)
+      var left = exchange(&exits, with: outer)
+      exits[.stop] = join(exits[.stop], left.removeValue(forKey: .stop))
+      if visit != nil, let any = left.values.reduce(end, join) { _ = run(cleanup, any, visit) }
+      for (exit, state) in left { exits[exit] = join(exits[exit], run(cleanup, state, nil)) }
+      return end.flatMap { run(cleanup, $0, nil) }
     case .providing(let containers, let inner):
       guard var end = run(inner, state, visit) else { return nil }
       let own = facts.bits(of: facts.made(containers))

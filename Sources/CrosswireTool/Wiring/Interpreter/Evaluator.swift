@@ -25,6 +25,7 @@ final class Evaluator {
     var filled: String?
     /// What is registered here lasts only for a piece of work.
     var isPassing: Bool = false
+    var holdsLock: Bool = false
   }
 
   /// What the ways that have left a function or a loop bring along.

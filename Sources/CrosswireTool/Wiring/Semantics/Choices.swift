@@ -103,6 +103,8 @@ extension Node {
     switch kind {
     case .variable where text == name && self[.block] == nil,
       .parameter where text == name && label == name:
+      // Not every call shows its labels, as that of an initializer which a container is given.
+      if kind == .parameter, annotation?.text != "Bool" { return [true, false] }
       return initial.map(values) ?? (annotation?.text == "Optional" ? [false] : [])
     case .variable, .parameter, .binding: return text == name ? [true, false] : nil
     case _ where label == name: return values(of: self)

@@ -7,6 +7,8 @@ enum SDKRole: String, CaseIterable {
     sync withLock withLockUnchecked withValue withCriticalRegion assumeIsolated autoreleasepool \
     withAnimation performAndWait withExtendedLifetime Result
     """
+  case locking = "lock wait"
+  case unlocking = "unlock signal"
   /// It may never evaluate its arguments, as a logger does.
   case deferring = "trace verbose debug info notice warning error critical"
   /// It only looks at a type that it is given, and makes no value of it.
@@ -87,6 +89,13 @@ extension TypeDecl {
   var hasOtherViewProtocol: Bool { kind == .class && inherits(fromAnyOf: ["View"]) }
   /// Other types have a `sync` too, which takes a completion handler.
   var isQueueOrLock: Bool { name.contains("Queue") || name.contains("Lock") }
+  /// A thread that takes it twice waits for good, unless it is a concurrent queue.
+  var isExclusiveLock: Bool {
+    ["NSLock", "Mutex", "OSAllocatedUnfairLock", "DispatchQueue", "DispatchSemaphore"].contains(
+      name)
+      && isForeign
+  }
+
   /// Its list makes it, so no code is seen to.
   var isCell: Bool { lineage.contains { $0.isSystemClass && $0.name.hasSuffix("Cell") } }
   var isController: Bool { isConcrete && inheritsForeign(endingIn: ["Controller"]) }

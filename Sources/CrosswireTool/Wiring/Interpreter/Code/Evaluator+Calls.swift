@@ -267,6 +267,7 @@ extension Evaluator {
     let (closures, declared) = (function.closures, function.type.result ?? .unknown)
     let isOpen = function.isOpen || closures.isEmpty
     let node = call.node
+    if isOpen { noteBuilding() }
     let result = fork(Array(repeating: .all, count: closures.count + (isOpen ? 1 : 0)), at: node) {
       index in
       guard index < closures.count else {

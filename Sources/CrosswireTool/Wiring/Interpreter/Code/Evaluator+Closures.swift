@@ -2,6 +2,7 @@
 extension Evaluator {
   func invoke(_ closure: Closure, with arguments: [Value], expected: TypeRef = .unknown) -> Value {
     closure.isConsumed = true
+    if course.holdsLock { closure.runsUnderLock = true }
     if closure.expectedResult.isUnknown { closure.expectedResult = expected }
     let callee = procedure(of: closure, with: arguments)
     emit(.call(callee))
@@ -24,7 +25,7 @@ extension Evaluator {
   }
 
   func enter(_ closure: Closure, _ arguments: [Value]) -> Value {
-    course.isPassing = procedure.context.isPassing
+    (course.isPassing, course.holdsLock) = (procedure.context.isPassing, closure.runsUnderLock)
     procedure.listed = []
     guard closure.functions.isEmpty, closure.made == nil else {
       return callNamed(closure, arguments)

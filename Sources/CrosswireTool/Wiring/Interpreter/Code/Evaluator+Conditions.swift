@@ -47,7 +47,9 @@ extension Evaluator {
         ?? .unknown
       let (bound, isSet) = (found.unwrapped.typed(declared), isFilled(node.initial))
       scope.locals.append(Scope.Local(name: node.text, value: bound))
-      return isSet ? Test(truth: true) : test(isSome: found)
+      var test = isSet ? Test(truth: true) : test(isSome: found)
+      if node.initial.map(isNeverSet) == true { test.likelyTruth = false }
+      return test
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
     default:
@@ -60,13 +62,19 @@ extension Evaluator {
     }
   }
 
-  /// For a flag, or a comparison with a case.
+  /// For a flag, or a comparison with a case or with nil.
   private func likelyTruth(of node: Node) -> Bool? {
     guard !node.isName else { return interpreter.choices.onlyValue(ofFlag: node.text) }
     guard node.kind == .operator, ["==", "!="].contains(node.text), let other = node.last,
-      other.kind == .implied, interpreter.choices.isNeverMade(case: other.text)
+      let subject = node.first
     else { return nil }
-    return node.text == "!="
+    if other.kind == .nil, isNeverSet(subject) { return node.text == "==" }
+    return other.kind == .implied && interpreter.choices.isNeverMade(case: other.text)
+      ? node.text == "!=" : nil
+  }
+
+  private func isNeverSet(_ node: Node) -> Bool {
+    node.isName && interpreter.choices.onlyValue(ofFlag: node.text) == false
   }
 
   /// As after `window = UIWindow()`, and the statements that then only set that object up.

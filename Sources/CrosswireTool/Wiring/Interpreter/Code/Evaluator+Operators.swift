@@ -96,6 +96,7 @@ extension Evaluator {
     }
     let subject = value(inner, expected: node.text == "as" || isUnarchived ? target : .unknown)
     if isUnarchived { target.decl.map { mayMake($0, isAtOnce: true) } }
+    if scope.names.bindings.types.contains(target) { noteBuilding() }
     switch node.text {
     case "as": return subject.typed(target)
     case "as?": return cast(subject, to: target)

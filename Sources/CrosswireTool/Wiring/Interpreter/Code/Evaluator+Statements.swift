@@ -58,7 +58,7 @@ extension Evaluator {
       }
     }
     let functions = isTopLevel ? [] : declare(in: block)
-    var (last, views, deferred) = (Value(.void), [Thing](), [Node]())
+    var (last, views, deferred) = (Value(.void), [Thing](), [() -> Void]())
     // Code that gives a list without a `return` is a result builder's, if it is no list itself.
     let isBuilder =
       expected.decl?.name == "Array" && !block.descendants.contains { $0.kind == .return }
@@ -70,12 +70,7 @@ extension Evaluator {
       last = Value(.void)
       switch statement.kind {
       case .conditions: break
-      case .defer:
-        deferred += statement.children
-        // It runs too if the block is left before the rest has.
-        if statements.contains(where: \.mayLeave) {
-          maybe(reach: .doubtful, at: statement) { statement.first.map { value($0) } ?? .empty }
-        }
+      case .defer: deferred.append(deferring(statement, before: statements))
       case .variable where isTopLevel: initialize(global: statement)
       case .ifConfig: last = run(directive: statement, expected: expected, isTopLevel: isTopLevel)
       case .function:
@@ -94,7 +89,7 @@ extension Evaluator {
         procedure.listed.append(last.type)
       }
     }
-    for body in deferred.reversed() { run(deferred: body) }
+    for finish in deferred.reversed() { finish() }
     if isBuilder, !hasEnded, parts.contains(where: { !$0.things.isEmpty }) {
       last = concatenate(parts)
     }
@@ -136,19 +131,6 @@ extension Evaluator {
           || node.kind == .name
             && local(node.text).map { !scope.locals[$0].value.lookups.isEmpty } == true
       }
-  }
-
-  /// Where every way has left the block, a `defer` may have run before the last of them.
-  private func run(deferred body: Node) {
-    guard hasEnded else {
-      _ = value(body)
-      return
-    }
-    let ended = course
-    course.builds = exits.returned.union(exits.broken).union(exits.thrown)
-    let (inner, _) = collecting { maybe(at: body) { value(body) } }
-    effects.insert(contentsOf: inner, at: max(effects.count - 1, 0))
-    course = ended
   }
 
   /// A block's types and functions can be used before they are declared.
@@ -316,7 +298,7 @@ extension Evaluator {
 }
 
 extension Node {
-  fileprivate var mayLeave: Bool {
+  var mayLeave: Bool {
     kind != .return && descendants.contains { [.return, .throw, .break, .try].contains($0.kind) }
   }
 

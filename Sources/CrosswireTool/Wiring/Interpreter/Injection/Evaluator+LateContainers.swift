@@ -53,12 +53,13 @@ extension Evaluator {
     }
   }
 
-  /// Also those in its constants, as an assembler has one.
+  /// Also those in its properties, as an assembler has one.
   private func containers(in value: Value, depth: Int = 2, at node: Node) -> [Object] {
     let own = value.objects.filter(\.isContainer)
     guard own.isEmpty, depth > 0, let decl = value.type.unwrapped.decl else { return own }
-    return decl.storedProperties.filter { $0.isRelevant && $0.traits.contains(.isConstant) }.flatMap
-    {
+    return decl.storedProperties.filter {
+      $0.isRelevant && !isWrapped($0) && !$0.traits.contains(.isLazy)
+    }.flatMap {
       containers(in: storage(of: $0, on: value.unwrapped, at: node), depth: depth - 1, at: node)
     }
   }

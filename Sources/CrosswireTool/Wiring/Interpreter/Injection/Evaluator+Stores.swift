@@ -96,6 +96,21 @@ extension Evaluator {
     mayFill(containers, at: node)
   }
 
+  /// A change to a variable's copy of the dictionary counts only if the same block goes on to store that.
+  private func mayLoseCopy(changedBy call: Node) -> Bool {
+    guard let copy = call.first?.first, copy.kind == .name,
+      local(copy.text).flatMap({ scope.locals[$0].depth }) != nil
+    else { return false }
+    let block = (scope.member?.node ?? scope.unit.root).descendants.reversed().first {
+      $0.kind == .block && $0.range.contains(Int(call.index))
+    }
+    let later = block?.children.filter { $0.index > call.index }.prefix { !$0.mayLeave } ?? []
+    return !later.contains {
+      [.assignment, .call].contains($0.kind)
+        && $0.rest.contains { $0.kind == .name && $0.text == copy.text }
+    }
+  }
+
   private func mayFill(_ containers: Containers, at node: Node) {
     register(unknownKey(in: containers.space), in: containers, at: node).isSure = false
   }
@@ -108,11 +123,10 @@ extension Evaluator {
   func use(store: Value, by method: String, _ values: [Value], at node: Node) -> Value? {
     guard case .store(let space, let owner, var outer) = store.things.first else { return nil }
     let containers = Containers(owner?.value ?? .unknown, in: space)
-    if method == "removeAll" {
-      emit(
-        .remove(containers, nil),
-        reach: values.isEmpty && outer.isEmpty && !store.isOpen ? .certain : .likely)
-      return Value(.void)
+    if ["removeAll", "remove", "popFirst"].contains(method) {
+      let isWhole = method == "removeAll" && values.isEmpty && outer.isEmpty && !store.isOpen
+      emit(.remove(containers, nil), reach: isWhole ? .certain : .likely)
+      return method == "removeAll" ? Value(.void) : .unknown
     }
     if method == "merge" { mayFill(containers, at: node) }
     // The key of an inner dictionary is a part of each key in that one.
@@ -126,9 +140,16 @@ extension Evaluator {
       }
       outer = [.unknown]
     }
+    let removes = method == "removeValue" || method == "updateValue" && values[0].isNil
     // A key that is written out may be the name of a type.
-    if method == "updateValue", outer.isEmpty, let text = values.last?.text {
-      let key = Key(space: space, kind: .type, type: symbols.type(named: text, in: scope.names))
+    if removes || method == "updateValue", outer.isEmpty, let text = values.last?.text {
+      var key = unknownKey(in: space)
+      key.type = symbols.type(named: text, in: scope.names)
+      guard !removes else {
+        emit(.remove(containers, key.type.decl?.isForeign == false ? key : nil), reach: .likely)
+        return .unknown
+      }
+      key.name = .none
       register(key, in: containers, at: node).isSure = false
       // Or it names a value, which another lookup falls back on.
       if scope.site != nil, values[0].type.isExact {
@@ -138,7 +159,7 @@ extension Evaluator {
     }
     guard let index = values.last,
       (outer + [index]).contains(where: \.mayBeTypeKey)
-        || ["updateValue", "removeValue"].contains(method) && index.things.isEmpty
+        || removes || method == "updateValue" && index.things.isEmpty
     else { return nil }
     var key = unknownKey(in: space)
     if case .typeKey(let type, let name, let spelling) = typeKey(outer + [index], as: .unknown)
@@ -149,13 +170,12 @@ extension Evaluator {
     switch method {
     case Node.subscriptName:
       let need = need(key, in: containers, absence: .nil, at: node)
-      need.arguments = [owner?.value ?? .unknown]
+      (need.arguments, need.isUnderLock) = ([owner?.value ?? .unknown], course.holdsLock)
       (need.storedType, need.casts) = (
         store.type.unwrapped.arguments.last?.optional ?? .unknown, []
       )
       return Value(need.storedType, [.lookup(need)])
-    case "removeValue",
-      "updateValue" where values[0].isNil:
+    case _ where removes:
       emit(.remove(containers, key), reach: store.isOpen ? .likely : .certain)
     case "updateValue":
       // Code that makes what it does not find needs nothing.
@@ -165,11 +185,15 @@ extension Evaluator {
       }
       // What a lookup has just built and keeps for the next time is no new registration.
       let forced = tried.filter { $0.handling == .stops }
-      guard !(course.present + forced).contains(where: { $0.key.type == key.type }) else { break }
+      guard !(course.present + forced).contains(where: { $0.key.type == key.type }) else {
+        space.isCache = true
+        break
+      }
       let registration = register(key, in: containers, at: node)
       registration.replaces = true
       give(factory(in: values[0]) ?? values[0], to: registration)
-      registration.isSure = values[0].surelyHolds(key.type.instance ?? key.type)
+      registration.isSure =
+        values[0].surelyHolds(key.type.instance ?? key.type) && !mayLoseCopy(changedBy: node)
     default: return nil
     }
     return .unknown

@@ -118,6 +118,9 @@ extension Evaluator {
       // `.environment(\.self, values)` passes on a whole environment.
       (provided, mayRemove) = (.unknown, call.name == "environment")
     } else if case .keyPath(_, let names) = first.constant {
+      if let part = names.dropFirst().last, values.count == 2 {
+        write(named: part, on: .unknown, at: call.node) { _ in values[1] }
+      }
       guard call.name == "environment", names.count == 1, values.count == 2,
         let key = provide(values[1], forKey: names[0])
       else { return nil }

@@ -21,6 +21,10 @@ extension Evaluator {
       leave(by: .stop)
       return .empty
     }
+    noteLock(receiver, by: call, values)
+    for (argument, lent) in zip(call.arguments, values) where argument.text == "&" {
+      replace(store: lent, with: .unknown, at: node)
+    }
     if let receiver, values.first?.text?.isSignOfTests != true,
       let known = use(store: receiver, by: name, values, at: node) ?? callOnList(
         receiver, call, values) ?? callOnView(receiver, call, values)
@@ -57,13 +61,14 @@ extension Evaluator {
     }
     if name == "NSStringFromClass" {
       for value in values { escape(value) }
-      return typeKey(values, as: type(named: "String"), .full)
+      return typeKey(values, as: type(named: "String"), .objectiveC)
     }
     let isAwaitedRun = name == "run" && receiver?.metatype?.decl?.name == "MainActor"
     // In a container, a barrier makes every later read on its queue wait for it.
     let isBarrier =
       name == "async" && call.labels.contains("flags")
       && scope.member?.owner?.stores.isEmpty == false
+      && scope.unit.file?.facts.mentions("sync") == true
     let isOtherSync = name == "sync" && receiver?.type.unwrapped.decl?.isQueueOrLock == false
     if role == .synchronous && !isOtherSync || isAwaitedRun || isBarrier,
       let closure = values.last?.closures.first

@@ -1,0 +1,21 @@
+// A team's container may run a factory while it holds a lock. A resolve in that factory then waits for good.
+extension Evaluator {
+  /// A call of the SDK's may take or drop a lock which one thread cannot take twice.
+  func noteLock(_ receiver: Value?, by call: Call, _ values: [Value]) {
+    guard let lock = receiver?.type.unwrapped.decl, lock.isExclusiveLock,
+      !lock.name.hasSuffix("Queue") || scope.unit.file?.facts.mentions("concurrent") == false
+    else { return }
+    switch call.role {
+    case .locking: course.holdsLock = true
+    case .unlocking: course.holdsLock = false
+    case .synchronous: for closure in values.flatMap(\.closures) { closure.runsUnderLock = true }
+    default: break
+    }
+  }
+
+  /// The code calls what it has looked up, or casts the value that it has built from that.
+  func noteBuilding() {
+    guard course.holdsLock, isInContainer else { return }
+    steps.last { $0.action.need != nil }?.action.need?.buildsUnderLock = true
+  }
+}

@@ -25,6 +25,12 @@ import Testing
       """, "work()", "Holder.shared = nil"
     ),
     (
+      """
+      final class Link { static var last: Link?; var next: Link? = Link.last; func go() { use() } }
+      HOLE; Link.last = Link(); Link.last?.next?.go()
+      """, "wire()", "work()"
+    ),
+    (
       "func run() { var own = Container(); own.register(API.self) { _ in API() }; HOLE; _ = own.resolve(API.self)! }\nrun()",
       "work()", "renew(&own)"
     ),

@@ -1,7 +1,10 @@
 // What stored properties hold: their first values, and what is written to them.
 extension Evaluator {
-  /// What a stored property holds, which for a wrapped one is its wrapper.
-  func storage(of member: Member, on receiver: Value?, at node: Node) -> Value {
+  /// What a stored property holds, which for a wrapped one is its wrapper. With `isLookingInside`, the code
+  /// does not read it, and so does not rely on its being set.
+  func storage(of member: Member, on receiver: Value?, isLookingInside: Bool = false, at node: Node)
+    -> Value
+  {
     let bindings = bindings(of: member, on: receiver)
     if let box = receiver, member.isContent(ofBox: box) {
       return box.typed(signature(of: member, bindings: bindings).result)
@@ -62,7 +65,7 @@ extension Evaluator {
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
     }
     if value.type.form == .optional || member.annotation?.traits.contains(.isUnwrapped) == true,
-      !isFixed
+      !isFixed, !isLookingInside
     {
       value = mayBeUnset(value, in: member, at: node)
     }

@@ -60,7 +60,9 @@ extension Evaluator {
     return decl.storedProperties.filter {
       $0.isRelevant && !isWrapped($0) && !$0.traits.contains(.isLazy)
     }.flatMap {
-      containers(in: storage(of: $0, on: value.unwrapped, at: node), depth: depth - 1, at: node)
+      containers(
+        in: storage(of: $0, on: value.unwrapped, isLookingInside: true, at: node), depth: depth - 1,
+        at: node)
     }
   }
 }

@@ -96,10 +96,9 @@ public struct ParameterFactory<Argument, T> {
     with { $0.preview = Maker(takingOnly: makeDefault) }
   }
 
-  private func with(_ change: (Defaults) -> Void) -> ParameterFactory {
-    var copy = self
-    copy.declaration.change(change)
-    return copy
+  private consuming func with(_ change: (Defaults) -> Void) -> ParameterFactory {
+    declaration.change(change)
+    return self
   }
 
   private var label: Label { declaration.label(((Argument) -> T).self, of: T.self) }

@@ -31,7 +31,7 @@ final class Load: @unchecked Sendable {
   func perform() async throws {
     var (caller, cycle) = (nil as ModuleRun?, nil as LifecycleError?)
     let refusal: LifecycleError? = Engine.locked {
-      caller = Work.startingModule?.run as? ModuleRun
+      caller = Work.startingModule?.run
       cycle = caller.flatMap(findCycle)
       let isStartItself = caller?.startingTask == System.taskIdentity
       if let cycle, isStartItself { return cycle }

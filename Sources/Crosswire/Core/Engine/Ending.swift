@@ -15,20 +15,13 @@ struct Cleanup: @unchecked Sendable {
   }
 }
 
-/// The engine's view of the modules of one store. Both are called with no lock held.
-protocol ModuleHost: AnyObject, Sendable {
-  /// Cancels the starts, and ends the subscriptions.
-  func halt()
-  func stop(in container: Container, within limit: TimeLimit) async -> [LifecycleError]
-}
-
 /// The teardowns that one change has made due. They run dependents first, past whatever fails or overruns.
 final class Ending: @unchecked Sendable {
   @TaskLocal private static var ofTask = Weak<Ending>()
 
   let serial = nextSerial()
   private var due: [(entry: Entry, cleanup: Cleanup, value: Value?)] = []
-  var modules: [(host: any ModuleHost, anchor: Anchor)] = []
+  var modules: [(registry: ModuleRegistry, anchor: Anchor)] = []
   /// Their values stay until it is done, and the endings of the containers above them wait for it.
   private var held: [Store] = []
   private(set) var ended: [Store] = []
@@ -100,7 +93,7 @@ final class Ending: @unchecked Sendable {
   // MARK: With no lock
 
   func begin() {
-    for module in modules { module.host.halt() }
+    for module in modules { module.registry.halt() }
     for cancel in Engine.locked({ due.flatMap(\.cleanup.subscriptions) }) { cancel() }
     guard !isAwaited else { return }
     let mustWait = Engine.locked { !earlier.isEmpty || due.contains { $0.cleanup.teardown != nil } }
@@ -123,7 +116,7 @@ final class Ending: @unchecked Sendable {
     await Self.$ofTask.withValue(Weak(object: self)) {
       await Build.$ofTask.withValue(Weak()) {
         // Those of its scopes come later in the list, and may require its own.
-        for (host, at) in modules.reversed() { faults += await host.stop(in: at, within: limit) }
+        for (own, at) in modules.reversed() { faults += await own.stop(in: at, within: limit) }
         Engine.locked(sortDue)
         // A teardown may build further values, which come next.
         while let (_, cleanup, value) = Engine.locked({ due.popLast() }) {

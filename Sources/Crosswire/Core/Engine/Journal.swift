@@ -13,7 +13,7 @@ final class Journal: @unchecked Sendable {
   var subscriptions: [@Sendable () -> Void] = []
   var isStarting = false
   /// A module's own record of it.
-  weak var run: AnyObject?
+  weak var run: ModuleRun?
 
   init(inside module: Journal?) { (self.module, owner) = (module, nil) }
   init(ofModule type: Any.Type, in node: Node) { (module, owner) = (nil, (type, node)) }

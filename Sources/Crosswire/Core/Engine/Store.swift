@@ -38,7 +38,7 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var enclosingRank: UInt64?
   /// Its links to the registrations of the containers that it includes, by origin.
   var links: [UInt64: Registration] = [:]
-  var modules: (any ModuleHost)?
+  var modules: ModuleRegistry?
   /// Builds every value anew, in every scope, and leaves its ancestors untouched.
   package var isSandbox = false
   /// Lets the test kit run async factories where it can catch their failures.

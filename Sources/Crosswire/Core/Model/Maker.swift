@@ -40,10 +40,9 @@ package struct Maker {
   }
 
   /// The same closure, with the isolation that its registration declares.
-  func with(_ declared: FactoryIsolation?) -> Maker {
-    var copy = self
-    if declared != nil { copy.isolation = .declaredMainActor }
-    return copy
+  consuming func with(_ declared: FactoryIsolation?) -> Maker {
+    if declared != nil { isolation = .declaredMainActor }
+    return self
   }
 
   /// The container is asked for only if the closure takes one.

@@ -1,5 +1,5 @@
 /// The modules of one store. The engine lock guards its variables.
-final class ModuleRegistry: ModuleHost, @unchecked Sendable {
+final class ModuleRegistry: @unchecked Sendable {
   /// It takes no more loads once it is stopping.
   private(set) var stopping: Task<[LifecycleError], Never>?
   var runs: [DependencyID: ModuleRun] = [:]
@@ -7,6 +7,7 @@ final class ModuleRegistry: ModuleHost, @unchecked Sendable {
   var leaving: [DependencyID: ModuleRun] = [:]
   var replacements: [DependencyID: any DependencyModule.Type] = [:]
 
+  /// Cancels the starts, and ends the subscriptions. Like `stop`, it takes the lock itself.
   func halt() { for run in Engine.locked({ runs }).values { run.halt() } }
 
   /// Callers who overlap share one stop, and the first gets its faults.
@@ -34,12 +35,12 @@ final class ModuleRegistry: ModuleHost, @unchecked Sendable {
 extension Container {
   var moduleRegistry: ModuleRegistry {
     store.modules = store.modules ?? ModuleRegistry()
-    return store.modules as! ModuleRegistry
+    return store.modules!
   }
 
   /// This container's and its ancestors', nearest first.
   var moduleRegistries: [ModuleRegistry] {
-    chain.drop { $0.rank > store.rank }.compactMap { $0.modules as? ModuleRegistry }
+    chain.drop { $0.rank > store.rank }.compactMap(\.modules)
   }
 
   func run(of id: DependencyID) -> ModuleRun? { moduleRegistries.compactMap { $0.runs[id] }.first }

@@ -33,6 +33,12 @@ final class Skeleton: Sendable {
 
   /// A `block` of the file's top-level code and declarations.
   var root: Node { Node(skeleton: self, index: 0) }
+
+  /// The indices of the records whose text or label is the word.
+  func places(of word: String) -> [Int] {
+    guard let number = strings.firstIndex(of: word) else { return [] }
+    return records.indices.filter { records[$0].text == number || records[$0].label == number }
+  }
 }
 
 extension Skeleton: Codable {

@@ -44,11 +44,14 @@ final class Choices {
     return flag
   }
 
-  /// Leaves out the binding that presents a sheet, which can only close it.
+  /// Visits the nodes that have one of the words, and those around them. It leaves out the binding that
+  /// presents a sheet, which can only close it.
   private func forEachNode(
     mentioning words: [String], _ visit: (Node, _ isPattern: Bool, Builds) -> Void
   ) {
+    var places: [Int] = []
     func walk(_ node: Node, in unit: Unit, isPattern: Bool, _ builds: Builds) {
+      guard places.contains(where: node.range.contains) else { return }
       if node.kind == .ifConfig {
         for case (let clause?, let mask) in CompileCondition.clauses(of: node, in: unit.module) {
           walk(clause, in: unit, isPattern: false, builds.intersection(mask))
@@ -61,8 +64,11 @@ final class Choices {
         walk(child, in: unit, isPattern: isPattern || node.tests(against: child), builds)
       }
     }
-    for unit in words.flatMap(symbols.units(mentioning:)) {
-      walk(unit.root, in: unit, isPattern: false, unit.builds)
+    for word in words {
+      for unit in symbols.units(mentioning: word) {
+        places = unit.root.skeleton.places(of: word)
+        walk(unit.root, in: unit, isPattern: false, unit.builds)
+      }
     }
   }
 }

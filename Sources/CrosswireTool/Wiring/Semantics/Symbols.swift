@@ -48,8 +48,10 @@ final class Symbols {
   }
 
   /// The files that have the word anywhere.
-  func units(mentioning word: String) -> [Unit] {
-    units.filter { $0.file?.facts.mentions(word) == true }
+  func units(mentioning word: String) -> [Unit] { unitsByWord[word] ?? [] }
+
+  private lazy var unitsByWord: [String: [Unit]] = units.filter { !$0.isModel }.reduce(into: [:]) {
+    for word in $1.root.skeleton.strings { $0[word, default: []].append($1) }
   }
 
   /// A type that the repository does not declare.

@@ -320,6 +320,26 @@ import Testing
       ])
   }
 
+  @Test(arguments: [
+    ("Home.className", "Home.className", true), ("Home.className", "Detail.className", false),
+    ("Home.id", #""Home""#, true), ("Home.id", "Detail.id", false),
+    ("String(describing: Home.Row.self)", #""Row""#, true),
+    ("String(reflecting: Home.Row.self)", #""App.Home.Row""#, true),
+    ("String(reflecting: Home.self)", "String(describing: Home.self)", false),
+  ])
+  func aNameMayBeThatOfAType(name: String, asked: String, isServed: Bool) throws {
+    let code = """
+      extension NSObject { class var className: String { String(describing: Self.self) } }
+      protocol Named {}
+      extension Named { static var id: String { "\\(Self.self)" } }
+      class Home: UIViewController, Named { struct Row {} }
+      class Detail: UIViewController, Named {}
+      container.register(Ledger.self, name: \(name)) { _ in SQLLedger() }
+      container.resolve(Ledger.self, name: \(asked))!
+      """
+    #expect(try outcome(code) == (isServed ? [] : ["error unwired Ledger"]))
+  }
+
   @Test(arguments: [("Int", []), ("String", ["error unwired Box<String>"])])
   func aFactoryGivesTheGenericArgumentsThatAreLeftOut(asked: String, expected: [String]) throws {
     let code = """

@@ -17,7 +17,9 @@ struct Key: Hashable {
         return
       }
       var text = value.text
-      if case .typeKey(let type, .none, _) = value.constant, type.isExact { text = type.text }
+      if case .typeKey(let type, .none, let spelling) = value.constant, type.isExact {
+        text = spelling.text(of: type)
+      }
       self = text.map(Name.literal) ?? .unknown(mayBeNil: value.mayBeNil)
     }
 
@@ -43,7 +45,19 @@ struct Key: Hashable {
 
   /// How a team's container writes a type down: as itself, as its name without or with those around it,
   /// or as its name in Objective-C.
-  enum Spelling { case exact, short, full, objectiveC }
+  enum Spelling {
+    case exact, short, full, objectiveC
+
+    /// Nil where the class may have another name in Objective-C.
+    fileprivate func text(of type: TypeRef) -> String? {
+      guard let decl = type.decl, type.form == .named, type.arguments.isEmpty else {
+        return type.text
+      }
+      if self == .objectiveC, decl.parent != nil || decl.traits.contains(.isDynamic) { return nil }
+      let module = decl.unit?.module?.importName
+      return self == .short ? decl.name : module.map { "\($0).\(decl.path)" } ?? decl.path
+    }
+  }
 
   enum Match: Comparable { case no, maybe, yes }
 

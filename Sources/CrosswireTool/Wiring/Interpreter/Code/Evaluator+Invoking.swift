@@ -160,6 +160,9 @@ extension Evaluator {
       if member.isStatic, given.things.isEmpty, owner.subtypes.isEmpty {
         scope.this = Value(metatype: own)
       }
+      if member.isStatic, case .type(let called) = given.constant, called.decl?.isConcrete == true {
+        scope.names.bindings["Self"] = bindings["Self"] ?? called
+      }
       scope.isOffMainActor = owner.kind == .actor && !member.traits.contains(.isMainActor)
     }
     if case .object(let object) = given.constant, object.decl.traits.contains(.isPropertyWrapper) {

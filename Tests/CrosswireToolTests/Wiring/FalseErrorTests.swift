@@ -112,6 +112,14 @@ import Testing
       HOLE; scanner.scan()
       """, "work()", "_ = Screen()"
     ),
+    (
+      "class Home: UIViewController { static func show(_ it: Any) { use() }; func load() { HOLE(self) } }\nHome().load()",
+      "show", "Home.show"
+    ),
+    (
+      "class Home { static func make() -> Int { use(); return 1 }; func load(_ count: Int = make()) {} }\nHome().load(HOLE)",
+      "1", ""
+    ),
     ("func log(_ text: @autoclosure () -> Any) { HOLE }\nlog(use())", "work()", "print(text())"),
     (
       """

@@ -7,8 +7,10 @@ extension Evaluator {
     if let owner = scope.names.owner, symbols.membersByName[name] != nil {
       let own = members(named: name, of: scope.this, fitting: labels)
       guard own.isEmpty else { return (own, scope.this) }
+      // An instance's code cannot name its type's static members so. Default values can.
+      let isInInstance = scope.member?.body != nil && scope.this.metatype == nil
       for decl in sequence(first: owner, next: \.parent).dropFirst(
-        scope.this.type.form == .meta ? 1 : 0)
+        scope.this.type.form == .meta || isInInstance ? 1 : 0)
       {
         let type = Value(metatype: decl.type)
         let found = members(named: name, of: type, fitting: labels)

@@ -120,6 +120,10 @@ import Testing
       "class Home { static func make() -> Int { use(); return 1 }; func load(_ count: Int = make()) {} }\nHome().load(HOLE)",
       "1", ""
     ),
+    (
+      "func log(_ text: @autoclosure () -> Any, isOn: Bool) { if isOn { print(text()) } }\nlog(use(), isOn: HOLE)",
+      "false", "true"
+    ),
     ("func log(_ text: @autoclosure () -> Any) { HOLE }\nlog(use())", "work()", "print(text())"),
     (
       """

@@ -7,6 +7,16 @@ import Testing
   @Test(arguments: [
     ("func run() { defer { use() }; HOLE; wire() }\nrun()", "work()", "if flag { return }"),
     (
+      "enum Logout { static let once: Void = { container.removeAll(); HOLE }() }\nwire(); _ = Logout.once; use()",
+      "wire()", "work()"
+    ),
+    (
+      """
+      enum Logout { static var isDone = false; static func run() { guard !isDone else { return }; isDone = true; HOLE } }
+      wire(); Logout.run(); use()
+      """, "work()", "container.removeAll()"
+    ),
+    (
       "func run() { wire(); defer { use() }; container.removeAll(); HOLE; wire() }\nrun()",
       "work()", "if flag { return }"
     ),

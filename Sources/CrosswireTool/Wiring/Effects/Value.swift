@@ -289,6 +289,10 @@ final class Closure: Identity {
   }
 
   var site: Site { Site(unit: scope.unit, node: node, member: scope.member) }
+
+  var isAutoclosure: Bool {
+    node.kind != .closure && node.kind != .function && functions.isEmpty && made == nil
+  }
 }
 
 /// What names mean at one point of a body.

@@ -110,7 +110,7 @@ final class Reachability {
       return [edge(callee)]
     case .closure(let closure):
       guard !closure.isConsumed, let callee = closure.unconsumed else { return [] }
-      return [edge(callee, .likely)]
+      return [edge(callee, closure.isAutoclosure ? .doubtful : .likely)]
     case .need(let need):
       var (found, later) = ([Edge](), Builds())
       // Where several serve it, the last is taken to win, and the others may never be built.

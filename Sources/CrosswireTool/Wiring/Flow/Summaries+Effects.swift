@@ -133,6 +133,7 @@ extension Summaries {
       guard let summary = known[callee] else { break }
       state.may = state.may | summary.low.may
       if let running, reach.mayReenter(callee, from: running) { break }
+      state.must = state.must - (removed(by: step) - summary.high.must)
       state.must = state.must | (summary.low.must - removable)
     case .later(let callee):
       if let summary = known[callee] { state.may = state.may | summary.low.may }

@@ -58,7 +58,8 @@ final class Summaries {
   func removed(by step: Step) -> Bits {
     switch step.action {
     case .remove(let containers, let key): facts.lost(from: containers, key)
-    case .call(let callee), .escape(let callee, _): removals[callee] ?? facts.none
+    case .call(let callee), .once(let callee), .escape(let callee, _):
+      removals[callee] ?? facts.none
     default: facts.none
     }
   }

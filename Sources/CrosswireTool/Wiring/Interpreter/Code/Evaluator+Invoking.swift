@@ -65,12 +65,6 @@ extension Evaluator {
       } else if let place = ranges[index].first {
         argument = values[place]
         force(argument, ifUnwrapped: parameter.annotation)
-        // A closure that the body never names is never called.
-        if parameter.traits.contains(.isAutoclosure),
-          member.body?.descendants.contains(where: { $0.text == parameter.name }) == false
-        {
-          for closure in argument.closures { closure.isConsumed = true }
-        }
       } else {
         argument = fallback(for: parameter, of: member, bindings, site: site)
       }

@@ -55,6 +55,47 @@ import Testing
     #expect(try hasError(code, faulty))
   }
 
+  @Test(arguments: [
+    ("var on = false", "Toggle(isOn: $model.on)", "model.on"),
+    ("var on = false", "model.on <- map", "model.on"),
+    ("var on = false", "(model.on, count) = load()", "model.on"),
+    ("var on: Bool?", "model.on = false", "model.on != nil"),
+    ("var error: Error?", "do { try load() } catch { model.error = error }", "model.error != nil"),
+    ("var user: User?", "model.user = session.user", "let user = model.user"),
+    ("var user: User?", "work()", "let user = session.user"),
+    ("enum Status { case on, off }", "work()", "case .on = camera.status"),
+  ])
+  func aFlagMayBeSetInOtherWays(property: String, setting: String, condition: String) throws {
+    let code =
+      "class Model { \(property) }\nlet model = Model()\n\(setting)\nif \(condition) { use() }"
+    #expect(try hasError(code, ""))
+  }
+
+  @Test(arguments: [
+    "@Model class Note", "@objcMembers class Note", "class Note: UIWindowSceneDelegate",
+  ])
+  func theSystemMaySetAFlag(owner: String) throws {
+    #expect(try hasError("\(owner) { var on = false }\nif Note().on { use() }", ""))
+  }
+
+  @Test(arguments: [
+    "func fill() { all[\"\\(API.self)\", default: []].append(API()) }",
+    "func fill() { add(API()); let saved = all; all.removeAll(); all = saved }",
+  ])
+  func onesOwnContainerMayBeFilledInOtherWays(filling: String) throws {
+    let code = """
+      final class Locator {
+        var all: [String: [Any]] = [:]
+        func add<T>(_ value: T) { all["\\(T.self)"] = [value] }
+        func get<T>(_ type: T.Type) -> T { all["\\(type)"]!.last as! T }
+        HOLE
+      }
+      let all = Locator(); all.fill(); _ = all.get(API.self)
+      """
+    #expect(try !hasError(code, filling))
+    #expect(try hasError(code, "func fill() {}"))
+  }
+
   @Test func aValueThatIsKeptOutlivesItsFactory() throws {
     let code = """
       final class Locator {

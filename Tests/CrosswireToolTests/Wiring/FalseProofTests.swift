@@ -7,6 +7,14 @@ import Testing
   @Test(arguments: [
     ("func run() { defer { use() }; HOLE; wire() }\nrun()", "work()", "if flag { return }"),
     (
+      "func run() {\n#if DEBUG\ndefer { container.removeAll() }\n#endif\nwire(); use() }\nrun(); HOLE",
+      "work()", "use()"
+    ),
+    (
+      "func run() { var own = Container(); defer { _ = own.resolve(API.self)! }; HOLE; own = container }\nwire(); run()",
+      "work()", "if flag { return }"
+    ),
+    (
       "enum Logout { static let once: Void = { container.removeAll(); HOLE }() }\nwire(); _ = Logout.once; use()",
       "wire()", "work()"
     ),

@@ -35,7 +35,7 @@ import Testing
     ("DI.add(API.self, HOLE)", "API()", "Log()"),
     ("wire(); HOLE", "DI.all[\"Log\"] = nil", "DI.all[\"API\"] = nil"),
     ("wire(); HOLE", "work()", "DI.all.removeValue(forKey: \"App.API\")"),
-    ("wire(); HOLE", "work()", "_ = DI.all.popFirst()"),
+    ("wire(); HOLE", "DI.all[\"token\"] = nil", "_ = DI.all.popFirst()"),
     ("wire(); HOLE", "work()", "swap(&DI.all, &others)"),
     ("wire(); HOLE", "work()", "for key in DI.all.keys { DI.all.removeValue(forKey: key) }"),
   ])
@@ -74,6 +74,14 @@ import Testing
       #"lock.withLock { all["\(type)"]!() as! T }"#
     ),
     (
+      "HOLE", #"lock.around { all["\(type)"]!() as! T }"#, "NSRecursiveLock()", "NSLock()"
+    ),
+    (
+      "DispatchQueue(label: name, attributes: .concurrent)",
+      #"lock.sync(HOLE) { all["\(type)"]!() as! T }"#,
+      "", "flags: .barrier"
+    ),
+    (
       "DispatchQueue(label: name HOLE)", #"lock.sync { all["\(type)"]!() as! T }"#,
       ", attributes: .concurrent", ""
     ),
@@ -89,12 +97,33 @@ import Testing
         func add<T>(_ make: @escaping () -> T) { all["\\(T.self)"] = make }
         func get<T>(_ type: T.Type) -> T { \(lookup) }
       }
+      extension NSLock { func around<R>(_ work: () -> R) -> R { lock(); defer { unlock() }; return work() } }
+      extension NSRecursiveLock { func around<R>(_ work: () -> R) -> R { lock(); defer { unlock() }; return work() } }
       let locator = Locator()
       locator.add { Log() }
       locator.add { () -> API in _ = locator.get(Log.self); return API() }
       _ = locator.get(API.self)
       """
     try expectProof(of: code, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [("API?", "work()"), ("API", "locator.pop(API.self)")])
+  func whatIsStoredMayBeTakenOut(made: String, then: String) throws {
+    func code(_ made: String, _ then: String) -> String {
+      """
+      final class API {}
+      final class Locator {
+        var all: [String: Any] = [:]
+        subscript<T>(type: T.Type) -> T? { get { all["\\(type)"] as? T } set { all["\\(type)"] = newValue } }
+        func pop<T>(_ type: T.Type) { all["\\(type)"]?.removeLast() }
+      }
+      func make() -> \(made) { load() }
+      let locator = Locator()
+      locator[API.self] = make(); \(then); _ = locator[API.self]!
+      """
+    }
+    #expect(try severities(code("API", "work()"), "") == [])
+    #expect(try severities(code(made, then), "") != [])
   }
 
   @Test func aFactoryOfAnyMustMakeItsType() throws {

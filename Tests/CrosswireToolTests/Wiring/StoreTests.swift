@@ -192,6 +192,7 @@ import Testing
         static var all = [String: Any]()
         static subscript<T>(type: T.Type) -> T? { get { all["\\(type)"] as? T } set { all["\\(type)"] = newValue } }
       }
+      struct Books: Ledger {}
       \(name)[Ledger.self] = Books()
       print(\(name)[Ledger.self], \(name)[Mailer.self])
       """

@@ -96,7 +96,12 @@ final class FaultDoubt {
     return !caches.isEmpty
       && program.reach.procedures.contains { procedure in
         let emptied = procedure.steps.compactMap {
-          if case .remove(let containers, _) = $0.action { containers.space } else { nil }
+          if case .remove(let from, let key) = $0.action, key?.type.mayEqual(need.key.type) != false
+          {
+            from.space
+          } else {
+            nil
+          }
         }
         return emptied.contains(need.key.space) && !caches.allSatisfy(emptied.contains)
       }

@@ -23,6 +23,7 @@ extension Space {
         case .member:
           isStore(node.first)
             && (node.text == "merge" || searches && Self.searching.contains(node.text))
+        case .call: !isNested && isStore(node.first?.first) && node.last?.label == "default"
         case .for: searches && isStore(node.rest.head)
         default: false
         }

@@ -48,17 +48,17 @@ struct Key: Hashable {
   enum Spelling {
     case exact, short, full, objectiveC
 
-    /// Nil where the class may have another name in Objective-C.
+    /// Nil where that is not known: Swift adds to a private type's name, and Objective-C may have its own.
     fileprivate func text(of type: TypeRef) -> String? {
-      guard let decl = type.decl, type.form == .named, type.arguments.isEmpty else {
-        return type.text
-      }
-      if self == .objectiveC, decl.parent != nil || decl.traits.contains(.isDynamic) { return nil }
-      let module = decl.unit?.module?.importName
-      return self == .short ? decl.name : module.map { "\($0).\(decl.path)" } ?? decl.path
+      guard let decl = type.decl, type.form == .named, type.arguments.isEmpty else { return nil }
+      guard self != .short else { return decl.name }
+      guard let module = decl.unit?.module,
+        !sequence(first: decl, next: \.parent).contains(where: { $0.traits.contains(.isPrivate) }),
+        self != .objectiveC || decl.parent == nil && !decl.traits.contains(.isDynamic)
+      else { return nil }
+      return "\(module.importName).\(decl.path)"
     }
   }
-
   enum Match: Comparable { case no, maybe, yes }
 
   /// One library's registration does not serve another's need.

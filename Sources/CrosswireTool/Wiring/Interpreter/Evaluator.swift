@@ -62,6 +62,8 @@ final class Evaluator {
   var chainStops: [Thing] = []
   /// The last call that had one target, whose code was followed.
   var followedCall: Node?
+  /// The last stored property or case that was read, and where.
+  var lastRead: (node: Node, member: Member)?
   /// The property that the current statement has read, and that may have no container.
   var emptyHolder: Member?
   private var visits: [Procedure.Point: Int] = [:]

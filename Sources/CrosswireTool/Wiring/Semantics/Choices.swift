@@ -1,42 +1,42 @@
-/// What the code ever gives the app's own flags, and which cases of its enums it ever makes. It goes by
-/// names alone, so it may hold back an error and never gives a proof.
+/// What the code ever gives the app's own flags, and which cases of its enums it ever makes. It finds
+/// that code by name, so it may hold back an error and never gives a proof.
 final class Choices {
   /// The builds in which some code may set a flag, and those in which it may be `false` or `nil`.
   typealias Flag = (set: Builds, unset: Builds)
 
   private let symbols: Symbols
   private var flags: [String: Flag] = [:]
-  private var unmadeCases: [String: Bool] = [:]
+  private var unmadeCases: [Member: Bool] = [:]
 
   init(_ symbols: Symbols) { self.symbols = symbols }
 
   func builds(thatMaySet name: String) -> Builds { flag(named: name).set }
 
-  /// For a flag that is always true, or always false.
-  func onlyValue(ofFlag name: String) -> Bool? {
-    let (set, unset) = flag(named: name)
+  /// For a property that is always true, or always false or nil.
+  func onlyValue(of property: Member) -> Bool? {
+    let (set, unset) = flag(named: property.name)
     return set.isEmpty == unset.isEmpty ? nil : unset.isEmpty
   }
 
-  /// Whether only patterns and comparisons name a case, and nothing makes one of its enum's by other means.
-  func isNeverMade(case name: String) -> Bool {
-    if let known = unmadeCases[name] { return known }
-    let declared = symbols.membersByName[name, default: []].filter { $0.node.kind == .enumCase }
-    var isNeverMade = !declared.isEmpty && declared.allSatisfy { $0.owner?.isMadeByName == true }
-    forEachNode(mentioning: isNeverMade ? [name] : []) { node, isPattern, _ in
-      if !isPattern, node.isName, node.text == name { isNeverMade = false }
+  /// Whether it is a case that only patterns and comparisons name.
+  func isNeverMade(_ member: Member) -> Bool {
+    if let known = unmadeCases[member] { return known }
+    var isNeverMade = member.node.kind == .enumCase && member.owner?.isFilledOnlyByName == true
+    forEachNode(mentioning: isNeverMade ? [member.name] : []) { node, isPattern, _ in
+      if !isPattern, node.isName, node.text == member.name { isNeverMade = false }
     }
-    unmadeCases[name] = isNeverMade
+    unmadeCases[member] = isNeverMade
     return isNeverMade
   }
 
   private func flag(named name: String) -> Flag {
     if let known = flags[name] { return known }
     let declared = symbols.membersByName[name, default: []] + symbols.globals[name, default: []]
-    let isOwn = !declared.isEmpty && declared.allSatisfy(\.isSetOnlyByCode)
+    let isOwn = !declared.isEmpty && declared.allSatisfy(\.isSetOnlyByName)
+    let isBool = declared.allSatisfy { $0.annotation?.text == "Bool" || $0.initial?.kind == .bool }
     var flag: Flag = isOwn ? ([], []) : (.all, .all)
     forEachNode(mentioning: isOwn ? [name, "$" + name, "_" + name] : []) { node, _, builds in
-      guard let values = node.values(givenTo: name) else { return }
+      let values = node.values(givenTo: name, isBool: isBool)
       if values.contains(true) { flag.set.formUnion(builds) }
       if values.contains(false) { flag.unset.formUnion(builds) }
     }
@@ -49,9 +49,10 @@ final class Choices {
   private func forEachNode(
     mentioning words: [String], _ visit: (Node, _ isPattern: Bool, Builds) -> Void
   ) {
-    var places: [Int] = []
+    var places: ArraySlice<Int> = []
     func walk(_ node: Node, in unit: Unit, isPattern: Bool, _ builds: Builds) {
-      guard places.contains(where: node.range.contains) else { return }
+      places = places.drop { $0 < node.index }
+      guard places.first.map(node.range.contains) == true else { return }
       if node.kind == .ifConfig {
         for case (let clause?, let mask) in CompileCondition.clauses(of: node, in: unit.module) {
           walk(clause, in: unit, isPattern: false, builds.intersection(mask))
@@ -66,7 +67,7 @@ final class Choices {
     }
     for word in words {
       for unit in symbols.units(mentioning: word) {
-        places = unit.root.skeleton.places(of: word)
+        places = unit.root.skeleton.places(of: word)[...]
         walk(unit.root, in: unit, isPattern: false, unit.builds)
       }
     }
@@ -86,7 +87,7 @@ extension Node {
   }
 
   /// With or without a base.
-  var isName: Bool { kind == .name || kind == .member || kind == .implied }
+  fileprivate var isName: Bool { kind == .name || kind == .member || kind == .implied }
 
   fileprivate func tests(against child: Node) -> Bool {
     switch kind {
@@ -97,46 +98,58 @@ extension Node {
     }
   }
 
-  /// What this node may make a flag, or a parameter or a local of the same name.
-  fileprivate func values(givenTo name: String) -> Set<Bool>? {
+  /// What this node may make a flag. A Bool is also followed through the parameters of its name.
+  fileprivate func values(givenTo name: String, isBool: Bool) -> Set<Bool> {
     func values(of source: Node) -> Set<Bool> {
-      switch source.kind {
-      case .nil: [false]
-      case .bool: [source.text == "true"]
-      default: source.isName && source.text == name ? [] : [true, false]
-      }
+      if source.kind == .nil { return [false] }
+      if isBool, source.kind == .bool { return [source.text == "true"] }
+      return isBool && source.kind == .name && source.text == name ? [] : [true, false]
     }
     switch kind {
+    case .variable where text == name && initial?.text == name: return []
     case .variable where text == name && self[.block] == nil,
-      .parameter where text == name && label == name:
-      // Not every call shows its labels, as that of an initializer which a container is given.
-      if kind == .parameter, annotation?.text != "Bool" { return [true, false] }
+      .parameter where text == name && label == name && isBool:
       return initial.map(values) ?? (annotation?.text == "Optional" ? [false] : [])
-    case .variable, .parameter, .binding: return text == name ? [true, false] : nil
+    case .variable, .parameter, .binding: return text == name ? [true, false] : []
     case _ where label == name: return values(of: self)
-    case .assignment where first?.text == name: return rest.head.map(values)
-    default:
-      let isLent =
-        isName && text.wrappedName == name || kind == .keyPath && last?.text == name
-        || kind == .operator && text == "&" && first?.text == name
-        || kind == .call && first?.kind == .member && first?.first?.text == name
-      return isLent ? [true, false] : nil
+    case .assignment where first?.text == name: return rest.head.map(values) ?? []
+    default: return lends(name) ? [true, false] : []
+    }
+  }
+
+  /// Whether it lets other code change the property.
+  private func lends(_ name: String) -> Bool {
+    switch kind {
+    case .name, .member:
+      text.wrappedName == name
+        || text == name && sequence(first: self, next: \.first).contains { $0.text.hasPrefix("$") }
+    case .keyPath: last?.text == name
+    case .operator: first?.text == name && !["!", "&&", "||", "==", "!=", "??"].contains(text)
+    case .call: first?.kind == .member && first?.first?.text == name
+    case .assignment: first?.kind == .tuple && first?.children.contains { $0.text == name } == true
+    default: false
     }
   }
 }
 
 extension Member {
-  fileprivate var isSetOnlyByCode: Bool {
+  fileprivate var isSetOnlyByName: Bool {
     isRequirement
-      || isStored && owner?.isDecodable != true && !unit.isModel && !isExposed
-        && [nil, "State", "Published"].contains(node[.attribute]?.text)
+      || isStored && !isExposed && [nil, "State", "Published"].contains(node[.attribute]?.text)
+        && (owner?.isView == true || owner?.isFilledOnlyByName != false)
   }
 }
 
 extension TypeDecl {
-  /// It has no raw values, no list of its cases and no decoder.
-  fileprivate var isMadeByName: Bool {
-    !isModel && !isDecodable && !inherits(fromAnyOf: ["CaseIterable", "RawRepresentable"])
-      && !lineage.contains(where: \.isPlain)
+  /// No decoder, raw value, macro or delegate's caller can make its cases or set its properties.
+  fileprivate var isFilledOnlyByName: Bool {
+    !isModel && !isDecodable && !traits.contains(.isDynamic) && !hasMacro && !hasAttribute("Model")
+      && lineage.allSatisfy { other in
+        !other.isForeign || other.isViewProtocol || Self.plainProtocols.contains(other.name)
+          || other.isSystemClass && other.name != "NSManagedObject"
+      }
   }
+
+  private static let plainProtocols: Set<String> = Set(
+    "Equatable Hashable Comparable Identifiable Sendable Error AnyObject ObservableObject".words)
 }

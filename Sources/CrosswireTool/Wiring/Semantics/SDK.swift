@@ -7,8 +7,8 @@ enum SDKRole: String, CaseIterable {
     sync withLock withLockUnchecked withValue withCriticalRegion assumeIsolated autoreleasepool \
     withAnimation performAndWait withExtendedLifetime Result
     """
-  case locking = "lock wait"
-  case unlocking = "unlock signal"
+  case locking = "lock wait os_unfair_lock_lock"
+  case unlocking = "unlock signal os_unfair_lock_unlock"
   /// It may never evaluate its arguments, as a logger does.
   case deferring = "trace verbose debug info notice warning error critical"
   /// It only looks at a type that it is given, and makes no value of it.

@@ -167,7 +167,11 @@ extension Evaluator {
         replace(store: receiver, with: value, at: node)
       } else if member.isStored {
         if member.owner?.stores.contains(member) == true, scope.member?.name != "init" {
-          _ = use(store: storage(of: member, on: receiver, at: node), by: "removeAll", [], at: node)
+          let old = storage(of: member, on: receiver, at: node)
+          _ = use(store: old, by: "removeAll", [], at: node)
+          if value.things.contains(where: \.isStore) {
+            replace(store: old, with: .unknown, at: node)
+          }
         }
         store(value, in: member, on: receiver)
         replaceFirstContainer(of: member, with: value, at: node)

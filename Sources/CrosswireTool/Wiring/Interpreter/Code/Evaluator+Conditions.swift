@@ -48,7 +48,7 @@ extension Evaluator {
       let (bound, isSet) = (found.unwrapped.typed(declared), isFilled(node.initial))
       scope.locals.append(Scope.Local(name: node.text, value: bound))
       var test = isSet ? Test(truth: true) : test(isSome: found)
-      if node.initial.map(isNeverSet) == true { test.likelyTruth = false }
+      if isNeverSet(node.initial) { test.likelyTruth = false }
       return test
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
@@ -62,19 +62,18 @@ extension Evaluator {
     }
   }
 
-  /// For a flag, or a comparison with a case or with nil.
+  /// For a flag, or a comparison with a case or with nil, that has just been evaluated.
   private func likelyTruth(of node: Node) -> Bool? {
-    guard !node.isName else { return interpreter.choices.onlyValue(ofFlag: node.text) }
-    guard node.kind == .operator, ["==", "!="].contains(node.text), let other = node.last,
-      let subject = node.first
-    else { return nil }
-    if other.kind == .nil, isNeverSet(subject) { return node.text == "==" }
-    return other.kind == .implied && interpreter.choices.isNeverMade(case: other.text)
-      ? node.text == "!=" : nil
+    guard let (read, member) = lastRead else { return nil }
+    guard read != node else { return interpreter.choices.onlyValue(of: member) }
+    guard node.kind == .operator, ["==", "!="].contains(node.text) else { return nil }
+    if node.last?.kind == .nil, isNeverSet(node.first) { return node.text == "==" }
+    return read == node.last && interpreter.choices.isNeverMade(member) ? node.text == "!=" : nil
   }
 
-  private func isNeverSet(_ node: Node) -> Bool {
-    node.isName && interpreter.choices.onlyValue(ofFlag: node.text) == false
+  private func isNeverSet(_ node: Node?) -> Bool {
+    guard let (read, property) = lastRead, read == node else { return false }
+    return property.initial?.kind != .bool && interpreter.choices.onlyValue(of: property) == false
   }
 
   /// As after `window = UIWindow()`, and the statements that then only set that object up.
@@ -190,7 +189,7 @@ extension Evaluator {
       }
       if case .enumCase(let known) = subject.constant, known.parameters.isEmpty {
         test.truth = known.name == head.text
-      } else if interpreter.choices.isNeverMade(case: head.text) {
+      } else if declared.map(interpreter.choices.isNeverMade) == true {
         test.likelyTruth = false
       }
       for (index, part) in (pattern.kind == .call ? Array(pattern.rest) : []).enumerated() {

@@ -1,4 +1,4 @@
-// Where an error goes that is thrown, and what runs on its way.
+// Where an error goes that is thrown.
 extension Evaluator {
   func run(try node: Node, expected: TypeRef) -> Value {
     guard let inner = node.first else { return .unknown }
@@ -69,26 +69,6 @@ extension Evaluator {
         return closure.node.kind != .closure
           || closure.node.descendants.contains(where: \.mayPassOnError)
       }
-  }
-
-  /// Returns what to call at the end of the block, which puts the rest of it inside the `defer`.
-  func deferring(_ statement: Node, before rest: Node.Children) -> () -> Void {
-    let (declared, firstEffect, firstStep) = (course, effects.count, steps.count)
-    return { [self] in
-      let (ended, interrupted) = (exchange(&course, with: declared), Array(steps[firstStep...]))
-      let (cleanup, _) = collecting { statement.first.map { value($0) } }
-      if !cleanup.isEmpty {
-        let (thrown, _) = collecting { emit(.interrupt(interrupted)) }
-        let mayThrow = rest.contains { $0.descendants.contains(where: \.mayPassOnError) }
-        let early: [Effect] = [.branch([(.all, thrown + [.exit(.throw)]), (.all, [])])]
-        effects[firstEffect...] = [
-          .deferring(cleanup, (mayThrow ? early : []) + effects[firstEffect...])
-        ]
-      }
-      let holdsLock = course.holdsLock
-      course = ended
-      course.holdsLock = holdsLock && ended.holdsLock
-    }
   }
 
   /// The body runs to its end, or a handler runs after some part of it, which is at least `safe`.

@@ -70,7 +70,7 @@ extension Evaluator {
       }
       arguments.append(argument.passed(as: types[index]))
     }
-    if isSetter, let new = values.last { arguments.append(new) }
+    if isSetter, let new = values.last { arguments.append(new.passed(as: declared)) }
     var result: Value
     if isInlined {
       let start = steps.count

@@ -229,6 +229,7 @@ extension Evaluator {
   }
 
   private func read(_ member: Member, on receiver: Value?, at node: Node) -> Value {
+    defer { lastRead = member.isStored || member.node.kind == .enumCase ? (node, member) : nil }
     if member.node.kind == .enumCase { return makeCase(member, holding: [], at: node) }
     guard member.isStored else { return access(member, on: receiver, at: node) }
     if member.owner?.isBag == true, !member.unit.isModel, let receiver {

@@ -68,9 +68,11 @@ extension Evaluator {
       if inlined.isEmpty { emptyHolder = nil }
       views += last.views.map(Thing.view)
       last = Value(.void)
+      // One under a `#if` waits for the end of the block around that.
+      if block.kind == .block { deferred += deferring(statement, before: statements) }
       switch statement.kind {
       case .conditions: break
-      case .defer: deferred.append(deferring(statement, before: statements))
+      case .defer: break
       case .variable where isTopLevel: initialize(global: statement)
       case .ifConfig: last = run(directive: statement, expected: expected, isTopLevel: isTopLevel)
       case .function:
@@ -118,6 +120,9 @@ extension Evaluator {
       return false
     }
     if case .closure(let closure) = procedure.context.body, closure.isList { return false }
+    if [.locking, .unlocking].contains(statement.first.flatMap { SDKRole.byName[$0.text] }) {
+      return false
+    }
     // What it keeps behind a protocol decides whose methods run.
     if scope.member?.name == "init", statement.kind == .assignment,
       let source = statement.rest.head, source.kind == .name,

@@ -2,9 +2,11 @@
 extension Evaluator {
   /// A call of the SDK's may take or drop a lock which one thread cannot take twice.
   func noteLock(_ receiver: Value?, by call: Call, _ values: [Value]) {
-    guard let lock = receiver?.type.unwrapped.decl, lock.isExclusiveLock,
-      !lock.name.hasSuffix("Queue") || scope.unit.file?.facts.mentions("concurrent") == false
-    else { return }
+    let lock = receiver?.type.unwrapped.decl
+    let isShared =
+      lock?.name == "DispatchQueue" && !call.labels.contains("flags")
+      && scope.unit.file?.facts.mentions("concurrent") == true
+    guard lock?.isExclusiveLock == true && !isShared || call.name.hasPrefix("os_") else { return }
     switch call.role {
     case .locking: course.holdsLock = true
     case .unlocking: course.holdsLock = false
@@ -16,6 +18,6 @@ extension Evaluator {
   /// The code calls what it has looked up, or casts the value that it has built from that.
   func noteBuilding() {
     guard course.holdsLock, isInContainer else { return }
-    steps.last { $0.action.need != nil }?.action.need?.buildsUnderLock = true
+    lastNeed?.buildsUnderLock = true
   }
 }

@@ -106,10 +106,24 @@ extension Evaluator {
     }
     let later = block?.children.filter { $0.index > call.index }.prefix { !$0.mayLeave } ?? []
     return !later.contains {
-      [.assignment, .call].contains($0.kind)
+      ($0.kind == .assignment || $0.first?.text == "updateValue")
         && $0.rest.contains { $0.kind == .name && $0.text == copy.text }
     }
   }
+
+  /// A call of the SDK's may change a dictionary that it is lent, or shorten the list under one key.
+  func noteChanges(by call: Call, _ values: [Value]) {
+    for (argument, lent) in zip(call.arguments, values) where argument.text == "&" {
+      replace(store: lent, with: .unknown, at: call.node)
+    }
+    guard isInContainer, call.name.hasPrefix("remove") || call.name == "popLast",
+      call.node.first?.first?.first?.first?.text == Node.subscriptName, let need = lastNeed,
+      !need.key.space.isNested
+    else { return }
+    emit(.remove(need.targets[0].containers, need.key), reach: .likely)
+  }
+
+  var lastNeed: Need? { steps.last { $0.action.need != nil }?.action.need }
 
   private func mayFill(_ containers: Containers, at node: Node) {
     register(unknownKey(in: containers.space), in: containers, at: node).isSure = false
@@ -146,7 +160,8 @@ extension Evaluator {
       var key = unknownKey(in: space)
       key.type = symbols.type(named: text, in: scope.names)
       guard !removes else {
-        emit(.remove(containers, key.type.decl?.isForeign == false ? key : nil), reach: .likely)
+        let isOneType = key.type.decl?.isForeign == false || !text.contains(where: \.isUppercase)
+        emit(.remove(containers, isOneType ? key : nil), reach: .likely)
         return .unknown
       }
       key.name = .none
@@ -189,11 +204,15 @@ extension Evaluator {
         space.isCache = true
         break
       }
+      let mayRemove =
+        values[0].type.form == .optional && key.type.form != .optional && values[0].mayBeNil
+      if mayRemove { emit(.remove(containers, key), reach: .likely) }
       let registration = register(key, in: containers, at: node)
       registration.replaces = true
       give(factory(in: values[0]) ?? values[0], to: registration)
       registration.isSure =
-        values[0].surelyHolds(key.type.instance ?? key.type) && !mayLoseCopy(changedBy: node)
+        values[0].surelyHolds(key.type.instance ?? key.type) && !mayRemove
+        && !mayLoseCopy(changedBy: node)
     default: return nil
     }
     return .unknown

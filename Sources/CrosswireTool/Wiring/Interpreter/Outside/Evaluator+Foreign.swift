@@ -22,9 +22,7 @@ extension Evaluator {
       return .empty
     }
     noteLock(receiver, by: call, values)
-    for (argument, lent) in zip(call.arguments, values) where argument.text == "&" {
-      replace(store: lent, with: .unknown, at: node)
-    }
+    noteChanges(by: call, values)
     if let receiver, values.first?.text?.isSignOfTests != true,
       let known = use(store: receiver, by: name, values, at: node) ?? callOnList(
         receiver, call, values) ?? callOnView(receiver, call, values)

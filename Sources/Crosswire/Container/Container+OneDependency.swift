@@ -35,7 +35,7 @@ extension Container {
   /// ```
   public final func unregister(_ type: Any.Type, name: String? = nil) {
     let id = DependencyID(type, name: name)
-    change { $0.remove($0.registrations(id) + $0.argumentFactories(of: type, name: name)) }
+    change(of: id) { $0.remove($0.registrations(id) + $0.argumentFactories(of: type, name: name)) }
   }
 
   /// The value may be that of the protocol which it follows.
@@ -50,7 +50,7 @@ extension Container {
 
   /// Removes what this container registers under `id`, and evicts its value of the default.
   final func forget(_ id: DependencyID) {
-    change { $0.remove($0.registrations(id)) }
+    change(of: id) { $0.remove($0.registrations(id)) }
     evictValues(of: Read(id))
   }
 }

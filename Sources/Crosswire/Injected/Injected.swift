@@ -132,6 +132,7 @@ public struct Injected<T> {
     fileID: StaticString = #fileID, line: UInt = #line
   ) {
     self.init(factory, from: Module.shared, eager: eager, fileID: fileID, line: line)
+    property.unpinned = Property(pinnedTo: nil, holdsValues: false, at: property.site)
   }
 
   /// The value. Assigning to it changes this owner alone.

@@ -90,6 +90,6 @@ extension Container {
   /// container.unregister(key: StoreKey.self)
   /// ```
   public final func unregister<Key: PromisedKey>(key: Key.Type) {
-    change { $0.remove($0.registrations(Key.label.id)) }
+    change(of: Key.label.id) { $0.remove($0.registrations(Key.label.id)) }
   }
 }

@@ -46,7 +46,7 @@ extension Container {
   public final var loadedModules: [LoadedModule] {
     let container = acting
     let runs = Engine.locked { container.moduleRegistry.runs.values.compactMap(\.phase.loaded) }
-    return runs.sorted(on: \.order).map(\.module)
+    return runs.sorted(on: \.order)
   }
 
   /// Makes this container and its children load `replacement` wherever `module` is asked for or

@@ -36,13 +36,15 @@ package class MemoSubject: AtomicWord {
 /// and a value lives until its subject has forgotten it and the readers have left. The process uses one
 /// `Key` type.
 enum Memo<Key: Hashable> {
-  private typealias Line = (birth: UInt64, version: UInt64, key: Key?, value: Unmanaged<Value>?)
+  private typealias Line = (owner: Owner, version: UInt64, key: Key?, value: Unmanaged<Value>?)
+  /// A subject's birth, and a number that tells apart its values for one key.
+  private typealias Owner = (birth: UInt64, variant: UInt64)
 
   @inline(__always)
-  static func recall(_ key: Key, about subject: MemoSubject) -> Value? {
-    let thread = ThreadRecord.current.record
-    let line = line(for: key, subject, thread)
-    guard line.pointee.birth == subject.birth, line.pointee.key == key else { return nil }
+  static func recall(_ key: Key, _ variant: UInt64, about subject: MemoSubject) -> Value? {
+    let (thread, owner) = (ThreadRecord.current.record, (subject.birth, variant))
+    let line = line(for: key, owner, thread)
+    guard line.pointee.owner == owner, line.pointee.key == key else { return nil }
     cw_read_begin(thread)
     // Taking the value retains it, so it outlives the read section.
     let value = line.pointee.version == subject.version ? line.pointee.value : nil
@@ -50,18 +52,18 @@ enum Memo<Key: Hashable> {
     return value?.retain().takeRetainedValue()
   }
 
-  static func remember(_ value: Value, for key: Key, about subject: MemoSubject) {
+  static func remember(_ value: Value, _ key: Key, _ variant: UInt64, about subject: MemoSubject) {
     subject.markAsRemembered()
-    let line = line(for: key, subject, ThreadRecord.current.record)
-    line.pointee = (subject.birth, subject.version, key, .passUnretained(value))
+    let line = line(for: key, (subject.birth, variant), ThreadRecord.current.record)
+    line.pointee = ((subject.birth, variant), subject.version, key, .passUnretained(value))
   }
 
   @inline(__always)
-  private static func line(for key: Key, _ subject: MemoSubject, _ thread: ThreadRecord.Pointer)
+  private static func line(for key: Key, _ owner: Owner, _ thread: ThreadRecord.Pointer)
     -> UnsafeMutablePointer<Line>
   {
-    if thread.pointee.memo == nil { thread.pointee.memo = newTable(of: (0, 0, nil, nil) as Line) }
-    let hash = key._rawHashValue(seed: Int(truncatingIfNeeded: subject.birth))
+    if thread.pointee.memo == nil { thread.pointee.memo = newTable(of: Line((0, 0), 0, nil, nil)) }
+    let hash = key._rawHashValue(seed: Int(truncatingIfNeeded: owner.birth &+ owner.variant << 20))
     return thread.pointee.memo!.assumingMemoryBound(to: Line.self) + hash & (tableSize - 1)
   }
 }

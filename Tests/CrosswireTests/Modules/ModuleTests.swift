@@ -30,7 +30,7 @@ import Testing
     try await root.load(Left.self)
     let modules = root.loadedModules
     #expect(modules.map { "\($0.type)" } == ["Base", "Left"])
-    #expect(modules.allSatisfy { $0.startedAt > 1.7e9 && $0.startDuration > 0 })
+    #expect(modules.allSatisfy { $0.startDuration > 0 })
   }
 
   @Test func aFailedStartIsUndoneAndCanBeTriedAgain() async throws {

@@ -42,6 +42,8 @@ final class Anchor: Container, @unchecked Sendable {
   /// A store that has ended, among those that it, or its build so far, was built from.
   var ended: Store? { (build?.stores ?? stores).first(where: \.isEnded) ?? base?.anchor?.ended }
 
+  var scopes: [Store] { (build?.stores ?? stores).filter(\.isAttached) }
+
   var anchoredChain: Chain {
     (build?.chain ?? base?.chain ?? stores[0].visibleChain).seeing(stores)
   }

@@ -61,6 +61,7 @@ extension Build {
     Counter.asyncWork.add(1)
     (launchTask ?? { Task(operation: $0) }) { [self] in
       guard case .asyncFactory(let make) = registration?.source else { return }
+      task = System.taskIdentity
       await TaskBinding.ofTask.withValue(binding) {
         await Self.$ofTask.withValue(Weak(object: self)) {
           do { finish(with: .success(try await make(binding.container))) } catch {

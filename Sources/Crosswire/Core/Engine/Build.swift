@@ -34,6 +34,8 @@ package final class Build: AtomicWord, @unchecked Sendable {
   var depth = (steps: 0, calls: 0)
   /// The task's binding when the factory began. Another one means that the factory chose a container.
   var binding = TaskBinding.current.map(ObjectIdentifier.init)
+  /// The task that calls an async factory, as against those that the factory starts.
+  var task: Int?
   /// Only the thread that runs the factory makes it.
   var ownAnchor: Anchor?
 
@@ -105,13 +107,6 @@ package final class Build: AtomicWord, @unchecked Sendable {
     ownAnchor = Anchor(
       for: self, isKeyDefault ? .everybody : lifetime == .singleton ? .nobody : .children)
     return ownAnchor!
-  }
-
-  /// Under the lock: whether it is at work for a store of its chain, that store's scopes, or a child that has
-  /// ended. One that the caller is a part of cannot be waited for.
-  func owes(_ store: Store) -> Bool {
-    !isCommitted && Self.current?.enclosing.has(self) != true
-      && (store.withScopes.has(entry.owner) || entry.owner!.isEnded)
   }
 
   // MARK: Recording, under the lock

@@ -147,7 +147,8 @@ final class Ending: @unchecked Sendable {
 
 extension Container {
   /// Runs `detach` under the lock, and waits for all the teardowns that this container is owed. Before
-  /// that, it may stop the modules while the container still serves them, and wait for its async builds.
+  /// that, it may stop the modules while the container still serves them. Async builds of what has ended
+  /// finish first, unless it is a request, whose caller may have been cancelled.
   /// The optimizer would copy it for each closure.
   @_optimize(none) package final nonisolated(nonsending) func end(
     within limit: TimeLimit = TimeLimit(), draining: Bool, _ detach: () -> Void
@@ -158,15 +159,19 @@ extension Container {
     }
     let (ending, node): (Ending?, Node) = Engine.locked {
       self.node.passGate()
-      let (node, isShutdown) = (store.node, draining && kind != .request)
-      let builds = isShutdown ? store.asyncBuilds.objects.filter { $0.owes(store) } : []
+      let node = store.node
+      let builds = kind == .request ? [] : store.asyncBuilds.objects.filter { !$0.isCommitted }
       if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(node.endings) }
       // The endings of a child or a scope may have its parent's teardowns too.
-      let hurries = isShutdown && parent == nil
+      let hurries = draining && parent == nil
       for old in node.endings.values where hurries { old.limit.seconds = limit.seconds }
       detach()
       guard let ending = Engine.shared.ending else { return (nil, node) }
-      (ending.isAwaited, ending.builds, ending.limit.seconds) = (true, builds, limit.seconds)
+      // A build that the caller is a part of cannot be waited for.
+      ending.builds = builds.filter {
+        $0.entry.owner!.isEnded && Build.current?.enclosing.has($0) != true
+      }
+      (ending.isAwaited, ending.limit.seconds) = (true, limit.seconds)
       return (ending, node)
     }
     faults += await ending?.run() ?? []

@@ -15,6 +15,9 @@ package final class Property: AtomicWord, @unchecked Sendable {
   /// False for an eager property, which is read once.
   let holdsValues: Bool
   private var entries: [Entry] = []
+  /// For a property that names a module's container only by its class: where its object reads from. It
+  /// is set before the property is shared.
+  var unpinned: Property?
 
   // MARK: With no lock
 
@@ -40,6 +43,8 @@ package final class Property: AtomicWord, @unchecked Sendable {
   deinit { if !entries.isEmpty { Engine.locked { for entry in entries { entry.dispose() } } } }
 
   var anchor: Anchor? { home?.anchor }
+  /// That of its object, also where the property names a module's container.
+  var insider: Anchor? { (unpinned ?? self).anchor }
   private var liveHome: Container? {
     home ?? request.flatMap { $0.isEnded ? nil : $0.node.container }
   }
@@ -58,7 +63,8 @@ package final class Property: AtomicWord, @unchecked Sendable {
     // So does one that a request has made, which must not show that request to another.
     if self.home == nil, reader.isInRequest { return reader }
     let own = anchor?.twin ?? home
-    guard !isPinned else { return own }
+    // No override reaches a singleton, but it serves each session and request as that one's own.
+    if isPinned { return anchor?.following == .nobody && reader.unscoped === own ? reader : own }
     // While its object is being built, that is inside the container that was asked.
     let isInside = reader.descends(from: anchor?.isSettled == false ? anchor?.origin : own)
     return isInside || own === Container.processRoot ? reader : own

@@ -5,7 +5,6 @@
 package final class SideRoot: @unchecked Sendable {
   /// Runs `autoRegister()` for the root, if the root does not itself. It holds the root.
   package weak var owner: AnyObject?
-  private let serial = nextSerial()
   /// The test in which the root was made. It is that test's on every thread, until the test ends.
   private(set) weak var maker: TestRun?
 
@@ -25,7 +24,7 @@ package final class SideRoot: @unchecked Sendable {
   fileprivate func standIn(for root: Container, in asking: TestRun?) -> Container {
     guard let test = asking ?? maker.flatMap({ $0.isEnded ? nil : $0 }) else { return root }
     return Engine.locked {
-      if let known = test.standIns[serial] { return known }
+      if let known = test.standIns[root.node.birth] { return known }
       guard let tests = Engine.keep(test.root)?.node.family else { return root }
       let standIn = Container.freshRoot(for: test)
       let family = standIn.node.family
@@ -33,7 +32,7 @@ package final class SideRoot: @unchecked Sendable {
       (family.context, family.reportedLiveValues) = (tests.context, tests.reportedLiveValues)
       (family.defaultLifetime, standIn.node.original) = (root.node.family.defaultLifetime, root)
       for own in root.store.registrations where !own.isAutomatic { standIn.store.add(own.copy()) }
-      test.standIns[serial] = standIn
+      test.standIns[root.node.birth] = standIn
       return standIn
     }
   }
@@ -44,7 +43,7 @@ package final class TestRun: AtomicWord, @unchecked Sendable {
   /// Whether a call at this place is the wiring of a side root of this class, and not the test's own.
   fileprivate let isOwnWiring: (CallSite, Any.Type) -> Bool
   package weak var root: Container?
-  /// By the serials of their side roots.
+  /// By the births of their side roots.
   package var standIns: [UInt64: Container] = [:]
 
   package init(isOwnWiring: @escaping (CallSite, Any.Type) -> Bool) {

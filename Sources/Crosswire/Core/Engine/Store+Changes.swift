@@ -75,7 +75,7 @@ extension Container {
   /// Every registration in every style ends here. It takes the lock.
   package final func add(_ registration: Registration) {
     if mayHaveStandIn { sideRoot?.keepIfOwnWiring(registration, in: self) }
-    change { store in
+    change(of: registration.id) { store in
       if store.node.isAutoRegistering { registration.isAutomatic = true }
       Journal.module(loadingInto: store)?.adopt(registration)
       store.journaling { store.add(registration) }
@@ -83,16 +83,17 @@ extension Container {
   }
 
   /// Runs `body` on the container's store, once `autoRegister()` and other threads' bootstraps are done.
-  /// It takes the lock.
+  /// An object's change to what its own scope registers goes to that scope. It takes the lock.
   @discardableResult
-  package final func change<Result>(_ body: (Store) -> Result) -> Result {
+  package final func change<T>(of id: DependencyID? = nil, _ body: (Store) -> T) -> T {
     let container = acting
-    let result: Result? = Engine.locked {
+    let result: T? = Engine.locked {
       container.node.passGate()
-      return container.node.isAutoRegisterDue ? nil : body(container.store)
+      let scope = id.flatMap { id in anchor?.scopes.first { $0.providers[id] != nil } }
+      return container.node.isAutoRegisterDue ? nil : body(scope ?? container.store)
     }
     if result == nil { container.runAutoRegister() }
-    return result ?? change(body)
+    return result ?? change(of: id, body)
   }
 
   /// The container that a change to this one goes to. A late one reaches no successor. It takes the lock.

@@ -25,6 +25,8 @@ extension Store {
     for entry in log.entries where entry.state == .live {
       guard entry.rank == rank || entry.sources.contains(rank) else { continue }
       let isForInsiders = entry.registration != nil || entry.home?.stores.has(self) == true
+      // An object keeps what its property holds, which a loan must not lead back to.
+      if isForInsiders { Engine.keep(entry.home?.entry)?.depend(on: entry) }
       if isForInsiders { keepEnded(entry) } else { entry.dispose() }
     }
     if !log.entries.isEmpty { Engine.keep(Value(exchange(&log, with: EntryLog()))) }

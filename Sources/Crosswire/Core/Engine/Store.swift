@@ -20,7 +20,7 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var entries: [Entry.Key: Entry] = [:]
   /// The builds whose values it would own, as far as is known yet.
   var builds: [Build] = []
-  /// The async builds that have read through it, which its shutdown may have to wait for.
+  /// The async builds that have read through it, which its end may have to wait for.
   var asyncBuilds = WeakList<Build>()
   /// The entries that a change here may concern: its own, and those of the stores below.
   var log = EntryLog()

@@ -11,19 +11,20 @@ package struct Caller {
   private(set) var sharesChain = false
 
   /// Returns once no other thread is in the middle of changing those stores.
-  init(naming named: Container, for id: DependencyID?, isPinned: Bool = false) {
+  /// `reader` stands for the current container, where an object names a module's by its class.
+  init(_ named: Container, id: DependencyID?, reader: Container? = nil, isPinned: Bool = false) {
     (container, recorder) = (named, build)
-    choose(for: id, isPinned: isPinned)
+    if container.kind != .anchor, !container.node.hosts.isEmpty {
+      container = host(for: id, reader ?? build?.container ?? Engine.keep(.current)!) ?? container
+    }
+    choose(isPinned: isPinned)
     guard let closed = chain.first(where: { $0.node.gate?.admitsCaller == false }) else { return }
     closed.node.passGate()
-    self = Caller(naming: named, for: id, isPinned: isPinned)
+    self = Caller(named, id: id, reader: reader, isPinned: isPinned)
   }
 
   /// A container that is named is the one asked, unless it is the building one or an ancestor of that.
-  private mutating func choose(for id: DependencyID?, isPinned: Bool) {
-    if container.kind != .anchor, !container.node.hosts.isEmpty {
-      container = host(for: id) ?? container
-    }
+  private mutating func choose(isPinned: Bool) {
     if let build, build.interruptions == 0, build.covers(container, isPinned: isPinned) {
       (container, chain, sharesChain) = (build.container, build.chain, true)
     } else if let pending = container.anchor?.build {
@@ -40,9 +41,8 @@ package struct Caller {
 
   /// Through an included container, the reader still sees its own overrides and scopes. That container
   /// answers for itself only where another included one has replaced its registration.
-  private func host(for id: DependencyID?) -> Container? {
+  private func host(for id: DependencyID?, _ reader: Container) -> Container? {
     let hosts = container.store.outermostHosts()
-    let reader = build?.container ?? Engine.keep(.current)!
     let own = reader.chain.first(where: hosts.has)
     guard let host = own ?? hosts.first else { return nil }
     if let id, let mine = container.store.providers[id],
@@ -89,7 +89,7 @@ extension Container {
   package final func withCaller<Result>(_ body: (Caller) -> Result) -> Result {
     let named = inCurrentTest
     let (result, unprepared): (Result?, Container?) = Engine.locked {
-      let caller = Caller(naming: named, for: nil)
+      let caller = Caller(named, id: nil)
       return caller.unprepared.map { (nil, $0) } ?? (.some(body(caller)), nil)
     }
     unprepared?.runAutoRegister()

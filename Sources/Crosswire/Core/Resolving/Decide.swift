@@ -20,19 +20,19 @@ struct Decider {
   private let insider: Anchor?
   private let isRemembered: Bool
 
-  init(_ request: Request, naming asked: Container, after previous: Build?) {
+  init(_ request: Request, asked: Container, reader: Container?, after previous: Build?) {
     var named = asked
     // A property's scope may have closed since it chose its source.
     if let anchor = request.property?.anchor, anchor.isLate, anchor.following != .everybody {
       let isLasting = asked.kind == .plain || asked.kind == .process
       if isLasting, asked === Engine.keep(anchor.origin) { named = anchor }
     }
-    var caller = Caller(
-      naming: named, for: request.label.id, isPinned: request.property?.isPinned == true)
+    let isPinned = request.property?.isPinned == true
+    var caller = Caller(named, id: request.label.id, reader: reader, isPinned: isPinned)
     if let chain = request.chain { caller.chain = chain }
     let layers = caller.unprepared == nil ? request.lookUp(along: caller.chain) : nil
     (self.layers, outermost) = (layers, layers?.decorators.last ?? layers?.provider)
-    insider = request.property?.anchor ?? (caller.sharesChain ? nil : named.anchor)
+    insider = request.property?.insider ?? (caller.sharesChain ? nil : named.anchor)
     let isPlain = request.selection == nil && request.chain == nil && request.startsStep
     isRemembered = isPlain && caller.recorder == nil && caller.container === named
     (self.request, self.caller, self.previous) = (request, caller, previous)
@@ -109,14 +109,15 @@ struct Decider {
     recorder.record(input, along: chain)
   }
 
-  /// The memo gets only what is the same for every caller of the container, until its next change.
+  /// The memo gets only what is the same for every caller of the container, until its next change. What
+  /// a property holds is an answer for it alone, so its number is the variant.
   private func give(_ value: Value, isLasting: Bool) -> Decision {
     let (node, variant) = (caller.container.node, request.property?.word ?? 0)
     if isLasting, isRemembered, node.isRemembering, caller.container.kind != .anchor,
       chain.family.reportedLiveValues == nil,
       chain.allSatisfy({ $0.node.gate == nil && !$0.isEnded })
     {
-      Memo.remember(value, for: MemoKey(id: request.label.id, variant: variant), about: node)
+      Memo.remember(value, request.label.id, variant, about: node)
     }
     return .step(.value(value))
   }
@@ -131,23 +132,13 @@ struct Decider {
   }
 }
 
-/// What a property holds is an answer for it alone, so its number is part of the key.
-struct MemoKey: Hashable {
-  let id: DependencyID
-  let variant: UInt64
-
-  func _rawHashValue(seed: Int) -> Int {
-    id._rawHashValue(seed: seed &+ Int(truncatingIfNeeded: variant) << 20)
-  }
-}
-
 extension Container {
   /// The value that the rules last gave this thread, if nothing has changed. It takes no lock.
   @inline(__always)
   package final func remembered(_ id: DependencyID, for property: Property? = nil) -> Value? {
     guard kind != .anchor, Counter.tracers.isZero, !mayHaveStandIn else { return nil }
     guard Build.current == nil, Ending.current == nil else { return nil }
-    let value = Memo.recall(MemoKey(id: id, variant: property?.word ?? 0), about: node)
+    let value = Memo.recall(id, property?.word ?? 0, about: node)
     // The property's scope may have closed, and another opened, since it chose this container.
     return property?.anchor?.isLate == true ? nil : value
   }

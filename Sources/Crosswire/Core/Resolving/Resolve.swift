@@ -19,9 +19,9 @@ extension Request {
   }
 
   private func decide(in container: Container, after previous: Build?) -> Decision {
-    let named = container.inCurrentTest
+    let (named, reader) = (container.inCurrentTest, property?.unpinned?.source)
     let (decision, forbidding, note) = Engine.locked {
-      let decider = Decider(self, naming: named, after: previous)
+      let decider = Decider(self, asked: named, reader: reader, after: previous)
       let forbidding = decider.isForbidden ? decider.chain.family : nil
       let decision = decider.decide()
       if case .wait(let wait, _, _) = decision, !suspends { wait.blockThread(keeping: decider) }
@@ -44,6 +44,7 @@ extension Request {
   package nonisolated(nonsending) func valueAsync(in container: Container) async throws -> Value {
     var (own, previous) = (self, nil as Build?)
     (own.awaited, own.suspends) = (awaited ?? AwaitedBuilds(), true)
+    var starter = Build.current.flatMap { $0.task == System.taskIdentity ? nil : $0 }
     while true {
       do {
         switch own.decide(in: container, after: previous) {
@@ -55,6 +56,10 @@ extension Request {
           previous = wait.target
           try await own.suspend(wait, along: chain, isStarter: isStarter)
         }
+      } catch let error as ResolutionError where error.code == .cycle && starter != nil {
+        // Whether the factory that started this task waits for it, only time can tell.
+        let late = await TimeLimit().perform("factory", of: label, starter.take()!.waitUntilDone)
+        if !late.isEmpty { throw error }
       } catch let error as ResolutionError {
         guard let (need, owner) = error.need as? (Request, Container) else { throw error }
         _ = try await need.valueAsync(in: owner)

@@ -54,8 +54,8 @@ extension DependencyModule {
 public struct LoadedModule: Sendable {
   /// The module, or the one that replaces it.
   public let type: any DependencyModule.Type
-  /// When it began to register and start, in seconds since 1970.
-  public let startedAt: Double
-  /// How many seconds that took, without the modules that it requires.
+  /// How many seconds it took to register and start, without the modules that it requires.
   public let startDuration: Double
+  /// The moment when it finished starting.
+  let order = nextSerial()
 }

@@ -3,13 +3,11 @@ final class ModuleRun: @unchecked Sendable {
   enum Phase {
     /// Waiting for its requirements, or in `register` or `start`.
     case starting
-    case running(LoadedModule, order: UInt64)
+    case running(LoadedModule)
     /// If it was given up while `start` was still at work, it ends itself when that returns.
     case over(LifecycleError)
 
-    var loaded: (module: LoadedModule, order: UInt64)? {
-      if case .running(let module, let order) = self { (module, order) } else { nil }
-    }
+    var loaded: LoadedModule? { if case .running(let module) = self { module } else { nil } }
   }
 
   let module: any DependencyModule.Type
@@ -61,7 +59,7 @@ final class ModuleRun: @unchecked Sendable {
     Engine.locked { (startingTask, journal.isStarting) = (System.taskIdentity, true) }
     Counter.startingModules.add(1)
     defer { Counter.startingModules.add(-1) }
-    let (date, instant) = (System.wallClockSeconds, System.monotonicSeconds)
+    let instant = System.monotonicSeconds
     do {
       try await Work.$ofTask.withValue(Work(module: journal)) {
         try await container.asCurrent {
@@ -73,9 +71,7 @@ final class ModuleRun: @unchecked Sendable {
       let isInterrupted = Task.isCancelled && error is CancellationError
       return .over(isInterrupted ? interruption : LifecycleError(.startFailed, name, error: error))
     }
-    let duration = System.monotonicSeconds - instant
-    return .running(
-      LoadedModule(type: module, startedAt: date, startDuration: duration), order: nextSerial())
+    return .running(LoadedModule(type: module, startDuration: System.monotonicSeconds - instant))
   }
 
   /// False if it was given up meanwhile. Its journal then stays open, so that no ending commits it.

@@ -119,7 +119,8 @@ import Testing
   @Test func anObjectKeepsTheOverrideThatItWasMadeUnder() throws {
     let code =
       "let inbox = withDependencies { $0.mailer = .noop } operation: { Inbox() }\ninbox.send()"
-    #expect(try outcome(app: code) == ["note Feature Mailer"])
+    #expect(try outcome(app: code) == [])
+    #expect(try outcome(app: code + "\nlet other = Inbox()") != [])
   }
 
   @Test func eachFormOfAKey() throws {

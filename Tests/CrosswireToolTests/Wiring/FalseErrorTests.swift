@@ -96,6 +96,38 @@ import Testing
     #expect(try hasError(code, "func fill() {}"))
   }
 
+  @Test(arguments: [
+    (
+      """
+      @main struct Shop: App {
+        @HOLE(\\.model) var model
+        init() { Container.shared.model.register { Model() } }
+        var body: some Scene { WindowGroup { Text("").environmentObject(model) } }
+      }
+      """, "InjectedObject", "Injected"
+    ),
+    (
+      """
+      extension Container { var kept: Factory<Model> { self { fatalError() }.HOLE } }
+      Container.shared.kept.register { Model() }
+      _ = Container.shared.kept(); Container.shared.reset(); _ = Container.shared.kept()
+      """, "singleton", "unique"
+    ),
+  ])
+  func factoryMayResolveLaterOrNotAtAll(code: String, sound: String, faulty: String) throws {
+    func hasError(_ filling: String) throws -> Bool {
+      let head = """
+        import Factory
+        final class Model: ObservableObject {}
+        extension Container { var model: Factory<Model> { self { fatalError() } } }
+
+        """
+      let app = head + code.replacingOccurrences(of: "HOLE", with: filling)
+      return try check(["App": app]).contains { $0.severity == .error }
+    }
+    #expect(try !hasError(sound) && hasError(faulty))
+  }
+
   @Test func aValueThatIsKeptOutlivesItsFactory() throws {
     let code = """
       final class Locator {
@@ -164,6 +196,17 @@ import Testing
     (
       "func log(_ text: @autoclosure () -> Any, isOn: Bool) { if isOn { print(text()) } }\nlog(use(), isOn: HOLE)",
       "false", "true"
+    ),
+    (
+      "protocol Part {}; extension Part { func start() {} }\nstruct Net: Part { func start() { use() } }\nlet part: HOLE = Net(); part.start()",
+      "Part", "Net"
+    ),
+    (
+      """
+      final class Model: ObservableObject { init(api: API = container.resolve(API.self)!) {} }
+      struct Home: View { @StateObject var model = Model(); init() { HOLE }; var body: some View { Text("") } }
+      @main struct Shop: App { var body: some Scene { WindowGroup { Home() } } }
+      """, "_model = StateObject(wrappedValue: Model(api: API()))", "work()"
     ),
     ("func log(_ text: @autoclosure () -> Any) { HOLE }\nlog(use())", "work()", "print(text())"),
     (

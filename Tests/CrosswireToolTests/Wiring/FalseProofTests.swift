@@ -7,6 +7,32 @@ import Testing
   @Test(arguments: [
     ("func run() { defer { use() }; HOLE; wire() }\nrun()", "work()", "if flag { return }"),
     (
+      """
+      final class Session { HOLE var user = "" { didSet { use() } }; init() { user = "guest" } }
+      let session = Session(); wire(); session.user = "ada"
+      """, "", "@Published"
+    ),
+    (
+      """
+      final class Session { var user = "" { didSet { use() } }; init() { HOLE } }
+      let session = Session(); wire(); session.user = "ada"
+      """, #"user = "guest""#, #"defer { user = "guest" }"#
+    ),
+    (
+      """
+      final class Model: ObservableObject { let api = container.resolve(API.self)!; func start() { use() } }
+      @main struct Shop: App { @StateObject var model = Model(); init() { HOLE }; var body: some Scene { WindowGroup { Text("") } } }
+      """, "wire(); _ = model", "_ = model; wire()"
+    ),
+    (
+      """
+      @main class Delegate: UIResponder, UIApplicationDelegate {
+        HOLE func application(_ app: UIApplication, didFinishLaunchingWithOptions options: Options?) -> Bool { wire(); return true }
+        func applicationDidBecomeActive(_ app: UIApplication) { use() }
+      }
+      """, "", "private"
+    ),
+    (
       "func run() {\n#if DEBUG\ndefer { container.removeAll() }\n#endif\nwire(); use() }\nrun(); HOLE",
       "work()", "use()"
     ),

@@ -50,6 +50,15 @@ import Testing
       """, "Editor()", "Profile()"
     ),
     (
+      "struct Home: UIViewRepresentable { func makeUIView(context: Context) -> UIView { HOLE } }",
+      "UIHostingController(rootView: Editor()).view",
+      "UIImageView(image: ImageRenderer(content: Editor()).uiImage)"
+    ),
+    (
+      "struct Home: UIViewRepresentable { func makeUIView(context: Context) -> UIView { let host = UIHostingController(rootView: Editor()); HOLE; return UIView() } }",
+      "embed(host)", "UIWindow().rootViewController = host"
+    ),
+    (
       "struct Home: View { let own: HOLE; var body: some View { Editor().environment(own) } }",
       "Draft", "Draft?"
     ),

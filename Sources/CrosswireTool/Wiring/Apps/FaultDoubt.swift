@@ -57,7 +57,7 @@ final class FaultDoubt {
       return "Objective-C may call '\(hook.title)', which registers it, before the app starts"
     }
     if case .tooEarly = fault, mayOutliveItsFactory(need) {
-      return "its factory is removed, but another dictionary may still have the value"
+      return "its factory is removed, but the value may still be cached"
     }
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"
@@ -90,10 +90,13 @@ final class FaultDoubt {
     }
   }
 
-  /// Whether some code empties a team's factories, and leaves what the need tries before them.
+  /// Whether some code removes the factory, and leaves a value that it has built.
   private func mayOutliveItsFactory(_ need: Need) -> Bool {
     let caches = need.earlier.map(\.key.space).filter(\.isCache)
-    return !caches.isEmpty
+    // Factory keeps its singletons outside the container.
+    let isKeptElsewhere =
+      need.key.slot?.keeping == .singleton && need.key.space.library?.isOurs == false
+    return (isKeptElsewhere || !caches.isEmpty)
       && program.reach.procedures.contains { procedure in
         let emptied = procedure.steps.compactMap {
           if case .remove(let from, let key) = $0.action, key?.type.mayEqual(need.key.type) != false
@@ -103,7 +106,8 @@ final class FaultDoubt {
             nil
           }
         }
-        return emptied.contains(need.key.space) && !caches.allSatisfy(emptied.contains)
+        return emptied.contains(need.key.space)
+          && (isKeptElsewhere || !caches.allSatisfy(emptied.contains))
       }
   }
 

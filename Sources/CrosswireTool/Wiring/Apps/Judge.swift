@@ -33,7 +33,7 @@ final class Judge {
     for (need, step, procedure) in counted {
       let place: [AnyHashable] = [need.site, need.key]
       for flow in program.flows {
-        guard let state = flow.states[need] else { continue }
+        guard let state = flow.state(at: need) else { continue }
         let isLikely = !program.reach.likelyBuilds(of: step, in: procedure).isDisjoint(
           with: flow.builds)
         if places[place] == nil { order.append(place) }

@@ -85,10 +85,13 @@ final class ViewGraph {
         }
       }
     }
-    for (view, step, procedure) in hosts where !isInRepresentable(procedure) {
+    for (view, step, procedure) in hosts {
+      // A picture inherits nothing, and a window that a representable opens may not.
+      let isInside = isInRepresentable(procedure) && !view.isPicture
+      guard !isInside || procedure.member?.makesWindow == true else { continue }
       var start = Start(
         view: view, builds: step.builds.intersection(program.reach.builds(of: procedure)))
-      if !mayBeEmbedded(procedure), !procedure.handsOver(view) {
+      if !isInside, !mayBeEmbedded(procedure), !procedure.handsOver(view) {
         start.sureBuilds = program.reach.likelyBuilds(of: step, in: procedure)
       }
       // An extension shows only a small part of the views that it shares with its app.
@@ -325,6 +328,10 @@ extension View {
 }
 
 extension Member {
+  fileprivate var makesWindow: Bool {
+    node.descendants.contains { $0.kind == .name && ($0.text.namesWindow || $0.text == "NSPanel") }
+  }
+
   /// Code that was not followed may still run.
   fileprivate var buildsThatNameIt: Builds {
     let users = owner?.members.filter { member in

@@ -82,6 +82,9 @@ final class Need: Identity {
   }
   var isPropertyWrapper: Bool { site.node.kind == .attribute }
 
+  /// The property that it is the wrapper of.
+  var property: Member? { isPropertyWrapper && site.member?.isProperty == true ? site.member : nil }
+
   /// The code cannot do without it, which shows that the dictionaries which it asks are a container's.
   func insist(_ absence: Absence) {
     handling = absence

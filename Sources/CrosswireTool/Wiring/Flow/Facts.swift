@@ -10,6 +10,8 @@ struct Facts {
   /// What each registration may make true, and whether it is sure to.
   private(set) var ofRegistration: [Registration: (numbers: [Int], isSure: Bool)] = [:]
   private(set) var links: [Object: [(linked: [Object], number: Int)]] = [:]
+  /// Those that only an override makes true, for a piece of work.
+  private(set) var passing: Bits = Bits(count: 0)
   private(set) var none: Bits = Bits(count: 0)
   private(set) var all: Bits = Bits(count: 0)
   private let reach: Reachability
@@ -30,6 +32,12 @@ struct Facts {
       ofRegistration[registration] = (containers.map { add($0, registration.key) }, isSure)
     }
     (none, all) = (Bits(count: numbers.count), Bits(count: numbers.count, isFull: true))
+    passing = none
+    for isPassing in [true, false] {
+      for (registration, own) in ofRegistration where registration.isPassing == isPassing {
+        for number in own.numbers { passing[number] = isPassing }
+      }
+    }
   }
 
   func number(_ container: Object, _ key: Key) -> Int? {

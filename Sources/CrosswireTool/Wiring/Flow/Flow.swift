@@ -90,12 +90,25 @@ final class Flow {
   /// was made under.
   func mayCover(_ need: Need, with override: Registration) -> Bool {
     var places = [states[need]]
-    if need.isPropertyWrapper, let property = need.site.member, property.isProperty {
+    if let property = need.property {
       places += reach.firstValues[property]?.map { entries[$0] } ?? [nil]
     }
     let numbers = facts.ofRegistration[override]?.numbers ?? []
     return numbers.isEmpty
       || places.contains { state in numbers.contains { state?.overridden[$0] != false } }
+  }
+
+  /// What must hold at a need. An object keeps the overrides that it was made under, though
+  /// Crosswire's does not keep a request that has ended.
+  func state(at need: Need) -> State? {
+    guard var state = states[need] else { return nil }
+    if need.key.space.library?.isOurs == false,
+      let made = need.property.flatMap({ reach.firstValues[$0] })
+    {
+      state.must =
+        state.must | made.reduce(facts.passing) { $0 & (entries[$1]?.must ?? facts.none) }
+    }
+    return state
   }
 
   /// A way to the need on which the registration may not have run, outermost first.
@@ -181,6 +194,7 @@ final class Flow {
   /// `promised` is what the code that is under way will have registered when the system next calls.
   private func spread(from step: Step, _ given: State, promised: Bits) {
     var state = given.passing(step.reach, all: facts.all)
+    if step.leavesOverrides { state.must = state.must - facts.passing }
     switch step.action {
     case .call(let callee), .once(let callee): enter(callee, state)
     case .need(let need):
@@ -207,5 +221,23 @@ final class Flow {
       }
     default: break
     }
+  }
+}
+
+extension Step {
+  /// Of the code that runs later, only a `Task` and a reducer's inherit the overrides around them.
+  fileprivate var leavesOverrides: Bool {
+    switch action {
+    case .escape(_, racing: let task?): task.node.first?.text != "Task"
+    case .escape(let callee, _), .later(let callee): callee.member?.owner?.isReducer != true
+    case .closure(let closure): closure.scope.member?.owner?.isReducer != true
+    default: false
+    }
+  }
+}
+
+extension TypeDecl {
+  fileprivate var isReducer: Bool {
+    traits.contains(.isReducer) || inherits(fromAnyOf: ["Reducer", "ReducerProtocol"])
   }
 }

@@ -30,10 +30,13 @@ extension Library {
       }
 
       func prepareDependencies(_ update: (DependencyValues) -> Void) { update(._current) }
-      func withDependencies<R>(from model: Any? = nil, _ update: (DependencyValues) -> Void, operation: () -> R) -> R {
+      func withDependencies<R>(_ update: (DependencyValues) -> Void, operation: () -> R) -> R {
         #providing(DependencyValues._current) { update(._current); return operation() }
       }
-      func withDependencies<R>(from model: Any, operation: () -> R) -> R { operation() }
+      func withDependencies<R>(from model: Any, _ update: (DependencyValues) -> Void, operation: () -> R) -> R {
+        #underAnyOverride { withDependencies(update, operation: operation) }
+      }
+      func withDependencies<R>(from model: Any, operation: () -> R) -> R { #underAnyOverride { operation() } }
       typealias StoreOf<R> = Store<R.State, R.Action>
       func Store(initialState: @autoclosure () -> Any, reducer: () -> Any, withDependencies update: (DependencyValues) -> Void) -> Any {
         #providing(DependencyValues._current) { update(._current); _ = initialState(); _ = reducer() }

@@ -157,7 +157,12 @@ extension Library {
       init<C>(_ path: KeyPath<C, Factory<T>>) { read = { resolve(path) } }
       init(_ factory: Factory<T>) { read = { factory() } }
     }
-    typealias InjectedObject = Injected
+    @propertyWrapper struct InjectedObject<T> {
+      let read: () -> T
+      var wrappedValue: T { read() }
+      init<C>(_ path: KeyPath<C, Factory<T>>) { read = { resolve(path) }; #later { _ = resolve(path) } }
+      init(_ value: T) { read = { value } }
+    }
     typealias InjectedObservable = LazyInjected
     typealias DynamicInjected = LazyInjected
     typealias WeakLazyInjected = LazyInjected

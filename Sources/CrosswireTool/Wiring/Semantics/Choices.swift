@@ -151,5 +151,8 @@ extension TypeDecl {
   }
 
   private static let plainProtocols: Set<String> = Set(
-    "Equatable Hashable Comparable Identifiable Sendable Error AnyObject ObservableObject".words)
+    """
+    Equatable Hashable Comparable Identifiable Sendable Error LocalizedError CustomStringConvertible \
+    AnyObject ObservableObject
+    """.words)
 }

@@ -85,6 +85,8 @@ extension TypeDecl {
       }
   }
 
+  var extendsSDK: Bool { isForeign || kind == .class && lineage.contains(where: \.isSystemClass) }
+
   /// SwiftUI shows no class, so the `View` that one conforms to is another library's.
   var hasOtherViewProtocol: Bool { kind == .class && inherits(fromAnyOf: ["View"]) }
   /// Other types have a `sync` too, which takes a completion handler.

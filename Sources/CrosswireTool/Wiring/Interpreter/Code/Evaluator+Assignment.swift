@@ -179,11 +179,26 @@ extension Evaluator {
           interpreter.write(.unknown, to: interpreter.field(member).cleared)
         }
       }
-      guard member.node[.setter] != nil,
-        scope.member?.name != "init" || !member.isStored || scope.member?.owner !== member.owner
-      else { return .empty }
-      return access(member, on: receiver, setting: value, at: node)
+      guard member.node[.setter] != nil, let reach = reachOfSetter(of: member, at: node) else {
+        return .empty
+      }
+      return maybe(reach: reach, isSure: reach == .certain, at: node) {
+        access(member, on: receiver, setting: value, at: node)
+      }
     }
+  }
+
+  /// An initializer's own statements skip the observers, unless they assign through a wrapper's setter.
+  private func reachOfSetter(of member: Member, at node: Node) -> Reach? {
+    guard let code = scope.member, code.name == "init", member.isStored,
+      code.owner === member.owner,
+      !code.node.descendants.contains(where: {
+        ($0.kind == .defer || $0.kind == .closure) && $0.range.contains(Int(node.index))
+      })
+    else { return .certain }
+    let isWrapped =
+      member.node[.attribute] != nil || member.owner?.hasAttribute("Observable") == true
+    return isWrapped ? .doubtful : nil
   }
 
   private func write(

@@ -173,10 +173,9 @@ extension Evaluator {
       return self.call(&call, function: read(members, on: receiver, at: call.node))
     }
     var values = arguments(of: &call, for: functions, on: receiver)
-    // A team's modifier, or its `first(id:)`, may bear the name of one of the SDK's.
-    let hasClosure = call.labels.last == Node.trailing
+    // What a team adds to a type of the SDK's, or to a subclass of one, may bear the name of a member of it.
     let mayBeSDKs = functions.allSatisfy {
-      $0.isViewModifier || hasClosure && $0.owner?.isForeign == true && !$0.unit.isModel
+      !$0.unit.isModel && !$0.traits.contains(.isOverride) && $0.owner?.extendsSDK == true
     }
     var chosen =
       functions.count == 1 && !mayBeSDKs

@@ -179,6 +179,7 @@ extension Evaluator {
       let inner = (head.kind == .optionalChain ? pattern.first : pattern.rest.head).map {
         match($0, subject.unwrapped)
       }
+      if inner?.likelyTruth == false { test.likelyTruth = false }
       return inner?.truth == true ? self.test(isSome: subject) : test
     case .cast:
       pattern.first.map { _ = match($0, cast(subject, to: type(pattern.rest.head)).unwrapped) }

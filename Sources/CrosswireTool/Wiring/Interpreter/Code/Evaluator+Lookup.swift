@@ -179,7 +179,9 @@ extension Evaluator {
       receiver.type.unwrapped.decl?.kind == .protocol, !owner.isModel,
       !owner.lineage.contains(where: \.isForeign)
     {
-      targets.append((first, receiver))
+      return targets.map { ($0.member, Value($0.receiver?.type ?? .unknown, [])) } + [
+        (first, receiver)
+      ]
     }
     return targets
   }
@@ -270,6 +272,12 @@ extension Evaluator {
         ? true
         : wantsPath || wanted.form == .function
           || wanted.decl?.isForeign == false && !wanted.isUnknown ? false : nil
+    }
+    // The SDK gives no value of the app's own type.
+    if let own = wanted.decl, wanted.form == .named, own.isConcrete, !own.isModel,
+      value.type.form == .foreign || value.type.decl?.isPlain == true
+    {
+      return own.lineage.contains { $0.name.hasSuffix("Literal") } ? nil : false
     }
     // A literal takes the type that is asked for.
     let fits = value.type.converts(to: parameter)

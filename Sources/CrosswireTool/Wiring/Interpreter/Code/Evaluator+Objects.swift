@@ -128,7 +128,9 @@ extension Evaluator {
       let first = firstProcedure(of: property, on: object.value)
       _ = run([(property, nil)], at: property.node) { _, _ in
         // SwiftUI makes a state object when the view is first shown.
-        emit(property.hasAttribute("StateObject") ? .later(first) : .call(first))
+        emit(
+          property.hasAttribute("StateObject") ? .later(first) : .call(first),
+          reach: property.isReplacedStateObject ? .doubtful : .certain)
         return .empty
       }
     }

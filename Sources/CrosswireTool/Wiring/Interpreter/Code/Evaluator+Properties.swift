@@ -68,6 +68,12 @@ extension Evaluator {
     if node.text == "none", expected.form == .optional { return .nothing }
     let result = read(
       named: node.text, on: Value(metatype: expected.unwrapped), at: node, expected: expected)
+    // The app's enum lacks the name, so an overload of the SDK's is meant.
+    if let own = expected.decl, own.kind == .enum, !own.hasMacro,
+      own.members(named: node.text).isEmpty, result.things.isEmpty
+    {
+      return Value(.foreign)
+    }
     return result.type.isUnknown && !expected.isUnknown ? result.typed(expected.unwrapped) : result
   }
 

@@ -24,6 +24,7 @@ extension Evaluator {
       let isLazy =
         member.isStatic && (member.owner != nil || !interpreter.entry.scripts.contains(member.unit))
         || member.traits.contains(.isLazy) || member.hasAttribute("Entry")
+        || scope.member?.name == "init" && member.hasAttribute("StateObject")
       if isLazy, member.isRelevant {
         let reach = reachOfFirstRead(of: member)
         maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
@@ -107,7 +108,8 @@ extension Evaluator {
 
   /// What a lazy or wrapped property would resolve is not asked for if a value is assigned first.
   func reachOfFirstRead(of member: Member) -> Reach {
-    read(interpreter.field(member).assigned).isEmpty ? .certain : .doubtful
+    read(interpreter.field(member).assigned).isEmpty && !member.isReplacedStateObject
+      ? .certain : .doubtful
   }
 
   /// The procedure that gives a stored property its first value.

@@ -11,6 +11,10 @@ extension Evaluator {
       return providing(containers) {
         parts[1].first.map { enter(body: $0, expected: expected) } ?? .unknown
       }
+    case "underAnyOverride":
+      return limiting(to: .guessed) {
+        parts[0].first.map { enter(body: $0, expected: expected) } ?? .unknown
+      }
     case "later":
       let closures = closure(parts[0], expected: .unknown).closures
       for closure in closures {

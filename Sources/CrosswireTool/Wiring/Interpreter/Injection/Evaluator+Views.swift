@@ -193,6 +193,12 @@ extension Member {
     node.descendants.contains { $0.text.hasPrefix("environment") || $0.text == "EnvironmentObject" }
   }
 
+  /// An initializer may give it another object, and then its own first one is never made.
+  var isReplacedStateObject: Bool {
+    (hasAttribute("StateObject") || hasAttribute("InjectedObject"))
+      && unit.file?.facts.mentions("_" + name) == true
+  }
+
   var isEnvironmentObject: Bool { hasAttribute("EnvironmentObject") }
 
   /// It is an `@Environment(T.self)` that is not optional.

@@ -114,6 +114,7 @@ struct EntryPoints {
       let all = decl.lineage.flatMap(\.members).filter { member in
         member.body != nil && member.hasInSelector(stem)
           && member.labels.first?.isEmpty != false
+          && (!member.traits.contains(.isPrivate) || member.isExposed)
           && ["application", "scene"].contains(where: member.name.hasPrefix)
       }
       // UIKit calls the form with no options only if there is no other.

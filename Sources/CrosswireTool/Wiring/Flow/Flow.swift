@@ -229,7 +229,12 @@ extension Step {
   fileprivate var leavesOverrides: Bool {
     switch action {
     case .escape(_, racing: let task?): task.node.first?.text != "Task"
-    case .escape(let callee, _), .later(let callee): callee.member?.owner?.isReducer != true
+    case .escape(let callee, _), .later(let callee):
+      if case .madeOutside(let decl) = callee.context.body {
+        !decl.isReducer
+      } else {
+        callee.member?.owner?.isReducer != true
+      }
     case .closure(let closure): closure.scope.member?.owner?.isReducer != true
     default: false
     }

@@ -3,81 +3,7 @@ import Testing
 @testable import CrosswireTool
 
 /// Each sample runs with the first filling of its `HOLE`, and stops with the second.
-@Suite(.ownThreads) struct FalseErrorTests {
-  private func hasError(_ code: String, _ filling: String) throws -> Bool {
-    let app = LaunchTests.head + code.replacingOccurrences(of: "HOLE", with: filling)
-    return try check(["App": app]).contains { $0.severity == .error }
-  }
-
-  @Test(arguments: [
-    (
-      """
-      class Screen { let isLive: Bool; init(isLive: Bool) { self.isLive = isLive }; func show() { if isLive { use() } } }
-      Screen(isLive: HOLE).show()
-      """, "false", "true"
-    ),
-    (
-      """
-      enum Features { static var syncs = false }
-      func sync() { guard isOnline, Features.syncs else { return }; use() }
-      HOLE; sync()
-      """, "print(Features.syncs)", "Features.syncs.toggle()"
-    ),
-    (
-      """
-      class Screen { var isOffline = true; func show() { if isOffline || isBusy { work() } else { use() } } }
-      let screen = Screen(); screen.isOffline = HOLE; screen.show()
-      """, "true", "probe()"
-    ),
-    (
-      """
-      class Home { var user: User?; func show() { if user != nil { use() }; if let user { use() } } }
-      let home = Home(); home.user = HOLE; home.show()
-      """, "nil", "User()"
-    ),
-    (
-      """
-      enum Route { case home, pay(Int) }
-      class Router { var routes: [Route] = []; func flush() { for it in routes { switch it { case .home: break; case .pay: use() } } } }
-      let router = Router(); router.routes.append(HOLE); router.flush()
-      """, ".home", ".pay(1)"
-    ),
-    (
-      """
-      enum Mode: HOLE { case mock, live }
-      struct Screen { var mode = Mode.mock; func show() { if mode == .live { use() } } }
-      Screen().show()
-      """, "Equatable", "String"
-    ),
-  ])
-  func aWayThatNoFlagOrCaseLeadsToHasNoError(code: String, sound: String, faulty: String) throws {
-    #expect(try !hasError(code, sound))
-    #expect(try hasError(code, faulty))
-  }
-
-  @Test(arguments: [
-    ("var on = false", "Toggle(isOn: $model.on)", "model.on"),
-    ("var on = false", "model.on <- map", "model.on"),
-    ("var on = false", "(model.on, count) = load()", "model.on"),
-    ("var on: Bool?", "model.on = false", "model.on != nil"),
-    ("var error: Error?", "do { try load() } catch { model.error = error }", "model.error != nil"),
-    ("var user: User?", "model.user = session.user", "let user = model.user"),
-    ("var user: User?", "work()", "let user = session.user"),
-    ("enum Status { case on, off }", "work()", "case .on = camera.status"),
-  ])
-  func aFlagMayBeSetInOtherWays(property: String, setting: String, condition: String) throws {
-    let code =
-      "class Model { \(property) }\nlet model = Model()\n\(setting)\nif \(condition) { use() }"
-    #expect(try hasError(code, ""))
-  }
-
-  @Test(arguments: [
-    "@Model class Note", "@objcMembers class Note", "class Note: UIWindowSceneDelegate",
-  ])
-  func theSystemMaySetAFlag(owner: String) throws {
-    #expect(try hasError("\(owner) { var on = false }\nif Note().on { use() }", ""))
-  }
-
+@Suite(.ownThreads) struct FalseErrorTests: ProofSamples {
   @Test(arguments: [
     "func fill() { all[\"\\(API.self)\", default: []].append(API()) }",
     "func fill() { add(API()); let saved = all; all.removeAll(); all = saved }",
@@ -122,8 +48,7 @@ import Testing
         extension Container { var model: Factory<Model> { self { fatalError() } } }
 
         """
-      let app = head + code.replacingOccurrences(of: "HOLE", with: filling)
-      return try check(["App": app]).contains { $0.severity == .error }
+      return try severities(head + code, filling).contains(.error)
     }
     #expect(try !hasError(sound) && hasError(faulty))
   }
@@ -146,22 +71,6 @@ import Testing
       """
     #expect(try !hasError(code, ""))
     #expect(try hasError(code, "kept.removeAll()"))
-  }
-
-  @Test(arguments: [(".edit", false), (".profile", true)])
-  func aSheetShowsOnlyTheCasesThatAreChosen(chosen: String, isError: Bool) throws {
-    let home = """
-      enum Sheet: Identifiable { case edit, profile }
-      struct Home: View {
-        @State var sheet: Sheet?
-        var body: some View {
-          Button("") { sheet = \(chosen) }
-            .sheet(item: $sheet) { switch $0 { case .edit: Text(""); case .profile: Profile() } }
-        }
-      }
-      """
-    let findings = try check(["App": EnvironmentTests.app(showing: "Home()", with: home)])
-    #expect(findings.map(\.severity) == [isError ? .error : .note])
   }
 
   @Test(arguments: [

@@ -10,6 +10,10 @@ extension ProofSamples {
     try check(["App": code.replacingOccurrences(of: "HOLE", with: filling)]).map(\.severity)
   }
 
+  func hasError(_ code: String, _ filling: String) throws -> Bool {
+    try severities(LaunchTests.head + code, filling).contains(.error)
+  }
+
   func expectProof(of code: String, with sound: String, not faulty: String) throws {
     #expect(try severities(code, sound) == [])
     #expect(try severities(code, faulty) != [])

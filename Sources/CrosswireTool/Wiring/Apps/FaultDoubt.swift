@@ -96,19 +96,11 @@ final class FaultDoubt {
     // Factory keeps its singletons outside the container.
     let isKeptElsewhere =
       need.key.slot?.keeping == .singleton && need.key.space.library?.isOurs == false
-    return (isKeptElsewhere || !caches.isEmpty)
-      && program.reach.procedures.contains { procedure in
-        let emptied = procedure.steps.compactMap {
-          if case .remove(let from, let key) = $0.action, key?.type.mayEqual(need.key.type) != false
-          {
-            from.space
-          } else {
-            nil
-          }
-        }
-        return emptied.contains(need.key.space)
-          && (isKeptElsewhere || !caches.allSatisfy(emptied.contains))
-      }
+    guard isKeptElsewhere || !caches.isEmpty else { return false }
+    return program.reach.procedures.contains { procedure in
+      procedure.mayRemove(need.key.type, from: need.key.space)
+        && (isKeptElsewhere || !caches.allSatisfy { procedure.mayRemove(need.key.type, from: $0) })
+    }
   }
 
   /// A team's container may have several dictionaries. What a need itself caches in one does not count.
@@ -135,6 +127,15 @@ final class FaultDoubt {
         && !other.site.node.descendants.contains { $0.shows(aTypeNamed: decl.name) }
         && !all.contains { $0.original === other }
         && !(program.needs.map(\.need) + program.unusedNeeds).contains { $0.key.type.decl === decl }
+    }
+  }
+}
+
+extension Procedure {
+  fileprivate func mayRemove(_ type: TypeRef, from space: Space) -> Bool {
+    steps.contains { step in
+      guard case .remove(let containers, let key) = step.action else { return false }
+      return containers.space === space && key?.type.mayEqual(type) != false
     }
   }
 }

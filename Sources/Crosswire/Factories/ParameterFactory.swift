@@ -106,21 +106,19 @@ public struct ParameterFactory<Argument, T> {
 
 extension ParameterFactory where Argument: Hashable {
   /// One value for each argument, as in `self { Profile(of: $0) }.cached`: ``Lifetime/cached``.
-  public var cached: ParameterFactory { keeping { $0.keep(.cached) } }
+  public var cached: ParameterFactory { keeping(.cached) }
   /// One object for each argument while someone holds it, as in `self { Chat($0) }.shared`.
-  public var shared: ParameterFactory { keeping { $0.keep(.weak) } }
+  public var shared: ParameterFactory { keeping(.weak) }
 
   /// One value for each argument, for good, as in `self { Table($0) }.singleton`.
-  public var singleton: ParameterFactory { keeping { $0.keep(.singleton) } }
+  public var singleton: ParameterFactory { keeping(.singleton) }
 
   /// One value for each argument while the scope is open.
   ///
   /// ```swift
   /// var chat: ParameterFactory<Room, Chat> { self { Chat(in: $0) }.scope(.session) }
   /// ```
-  public func scope(_ scope: ContainerScope) -> ParameterFactory {
-    keeping { $0.keep(.cached, in: scope) }
-  }
+  public func scope(_ scope: ContainerScope) -> ParameterFactory { keeping(.cached, in: scope) }
 
   /// Runs `action` once for each value, when that is evicted or its container ends.
   ///
@@ -131,9 +129,9 @@ extension ParameterFactory where Argument: Hashable {
     with { $0.policy.teardown = { try await action($0.read()) } }
   }
 
-  private func keeping(_ change: (Defaults) -> Void) -> ParameterFactory {
+  private func keeping(_ lifetime: Lifetime, in scope: ContainerScope? = nil) -> ParameterFactory {
     with {
-      change($0)
+      $0.keep(lifetime, in: scope)
       $0.policy.argumentKey = { AnyHashable($0.read() as Argument) }
     }
   }

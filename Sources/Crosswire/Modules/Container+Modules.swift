@@ -44,9 +44,8 @@ extension Container {
   /// for module in container.loadedModules { print(module.type, module.startDuration) }
   /// ```
   public final var loadedModules: [LoadedModule] {
-    let container = acting
-    let runs = Engine.locked { container.moduleRegistry.runs.values.compactMap(\.phase.loaded) }
-    return runs.sorted(on: \.order)
+    Engine.locked { [own = acting] in own.moduleRegistry.runs.values.compactMap(\.phase.loaded) }
+      .sorted(on: \.order)
   }
 
   /// Makes this container and its children load `replacement` wherever `module` is asked for or

@@ -6,6 +6,7 @@ import Testing
 private final class Payments: Container, ModuleContainer, @unchecked Sendable {
   static let shared = Payments()
 
+  var receipt: Factory<LazyReader> { self { LazyReader() } }
   var wallet: Factory<Reader> {
     self { Reader(source: self.resolve()) }.scope(.session).teardown { _ in
       Container.shared.resolve(Log<String>.self).add("wallet")
@@ -13,7 +14,10 @@ private final class Payments: Container, ModuleContainer, @unchecked Sendable {
   }
 }
 
-private final class Checkout: @unchecked Sendable { @Injected(\Payments.wallet) var wallet }
+private final class Checkout: @unchecked Sendable {
+  @Injected(\Payments.wallet) var wallet
+  @Injected(\Payments.receipt) var receipt
+}
 private final class Coordinator { @Injected var helper: Helper }
 private final class Helper { @Injected var coordinator: Coordinator }
 
@@ -45,6 +49,39 @@ private final class Helper { @Injected var coordinator: Coordinator }
     #expect(app.resolve((any Source).self).text == "guest")
   }
 
+  @Test func anObjectOfAnotherScopeReplacesItToo() async {
+    let checkout = ContainerScope("checkout")
+    app.register(LazyReader.self, scope: checkout) { LazyReader() }
+    logIn("ada")
+    app.open(checkout)
+    app.resolve(LazyReader.self).container.register((any Source).self, instance: Fixed("refreshed"))
+    #expect(app.resolve((any Source).self).text == "refreshed")
+    await app.close(.session)
+    #expect(!app.isRegistered((any Source).self))
+  }
+
+  @Test func aTransientOfTheSessionsOwnContainerReplacesItToo() async {
+    app.register(LazyReader.self, lifetime: .transient) { LazyReader() }
+    let session = app.open(.session) { $0.register((any Source).self, instance: Fixed("ada")) }
+    session.resolve(LazyReader.self).container.register((any Source).self, instance: Fixed("new"))
+    #expect(app.resolve((any Source).self).text == "new")
+    await app.close(.session)
+    #expect(!app.isRegistered((any Source).self))
+  }
+
+  @Test func aRequestsObjectLeavesTheSessionAlone() async {
+    app.open(.session) { $0.register(Int.self, instance: 1) }
+    app.register(LazyReader.self, scope: ContainerScope("request")) {
+      _ = $0.resolve(Int.self)
+      return LazyReader()
+    }
+    await app.withScope(ContainerScope("request")) { request in
+      request.resolve(LazyReader.self).container.register(Int.self, instance: 2)
+      #expect(request.resolve(Int.self) == 2)
+    }
+    #expect(app.resolve(Int.self) == 1)
+  }
+
   @Test func aModulesFactoryIsReadInTheObjectsOwnSession() async {
     app.include(Payments.shared)
     app.register(Log<String>.self, instance: log)
@@ -55,11 +92,13 @@ private final class Helper { @Injected var coordinator: Coordinator }
     }
     logIn("ada")
     let checkout = app.resolve(Checkout.self)
-    let wallet = checkout.wallet
+    let (wallet, receipt) = (checkout.wallet, checkout.receipt)
+    #expect(receipt.source.text == "ada")
     await app.close(.session)
     #expect(log.entries == ["checkout", "wallet"])
     logIn("grace")
-    #expect(checkout.wallet === wallet)
+    #expect(checkout.wallet === wallet && checkout.receipt === receipt)
+    #expect(receipt.source.text == "ada")
     #expect(app.resolve(Checkout.self).wallet.source.text == "grace")
   }
 
@@ -81,6 +120,11 @@ private final class Helper { @Injected var coordinator: Coordinator }
     await app.withScope(ContainerScope("request")) { request in
       request.register((any Source).self, instance: Fixed("alan"))
       #expect(singleton.source.text == "alan")
+      withInjectedValues {
+        $0.city = "Rome"
+      } operation: {
+        #expect(singleton.source.text == "alan")
+      }
     }
     withInjectedValues {
       $0.container.register((any Source).self, instance: Fixed("mock"))
@@ -99,7 +143,7 @@ private final class Helper { @Injected var coordinator: Coordinator }
     #expect(coordinator == nil)
   }
 
-  @Test func closingWaitsForAnAsyncDependent() async throws {
+  @Test(arguments: [false, true]) func anEndWaitsForAnAsyncDependent(byOpening: Bool) async throws {
     let (hasBegun, mayFinish) = (Signal(), Signal())
     app.register(Token.self, scope: .session) {
       Token()
@@ -117,6 +161,7 @@ private final class Helper { @Injected var coordinator: Coordinator }
     logIn("ada")
     let build = Task { [app] in try await app.resolveAsync(Int.self) }
     await hasBegun.wait()
+    if byOpening { logIn("grace") }
     let closing = Task { [app] in await app.close(.session) }
     while app.isOpen(.session) { await Task.yield() }
     mayFinish.fire()
@@ -124,15 +169,38 @@ private final class Helper { @Injected var coordinator: Coordinator }
     #expect(try await build.value == 1)
   }
 
-  @Test func aTaskThatAFactoryStartsMayWaitForItsValue() async throws {
-    let listener = Locked<Task<Token, any Error>?>(nil)
+  @Test func aFactoryMayCloseTheSessionThatIsWaitingForIt() async throws {
+    let hasBegun = Signal()
+    app.registerAsync(Int.self, scope: .session) { [app] _ in
+      hasBegun.fire()
+      while app.isOpen(.session) { await Task.yield() }
+      return await app.close(.session).count
+    }
+    logIn("ada")
+    let build = Task { [app] in try await app.resolveAsync(Int.self) }
+    await hasBegun.wait()
+    #expect(await app.close(.session).isEmpty)
+    #expect(try await build.value == 0)
+  }
+
+  @Test(arguments: [false, true]) func aTaskThatAFactoryStartsWaitsForIt(fails: Bool) async {
+    let (listeners, hasAsked) = (Log<Task<Int, any Error>>(), Signal())
+    app.register(Int.self, lifetime: .transient) { container in
+      defer { hasAsked.fire() }
+      _ = try container.tryResolve(Token.self)
+      return 1
+    }
     app.registerAsync(Token.self) { container in
-      listener.withLock { $0 = Task { try await container.resolveAsync(Token.self) } }
-      // It lets the listener ask while this is still building.
-      for _ in 0..<1000 { await Task.yield() }
+      listeners.add(Task { try await container.resolveAsync(Int.self) })
+      await hasAsked.wait()
+      if fails { throw Boom() }
       return Token()
     }
-    let token = try await app.resolveAsync(Token.self)
-    #expect(try await listener.withLock { $0 }?.value === token)
+    _ = try? await app.resolveAsync(Token.self)
+    switch await listeners.entries[0].result {
+    case .success(let number): #expect(!fails && number == 1)
+    case .failure(let error): #expect(fails && error is Boom)
+    }
+    #expect(listeners.entries.count == 1)
   }
 }

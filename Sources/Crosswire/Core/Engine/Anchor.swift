@@ -42,8 +42,6 @@ final class Anchor: Container, @unchecked Sendable {
   /// A store that has ended, among those that it, or its build so far, was built from.
   var ended: Store? { (build?.stores ?? stores).first(where: \.isEnded) ?? base?.anchor?.ended }
 
-  var scopes: [Store] { (build?.stores ?? stores).filter(\.isAttached) }
-
   var anchoredChain: Chain {
     (build?.chain ?? base?.chain ?? stores[0].visibleChain).seeing(stores)
   }
@@ -61,9 +59,13 @@ final class Anchor: Container, @unchecked Sendable {
   /// The container that answers just as it does, for now.
   var twin: Container? { isSettled && !isLate ? origin : nil }
 
+  private var isInScope: Bool {
+    stores.contains(where: \.isAttached) || base?.anchor?.isInScope == true
+  }
+
   /// What a user should get for it: the container itself, unless a scope's end would tell them apart.
   var simplified: Container {
-    twin.flatMap { stores.contains(where: \.isAttached) ? nil : $0 } ?? self
+    twin.flatMap { isInScope ? nil : $0 } ?? self
   }
 }
 

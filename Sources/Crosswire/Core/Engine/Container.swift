@@ -90,8 +90,11 @@ open class Container: @unchecked Sendable {
   final var isInRequest: Bool { kind == .request || above?.isInRequest == true }
   private var above: Container? { anchor?.origin ?? parent }
 
-  /// It, or the nearest container above it that is not a scope's. It needs no lock.
-  final var unscoped: Container? { kind == .request || kind == .anchor ? above?.unscoped : self }
+  /// It, or the nearest container above it, from which only scopes lead to `host`. It needs no lock.
+  final func scope(of host: Container) -> Container? {
+    unscoped === host ? self : above?.scope(of: host)
+  }
+  private var unscoped: Container? { kind == .request || kind == .anchor ? above?.unscoped : self }
 
   /// Whether this is `other` or lies below it. It needs no lock.
   final func descends(from other: Container?) -> Bool {

@@ -31,7 +31,8 @@ final class Ending: @unchecked Sendable {
   private var inputs: [UInt64: Entry] = [:]
   /// The values that went with the same change, which the objects being torn down may still read.
   var departed: [DependencyID: [(entry: Entry, value: Value)]] = [:]
-  fileprivate(set) var builds: [Build] = []
+  /// The async builds of what has ended. They finish before its teardowns begin.
+  var builds: [Build] = []
   /// Its maker will run it, so it needs no task of its own.
   fileprivate var isAwaited = false
   fileprivate let limit = TimeLimit()
@@ -97,15 +98,14 @@ final class Ending: @unchecked Sendable {
     for cancel in Engine.locked({ due.flatMap(\.cleanup.subscriptions) }) { cancel() }
     guard !isAwaited else { return }
     let mustWait = Engine.locked { !earlier.isEmpty || due.contains { $0.cleanup.teardown != nil } }
-    guard mustWait || !modules.isEmpty else { return finish() }
+    guard mustWait || !modules.isEmpty || !builds.isEmpty else { return finish() }
     Task { finish(keeping: await run()) }
   }
 
   fileprivate func run() async -> [LifecycleError] {
-    // What a teardown ends and awaits does not wait for other teardowns, which may be waiting for it.
-    for ending in Engine.locked({ earlier }).values where !isAwaited || Self.current == nil {
-      await ending.done.wait()
-    }
+    // What a teardown or a factory ends and awaits does not wait for other endings, which may be waiting for it.
+    let mayWait = !isAwaited || Self.current == nil && Build.current == nil
+    for ending in Engine.locked({ earlier }).values where mayWait { await ending.done.wait() }
     var faults: [LifecycleError] = []
     for build in builds {
       faults += await limit.perform("factory", of: build.label, build.waitUntilDone)
@@ -147,8 +147,7 @@ final class Ending: @unchecked Sendable {
 
 extension Container {
   /// Runs `detach` under the lock, and waits for all the teardowns that this container is owed. Before
-  /// that, it may stop the modules while the container still serves them. Async builds of what has ended
-  /// finish first, unless it is a request, whose caller may have been cancelled.
+  /// that, it may stop the modules while the container still serves them.
   /// The optimizer would copy it for each closure.
   @_optimize(none) package final nonisolated(nonsending) func end(
     within limit: TimeLimit = TimeLimit(), draining: Bool, _ detach: () -> Void
@@ -160,17 +159,12 @@ extension Container {
     let (ending, node): (Ending?, Node) = Engine.locked {
       self.node.passGate()
       let node = store.node
-      let builds = kind == .request ? [] : store.asyncBuilds.objects.filter { !$0.isCommitted }
-      if !builds.isEmpty || !node.endings.isEmpty { Engine.requiredEnding.follow(node.endings) }
+      if !node.endings.isEmpty { Engine.requiredEnding.follow(node.endings) }
       // The endings of a child or a scope may have its parent's teardowns too.
       let hurries = draining && parent == nil
       for old in node.endings.values where hurries { old.limit.seconds = limit.seconds }
       detach()
       guard let ending = Engine.shared.ending else { return (nil, node) }
-      // A build that the caller is a part of cannot be waited for.
-      ending.builds = builds.filter {
-        $0.entry.owner!.isEnded && Build.current?.enclosing.has($0) != true
-      }
       (ending.isAwaited, ending.limit.seconds) = (true, limit.seconds)
       return (ending, node)
     }

@@ -52,10 +52,7 @@ package final class Engine: @unchecked Sendable {
   /// Call it whenever a resolve that reaches `node` might now have another answer.
   package static func outdate(_ node: Node) { if node.forgetValues() { shared.mayBeRead = true } }
 
-  static var requiredEnding: Ending {
-    shared.ending = shared.ending ?? Ending()
-    return shared.ending!
-  }
+  static var requiredEnding: Ending { shared.ending.filled(with: Ending()) }
 
   /// Gives up the lock until `isOver`. The main thread runs its jobs meanwhile, since what it waits for
   /// may be waiting for one.

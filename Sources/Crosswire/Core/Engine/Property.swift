@@ -64,7 +64,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
     if self.home == nil, reader.isInRequest { return reader }
     let own = anchor?.twin ?? home
     // No override reaches a singleton, but it serves each session and request as that one's own.
-    if isPinned { return anchor?.following == .nobody && reader.unscoped === own ? reader : own }
+    if isPinned { return anchor?.following == .nobody ? reader.scope(of: own) ?? own : own }
     // While its object is being built, that is inside the container that was asked.
     let isInside = reader.descends(from: anchor?.isSettled == false ? anchor?.origin : own)
     return isInside || own === Container.processRoot ? reader : own
@@ -80,7 +80,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
   /// The ranks of the stores that its object is inside. What it holds is built inside them too.
   var homeRanks: [UInt64] {
     let own = Engine.keep(anchor == nil ? home : anchor?.twin)?.store
-    return ((anchor?.stores ?? []) + (own.map { [$0] } ?? [])).map(\.rank)
+    return ((insider?.stores ?? []) + (own.map { [$0] } ?? [])).map(\.rank)
   }
 
   /// The nearest value that it holds and that `chain` may see.
@@ -90,8 +90,8 @@ package final class Property: AtomicWord, @unchecked Sendable {
   }
 
   func hold(_ entry: Entry) {
-    (entries, entry.home) = (entries.filter { $0.state != .evicted } + [entry], anchor)
-    anchor?.seen.formUnion(entry.inputs.compactMap(\.entry?.id))
+    (entries, entry.home) = (entries.filter { $0.state != .evicted } + [entry], insider)
+    insider?.seen.formUnion(entry.inputs.compactMap(\.entry?.id))
     if word <= 1 { word = nextSerial() + 1 }
   }
 }

@@ -83,13 +83,13 @@ extension Container {
   }
 
   /// Runs `body` on the container's store, once `autoRegister()` and other threads' bootstraps are done.
-  /// An object's change to what its own scope registers goes to that scope. It takes the lock.
+  /// An object's change to what an open scope registers goes to that scope. It takes the lock.
   @discardableResult
   package final func change<T>(of id: DependencyID? = nil, _ body: (Store) -> T) -> T {
     let container = acting
     let result: T? = Engine.locked {
       container.node.passGate()
-      let scope = id.flatMap { id in anchor?.scopes.first { $0.providers[id] != nil } }
+      let scope = kind == .anchor ? id.flatMap(container.store.scope(providing:)) : nil
       return container.node.isAutoRegisterDue ? nil : body(scope ?? container.store)
     }
     if result == nil { container.runAutoRegister() }

@@ -13,6 +13,11 @@ extension Store {
     host.scopes.removeAll(where: ended.has)
     host.closedIDs.formUnion(ended.filter(\.isAttached).flatMap(\.registrations).map(\.id))
     for store in ended { store.endAlone(at: now, seenThrough: chain) }
+    // Its async builds finish first, unless it is a request, whose caller may have been cancelled, or a
+    // factory ends it, which they may be waiting for.
+    for build in pinned.isEmpty && Build.current == nil ? asyncBuilds.objects : [] {
+      if !build.isCommitted, build.entry.owner!.isEnded { Engine.requiredEnding.builds += [build] }
+    }
     for store in ended { Engine.shared.ending?.takeCharge(of: store) }
     for store in ended { store.letGo() }
   }

@@ -90,6 +90,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
     return rank == input.rank || rank > input.rank && input.read.map(replaces) == true
   }
 
+  func scope(providing id: DependencyID) -> Store? { scopes.first { $0.providers[id] != nil } }
+
   func isOpening(_ scope: ContainerScope) -> Bool {
     providers[scope.id] != nil || isSandbox && isAttached
   }

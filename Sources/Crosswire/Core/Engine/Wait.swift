@@ -62,10 +62,7 @@ extension Build {
     other.isSame(as: chain) || other.sees(entry) && other.replacer(of: entry) == nil
   }
 
-  fileprivate var nextNews: Signal {
-    news = news ?? Signal()
-    return news!
-  }
+  fileprivate var nextNews: Signal { news.filled(with: Signal()) }
 
   /// Wakes those who wait for it, so that they look again.
   func announce() {

@@ -11,6 +11,14 @@ extension Sequence where Element: AnyObject {
   func has(_ object: Element?) -> Bool { contains { $0 === object } }
 }
 
+extension Optional {
+  /// Its value, which is made and kept first if there is none.
+  mutating func filled(with make: @autoclosure () -> Wrapped) -> Wrapped {
+    if self == nil { self = make() }
+    return self!
+  }
+}
+
 extension Array {
   /// Empties the array, and returns what it had.
   mutating func take() -> Self { exchange(&self, with: []) }

@@ -58,8 +58,10 @@ extension Request {
         }
       } catch let error as ResolutionError where error.code == .cycle && starter != nil {
         // Whether the factory that started this task waits for it, only time can tell.
-        let late = await TimeLimit().perform("factory", of: label, starter.take()!.waitUntilDone)
+        let build = starter.take()!
+        let late = await TimeLimit().perform("factory", of: label, build.waitUntilDone)
         if !late.isEmpty { throw error }
+        _ = try Engine.locked { build.outcome }?.get()
       } catch let error as ResolutionError {
         guard let (need, owner) = error.need as? (Request, Container) else { throw error }
         _ = try await need.valueAsync(in: owner)

@@ -33,10 +33,7 @@ final class ModuleRegistry: @unchecked Sendable {
 
 // The caller holds the engine lock.
 extension Container {
-  var moduleRegistry: ModuleRegistry {
-    store.modules = store.modules ?? ModuleRegistry()
-    return store.modules!
-  }
+  var moduleRegistry: ModuleRegistry { store.modules.filled(with: ModuleRegistry()) }
 
   /// This container's and its ancestors', nearest first.
   var moduleRegistries: [ModuleRegistry] {

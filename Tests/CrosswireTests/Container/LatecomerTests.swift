@@ -12,16 +12,12 @@ private protocol Routing: AnyObject {}
   private let app: Container = .shared
   private let log = Log<String>()
 
-  private func logIn(_ name: String) {
-    app.open(.session) { $0.register((any Source).self, instance: Fixed(name)) }
-  }
-
   @Test func whatALateObjectChangesReachesNoSuccessor() async {
     app.register(LazyReader.self, scope: .session) { LazyReader() }
-    logIn("ada")
+    app.logIn("ada")
     let late = app.resolve(LazyReader.self)
     await app.close(.session)
-    logIn("grace")
+    app.logIn("grace")
     let current = app.resolve(LazyReader.self)
     late.container.register(Int.self, instance: 1)
     late.container.resetCache(LazyReader.self)
@@ -35,7 +31,7 @@ private protocol Routing: AnyObject {}
   @Test func aSessionsObjectCanChangeAccounts() async {
     app.register(LazyReader.self, scope: .session) { LazyReader() }
     app.register(Watcher.self, scope: .session) { Watcher() }
-    logIn("ada")
+    app.logIn("ada")
     let (settings, bystander) = (app.resolve(LazyReader.self), app.resolve(Watcher.self))
     for name in ["grace", "alan"] {
       await settings.container.close(.session)
@@ -45,17 +41,17 @@ private protocol Routing: AnyObject {}
       await bystander.container.close(.session)
       #expect(app.resolve((any Source).self).text == name)
     }
-    logIn("edsger")
+    app.logIn("edsger")
     await settings.container.close(.session)
     #expect(app.isOpen(.session))
   }
 
   @Test(arguments: [true, false]) func aTurnEndsWithTheNextSessionOrAReset(resets: Bool) async {
     app.register(Watcher.self, scope: .session) { Watcher() }
-    logIn("ada")
+    app.logIn("ada")
     let late = app.resolve(Watcher.self)
     await late.container.close(.session)
-    logIn("grace")
+    app.logIn("grace")
     if resets { app.reset() } else { await app.close(.session) }
     late.container.open(.session)
     #expect(!app.isOpen(.session))
@@ -63,7 +59,7 @@ private protocol Routing: AnyObject {}
 
   @Test func aLoginThatThrewCanBeTriedAgain() async {
     app.register(Watcher.self, scope: .session) { Watcher() }
-    logIn("ada")
+    app.logIn("ada")
     let settings = app.resolve(Watcher.self)
     await settings.container.close(.session)
     #expect(throws: CancellationError.self) {
@@ -104,7 +100,7 @@ private protocol Routing: AnyObject {}
   @Test func aChildCannotCloseItsParentsScopeAndSaysSo() async {
     let child = Container(parent: app)
     #expect(await child.close(.session).isEmpty)
-    logIn("ada")
+    app.logIn("ada")
     #expect(await child.close(.session).map(\.code) == [.stillOpen])
     child.open(.session)
     #expect(await child.close(.session).isEmpty)
@@ -215,7 +211,7 @@ private protocol Routing: AnyObject {}
   @Test func anOptionalReadOfWhatWasBuiltFromASessionIsNilAfterIt() async {
     struct Badge { @Injected var reader: Reader? }
     app.register(Reader.self, using: Reader.init)
-    logIn("ada")
+    app.logIn("ada")
     let badge = Badge()
     #expect(badge.reader?.source.text == "ada")
     await app.close(.session)
@@ -242,7 +238,7 @@ private protocol Routing: AnyObject {}
     let session = app.open(.session) { $0.register((any Source).self, instance: Fixed("ada")) }
     await session.withScope(ContainerScope("request")) { request in
       await app.close(.session)
-      logIn("grace")
+      app.logIn("grace")
       #expect(request.resolveIfRegistered((any Source).self)?.text == "ada")
     }
   }
@@ -256,10 +252,10 @@ private protocol Routing: AnyObject {}
       await container.close(.session)
       return Token()
     }
-    logIn("ada")
+    app.logIn("ada")
     async let token = app.resolveAsync(Token.self)
     await entered.wait()
-    logIn("grace")
+    app.logIn("grace")
     go.fire()
     _ = try? await token
     #expect(app.isOpen(.session) && !app.isRegistered(Int.self))

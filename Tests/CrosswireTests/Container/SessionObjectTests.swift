@@ -26,13 +26,9 @@ private final class Helper { @Injected var coordinator: Coordinator }
   private let app: Container = .shared
   private let log = Log<String>()
 
-  private func logIn(_ name: String) {
-    app.open(.session) { $0.register((any Source).self, instance: Fixed(name)) }
-  }
-
   @Test func anObjectReplacesWhatItsSessionRegisters() async {
     app.register(LazyReader.self, scope: .session) { LazyReader() }
-    logIn("ada")
+    app.logIn("ada")
     let reader = app.resolve(LazyReader.self)
     reader.container.register((any Source).self, instance: Fixed("refreshed"))
     reader.container.register(Int.self, instance: 1)
@@ -44,7 +40,7 @@ private final class Helper { @Injected var coordinator: Coordinator }
   @Test func anObjectRemovesWhatItsSessionRegisters() {
     app.register((any Source).self, instance: Fixed("guest"))
     app.register(LazyReader.self, scope: .session) { LazyReader() }
-    logIn("ada")
+    app.logIn("ada")
     app.resolve(LazyReader.self).container.unregister((any Source).self)
     #expect(app.resolve((any Source).self).text == "guest")
   }
@@ -52,7 +48,7 @@ private final class Helper { @Injected var coordinator: Coordinator }
   @Test func anObjectOfAnotherScopeReplacesItToo() async {
     let checkout = ContainerScope("checkout")
     app.register(LazyReader.self, scope: checkout) { LazyReader() }
-    logIn("ada")
+    app.logIn("ada")
     app.open(checkout)
     app.resolve(LazyReader.self).container.register((any Source).self, instance: Fixed("refreshed"))
     #expect(app.resolve((any Source).self).text == "refreshed")
@@ -90,13 +86,13 @@ private final class Helper { @Injected var coordinator: Coordinator }
     } teardown: { [log] _ in
       log.add("checkout")
     }
-    logIn("ada")
+    app.logIn("ada")
     let checkout = app.resolve(Checkout.self)
     let (wallet, receipt) = (checkout.wallet, checkout.receipt)
     #expect(receipt.source.text == "ada")
     await app.close(.session)
     #expect(log.entries == ["checkout", "wallet"])
-    logIn("grace")
+    app.logIn("grace")
     #expect(checkout.wallet === wallet && checkout.receipt === receipt)
     #expect(receipt.source.text == "ada")
     #expect(app.resolve(Checkout.self).wallet.source.text == "grace")
@@ -112,9 +108,9 @@ private final class Helper { @Injected var coordinator: Coordinator }
         return singleton.source.text
       }
     }
-    logIn("ada")
+    app.logIn("ada")
     let (reply, singleton) = (app.resolve(Task<String, Never>.self), app.resolve(LazyReader.self))
-    logIn("grace")
+    app.logIn("grace")
     nextUser.fire()
     #expect(await reply.value == "ada")
     await app.withScope(ContainerScope("request")) { request in
@@ -136,7 +132,7 @@ private final class Helper { @Injected var coordinator: Coordinator }
   @Test func aHelperThatPointsBackDoesNotKeepItsHolder() async {
     app.register(Coordinator.self, scope: .session) { Coordinator() }
     app.register(Helper.self, lifetime: .transient) { Helper() }
-    logIn("ada")
+    app.logIn("ada")
     weak let coordinator = app.resolve(Coordinator.self).helper.coordinator
     #expect(coordinator != nil)
     await app.close(.session)
@@ -158,10 +154,10 @@ private final class Helper { @Injected var coordinator: Coordinator }
     } teardown: { [log] _ in
       log.add("dependent")
     }
-    logIn("ada")
+    app.logIn("ada")
     let build = Task { [app] in try await app.resolveAsync(Int.self) }
     await hasBegun.wait()
-    if byOpening { logIn("grace") }
+    if byOpening { app.logIn("grace") }
     let closing = Task { [app] in await app.close(.session) }
     while app.isOpen(.session) { await Task.yield() }
     mayFinish.fire()
@@ -176,7 +172,7 @@ private final class Helper { @Injected var coordinator: Coordinator }
       while app.isOpen(.session) { await Task.yield() }
       return await app.close(.session).count
     }
-    logIn("ada")
+    app.logIn("ada")
     let build = Task { [app] in try await app.resolveAsync(Int.self) }
     await hasBegun.wait()
     #expect(await app.close(.session).isEmpty)

@@ -80,3 +80,10 @@ extension Container: AutoRegistering {
     Container.extraWiring?.autoRegister()
   }
 }
+
+extension Container {
+  /// Opens a session whose `Source` has the user's name.
+  func logIn(_ name: String) {
+    open(.session) { $0.register((any Source).self, instance: Fixed(name)) }
+  }
+}

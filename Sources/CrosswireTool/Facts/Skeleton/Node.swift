@@ -178,6 +178,9 @@ struct Traits: OptionSet, Sendable {
 }
 
 extension Node {
+  /// With or without a base.
+  var isName: Bool { kind == .name || kind == .member || kind == .implied }
+
   /// Of an attribute: it is `@Environment(T.self)`.
   var readsEnvironmentType: Bool { text == "Environment" && rest.head?.kind.isType == true }
 

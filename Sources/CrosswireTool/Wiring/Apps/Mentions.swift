@@ -68,7 +68,7 @@ extension Node {
       asType
       ? [.call, .array, .typeName, .attribute].contains(kind)
         && children.contains { $0.text == name && ($0.kind == .typeName || $0 == first) }
-      : [.name, .member, .implied].contains(kind) && text == name
+      : isName && text == name
     return (isUse ? [self] : []) + children.flatMap { $0.uses(of: name, asType: asType) }
   }
 }

@@ -86,9 +86,6 @@ extension Node {
     return binding.text.wrappedName ?? binding.text
   }
 
-  /// With or without a base.
-  fileprivate var isName: Bool { kind == .name || kind == .member || kind == .implied }
-
   fileprivate func tests(against child: Node) -> Bool {
     switch kind {
     case .case: child.kind != .block && child.kind != .conditions

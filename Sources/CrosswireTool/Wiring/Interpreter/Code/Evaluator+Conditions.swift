@@ -149,8 +149,7 @@ extension Evaluator {
         isOnlyLookups: next.isOnlyLookups
           && (all.truth == true
             || all.isOnlyLookups && next.foundOtherwise.isEmpty && !all.found.isEmpty),
-        likelyTruth: all.likelyTruth == false || next.likelyTruth == false
-          ? false : all.truth ?? all.likelyTruth == true ? next.truth ?? next.likelyTruth : nil)
+        likelyTruth: all.likelyTruth(and: next))
     }
     return all
   }

@@ -1,9 +1,9 @@
 // A `defer` is an effect around the rest of its block.
 extension Evaluator {
   /// What to call at the end of the block, for each `defer` that the statement is or has under `#if`.
-  func deferring(_ statement: Node, before rest: Node.Children, in builds: Builds = .all) -> [() ->
-    Void]
-  {
+  func deferring(
+    _ statement: Node, before rest: Node.Children, in builds: Builds = .all
+  ) -> [() -> Void] {
     if statement.kind == .ifConfig {
       return CompileCondition.clauses(of: statement, in: scope.unit.module).flatMap {
         clause, mask in

@@ -23,6 +23,12 @@ extension Evaluator {
       test.likelyTruth = likelyTruth.map { !$0 }
       return test
     }
+
+    func likelyTruth(and next: Test) -> Bool? {
+      if likelyTruth == false || next.likelyTruth == false { return false }
+      guard (truth ?? likelyTruth) == true else { return nil }
+      return next.truth ?? next.likelyTruth
+    }
   }
 
   /// A body's code. Its `return`s end here.

@@ -45,7 +45,7 @@ extension Evaluator {
   private func isOnlyUsedInPlace(_ property: Member) -> Bool {
     symbols.units(mentioning: property.name).allSatisfy { unit in
       zip(unit.root.descendants, unit.root.descendants.dropFirst()).allSatisfy { before, node in
-        node.text != property.name || ![.name, .member, .implied].contains(node.kind)
+        node.text != property.name || !node.isName
           || before.first == node && [.member, .assignment].contains(before.kind)
           || node.kind == .member && node.first?.text.isCapitalized == true
             && !["Self", property.owner?.name].contains(node.first?.text)

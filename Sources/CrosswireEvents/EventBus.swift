@@ -46,7 +46,11 @@ public struct EventSubscription: Sendable {
 enum EventBusKey: InjectedKey, HarmlessInTests {
   /// A new bus would cut off every subscriber of the old one.
   static let outlastsCacheResets: Void = Engine.locked {
-    Engine.shared.lastingType = (any EventBus).self
+    Engine.shared.bus = ((any EventBus).self, handOver)
+  }
+
+  private static func handOver(_ bus: Value, to container: Container) {
+    ((bus.read() as any EventBus) as? LocalEventBus)?.join(container.values.eventBus)
   }
 
   static var liveValue: any EventBus { LocalEventBus() }

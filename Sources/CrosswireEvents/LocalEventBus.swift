@@ -35,6 +35,8 @@ public final class LocalEventBus: EventBus {
     var lists: [ObjectIdentifier: List] = [:]
     var forAll = List()
     var nextOrder = 0
+    /// The bus that it has joined, which holds it.
+    weak var host: (any EventBus & AnyObject)?
 
     subscript(type: ObjectIdentifier?) -> List {
       get { type.map { lists[$0] ?? List() } ?? forAll }
@@ -63,6 +65,17 @@ public final class LocalEventBus: EventBus {
 
   /// Calls the handlers that are subscribed now, in the order of subscription, before returning.
   public func publish(_ event: any Event) {
+    if let host = state.withLock({ $0.host }) { host.publish(event) } else { deliver(event) }
+  }
+
+  /// Makes it a part of another bus, so that the subscribers and the publishers of both reach each other.
+  func join(_ other: any EventBus) {
+    guard other as? LocalEventBus !== self else { return }
+    _ = other.addHandler(for: nil) { self.deliver($0) }
+    state.withLock { $0.host = other as? any EventBus & AnyObject }
+  }
+
+  private func deliver(_ event: any Event) {
     let type = Self.type(of: event)
     let (own, forAll) = state.withLock { ($0.lists[type]?.handlers ?? [], $0.forAll.handlers) }
     for handler in forAll.isEmpty ? own : (own + forAll).sorted(by: { $0.order < $1.order }) {

@@ -1,8 +1,5 @@
 /// One call of `load` or `preload`. It takes the lock itself.
 final class Load: @unchecked Sendable {
-  /// How long a task that a `start` began may wait for that very `start`, in seconds.
-  @TaskLocal static var patience: Double = 10
-
   typealias Module = any DependencyModule.Type
 
   private let container: Container
@@ -39,13 +36,8 @@ final class Load: @unchecked Sendable {
       return begin()
     }
     if let refusal { throw refusal }
-    if let cycle, let caller {
-      // A task that `start` began is asking. Whether `start` waits for it, only time can tell.
-      let limit = TimeLimit(seconds: Self.patience)
-      let late = await limit.perform("start", of: "") {
-        try await caller.settled.waitUnlessCancelled()
-      }
-      if !late.isEmpty { throw cycle }
+    if let cycle, let start = caller?.settled, await TimeLimit.isStuck(start.waitUnlessCancelled) {
+      throw cycle
     }
     try await finished.waitUnlessCancelled()
     if let failure = Engine.locked({ failure }) { throw failure }

@@ -20,6 +20,23 @@ private enum Elsewhere { struct Number: Event {} }
     #expect(log.entries == ["all", "number 1", "last", "all"])
   }
 
+  @Test(arguments: ["none", "default", "registered"])
+  func aModulesSubscribersAndPublishersOutlastItsInclusion(appsBus: String) {
+    let (app, module) = (Container.shared, Container())
+    let early = module.values.eventBus
+    let subscription = early.subscribe(Number.self) { log.add("module \($0.value)") }
+    if appsBus == "default" { _ = app.values.eventBus }
+    if appsBus == "registered" { app.values.eventBus = LocalEventBus() }
+    app.include(module)
+    app.include(module)
+    app.values.eventBus.subscribe(Number.self) { log.add("app \($0.value)") }
+    app.values.eventBus.publish(Number(value: 1))
+    early.publish(Number(value: 2))
+    subscription.cancel()
+    module.values.eventBus.publish(Number(value: 3))
+    #expect(log.entries == ["module 1", "app 1", "module 2", "app 2", "app 3"])
+  }
+
   @Test func clearingCachesLeavesABusThatWasBuiltFromACachedValue() {
     let app = Container.shared
     app.register(Token.self) { Token() }

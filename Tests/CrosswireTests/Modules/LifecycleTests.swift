@@ -162,7 +162,7 @@ import Testing
         await Task.yield()
       }
     }
-    try await Load.$patience.withValue(100) { try await root.load(Base.self) }
+    try await TimeLimit.$patience.withValue(100) { try await root.load(Base.self) }
     try await background.withLock { $0 }?.value
     #expect(log == ["start Base", "start Left"])
   }
@@ -172,7 +172,7 @@ import Testing
       try await Task { try await container.load(Left.self) }.value
     }
     let error = await #expect(throws: LifecycleError.self) {
-      try await Load.$patience.withValue(0) { try await root.load(Base.self) }
+      try await TimeLimit.$patience.withValue(0) { try await root.load(Base.self) }
     }
     #expect((error?.underlyingError as? LifecycleError)?.code == .cycle)
   }

@@ -89,7 +89,8 @@ package final class Entry {
     }
   }
 
-  var isFragile: Bool { retention == .untilInputsChange && registration?.isLasting != true }
+  var isLasting: Bool { registration?.isLasting == true }
+  var isFragile: Bool { retention == .untilInputsChange && !isLasting }
   var value: Value? { strong ?? Engine.keep(lent ?? weak?.strong) }
 
   /// Takes it out of its owner.

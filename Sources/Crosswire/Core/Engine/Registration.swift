@@ -60,7 +60,7 @@ package final class Registration: @unchecked Sendable {
   package var isAsync: Bool { if case .asyncFactory = source { true } else { false } }
   var instance: Value? { if case .instance(let value) = source { value } else { nil } }
   /// It is the event bus's, whose subscribers a new one would cut off.
-  var isLasting: Bool { label.type == Engine.shared.lastingType }
+  var isLasting: Bool { label.type == Engine.shared.bus?.type }
   /// It, or what it replaced if it has been rolled back.
   var standing: Registration? { isRolledBack ? predecessor?.standing : self }
   /// The same for a registration and all the links to it.

@@ -1,5 +1,8 @@
 /// How long one `stop` or teardown may take. It takes the lock itself.
 package final class TimeLimit: @unchecked Sendable {
+  /// How many seconds a task may wait for the factory or the module that started it.
+  @TaskLocal static var patience: Double = 10
+
   /// The engine lock guards it. A change also counts for the work that is running.
   var seconds: Double
 
@@ -30,6 +33,11 @@ package final class TimeLimit: @unchecked Sendable {
     worker.cancel()
     let reason = "the \(kind) of '\(subject)' overran its \(Engine.locked { seconds }) seconds."
     return [LifecycleError(.timedOut, "\(subject)", reason)]
+  }
+
+  /// Whether work that started the caller's task also waits for that task, which only time can tell.
+  static func isStuck(_ wait: @escaping @Sendable () async throws -> Void) async -> Bool {
+    await !TimeLimit(seconds: patience).perform("wait", of: "", wait).isEmpty
   }
 
   /// One task watches all alarms. A sleep for each would hold its memory until its time was up, even if it

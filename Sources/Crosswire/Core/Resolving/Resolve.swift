@@ -57,10 +57,8 @@ extension Request {
           try await own.suspend(wait, along: chain, isStarter: isStarter)
         }
       } catch let error as ResolutionError where error.code == .cycle && starter != nil {
-        // Whether the factory that started this task waits for it, only time can tell.
         let build = starter.take()!
-        let late = await TimeLimit().perform("factory", of: label, build.waitUntilDone)
-        if !late.isEmpty { throw error }
+        if await TimeLimit.isStuck(build.waitUntilDone) { throw error }
         _ = try Engine.locked { build.outcome }?.get()
       } catch let error as ResolutionError {
         guard let (need, owner) = error.need as? (Request, Container) else { throw error }

@@ -3,7 +3,9 @@
 struct UnknownInjection {
   private var wrappers: [String] = []
   private var resolves: [String] = []
-  private var registrations: [String] = []
+  /// The names of the types that the app asks for, and the calls that may register a type.
+  private var asked: Set<String> = []
+  private var calls: [(spelling: String, type: String)] = []
   /// The app's own wrappers and lookups, which lead to no container that was recognised.
   private var own: [String] = []
   private var module: String = "TheLibrary"
@@ -45,6 +47,9 @@ struct UnknownInjection {
         wrappers.append("@" + node.text)
       }
     }
+    if node.kind == .variable, node[.attribute] != nil, let type = node.annotation {
+      asked.insert(type.withoutOptional?.text ?? "")
+    }
     if node.kind == .function, node.text == "resolve", !node.all(.genericParameter).isEmpty {
       own.append("resolve")
     }
@@ -57,10 +62,18 @@ struct UnknownInjection {
       first.kind.isType
     else { return }
     let spelling = "\(name)(\(first.label.isEmpty ? "_" : first.label):)"
-    if name == "resolve" { resolves.append(spelling) }
-    if name == "register", !node.rest.contains(where: { $0.label.hasPrefix("for") }) {
-      registrations.append(spelling)
+    if name == "resolve" {
+      resolves.append(spelling)
+      asked.insert(first.text)
+    } else if name == "register" || node[.closure] != nil {
+      calls.append((spelling, first.text))
     }
+  }
+
+  /// The call that is most often given a type which the app asks for. A table's `register` never is.
+  private var registration: String {
+    let counts = Dictionary(grouping: calls.filter { asked.contains($0.type) }, by: \.spelling)
+    return counts.max { ($0.value.count, $1.key) < ($1.value.count, $0.key) }?.key ?? "register(_:)"
   }
 
   var lines: [String] {
@@ -76,7 +89,7 @@ struct UnknownInjection {
     }
     return [
       "The app injects through \((wrappers + resolves).uniqued { $0 }.sample(2)), of a library that the checker does not know. Describe it in \(Configuration.fileName), starting from:",
-      "  \"containers\": [{\"module\": \(module.quoted), \"register\": \(list(registrations.isEmpty ? ["register(_:)"] : registrations)), \"resolve\": \(list(wrappers + resolves))}]",
+      "  \"containers\": [{\"module\": \(module.quoted), \"register\": \(list([registration])), \"resolve\": \(list(wrappers + resolves))}]",
     ]
   }
 }

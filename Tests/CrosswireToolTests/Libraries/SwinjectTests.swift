@@ -387,6 +387,22 @@ import Testing
     #expect(try outcome(Self.wire + code + "\nBooks().model") == [])
   }
 
+  @Test(arguments: [
+    ("class func setup()", false), ("@objc private class func setup()", false),
+    ("private class func setup()", true), ("@objc class func setup(_ isLoud: Bool = false)", true),
+    ("@objc class func setUp()", true),
+  ])
+  func aStoryboardFindsItsSetupByItsSelector(head: String, fails: Bool) throws {
+    let code = """
+      import SwinjectStoryboard
+      extension SwinjectStoryboard {
+        \(head) { defaultContainer.register(Ledger.self) { _ in SQLLedger() } }
+      }
+      _ = SwinjectStoryboard.defaultContainer.resolve(Ledger.self)!
+      """
+    #expect(try outcome(code).map { $0.hasPrefix("error") } == (fails ? [true] : []))
+  }
+
   @Test(arguments: ["@objc", ""]) func aStoryboardsClosureRunsAfterTheWholeSetup(attribute: String)
     throws
   {

@@ -219,6 +219,28 @@ import Testing
     #expect(!printed.contains("no use of dependency injection"))
   }
 
+  @Test func theStartingEntryNamesTheCallThatIsGivenWhatTheAppAsksFor() throws {
+    let printed = try printedByCheck(
+      of: """
+        import Locator
+        struct Till { @Inject var ledger: Ledger }
+        table.register(cell: Row.self)
+        registry.store(Recipe(type: Ledger.self) { Live() })
+        """)
+    #expect(printed.contains(#""register": ["Recipe(type:)"]"#))
+  }
+
+  @Test func aTypeMayBeWrittenAfterAWrappersFirstValue() throws {
+    let code = """
+      import Resolver
+      protocol Ledger {}
+      @propertyWrapper class Inject<T> { init() {}; lazy var wrappedValue = Resolver.resolve() as T }
+      struct Till { @Inject var ledger: Ledger } // ! error unwired Ledger
+      print(Till().ledger)
+      """
+    try expectMarked(["App": code])
+  }
+
   @Test func aBareResolveIsASignOfInjection() throws {
     let printed = try printedByCheck(
       of: "import Dip\nlet ledger: Ledger = try! container.resolve()")

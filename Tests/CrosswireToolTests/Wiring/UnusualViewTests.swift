@@ -39,6 +39,63 @@ import Testing
   ])
   func theseProvideItThemselves(home: String) throws { #expect(try outcome("Home()", home) == []) }
 
+  @Test(arguments: [("true", [String]()), ("DEBUG", ["error"])])
+  func aProviderMayLieUnderADirectiveInAChain(condition: String, expected: [String]) throws {
+    let view = "Profile()\n#if \(condition)\n.environmentObject(Account())\n#endif\n.padding()"
+    #expect(try outcome(view) == expected)
+  }
+
+  @Test(arguments: [
+    "struct Home: View { var next: Profile? = Profile(); var body: some View { if let next { next } } }",
+    "struct Home: View { @State var next: Profile?; var body: some View { next; Button(\"\") { next = Profile() } } }",
+  ])
+  func keepingAViewDoesNotReadItsEnvironment(home: String) throws {
+    #expect(try outcome("Home().environmentObject(Account())", home) == [])
+  }
+
+  @Test func focusProvidesNothing() throws {
+    #expect(try outcome("Profile().focusedObject(Account())") == ["error"])
+  }
+
+  @Test(arguments: [
+    ("field.addSubview(host.view)", [String]()), ("field.inputAccessoryView = host.view", ["note"]),
+  ])
+  func aHostInheritsOnlyInsideItsRepresentable(placing: String, expected: [String]) throws {
+    let home = """
+      struct Home: UIViewRepresentable {
+        func makeUIView(context: Context) -> UIView {
+          let field = UITextField(), host = UIHostingController(rootView: Profile())
+          \(placing)
+          return field
+        }
+      }
+      """
+    #expect(try outcome("Home().environmentObject(Account())", home) == expected)
+  }
+
+  @Test(arguments: [("content.environmentObject(Account())", [String]()), ("content", ["error"])])
+  func aHostMayWrapItsRootInAViewOfItsOwn(body: String, expected: [String]) throws {
+    let host = """
+      class Host<Content: View>: UIHostingController<Host.Wrapper> {
+        init(showing view: Content) { super.init(rootView: .init(content: view)) }
+        struct Wrapper: View { let content: Content; var body: some View { \(body) } }
+      }
+      """
+    #expect(try outcome("Button(\"\") { show(Host(showing: Profile())) }", host) == expected)
+  }
+
+  @Test func aTypeHidesItsNamesakeOnlyInTheBuildsThatHaveIt() throws {
+    let pane = """
+      #if DEBUG
+      struct ImageRenderer: View { init(content: Profile) {}; var body: some View { Text("") } }
+      #endif
+      """
+    #expect(
+      try outcome(
+        "Button(\"\") { _ = ImageRenderer(content: Profile()) }.environmentObject(Account())", pane)
+        == ["error"])
+  }
+
   @Test func anObjectUnderAKeyIsNotProvidedByItsType() throws {
     #expect(try outcome("Profile().environment(\\.account, Account())") == ["error"])
   }

@@ -175,6 +175,8 @@ struct Traits: OptionSet, Sendable {
   static let isWeak = Traits(rawValue: 1 << 18)
   static let isAsync = Traits(rawValue: 1 << 19)
   static let isThrowing = Traits(rawValue: 1 << 20)
+  /// Of a pattern or a condition: it binds with `var`.
+  static let bindsVariables = Traits(rawValue: 1 << 21)
 }
 
 extension Node {

@@ -131,7 +131,8 @@ extension SkeletonWriter {
     for binding in variable.bindings {
       guard let name = binding.name ?? (binding.pattern.is(WildcardPatternSyntax.self) ? "_" : nil)
       else {
-        write(match: binding.pattern, binding.initializer?.value)
+        let traits = variable.bindingSpecifier.bindingTraits
+        write(match: binding.pattern, binding.initializer?.value, traits: traits)
         continue
       }
       node(.variable, name, traits: traits, at: binding.positionAfterSkippingLeadingTrivia) {

@@ -124,7 +124,7 @@ final class SkeletonWriter {
       }
     case .repeatStmt(let loop):
       node(.while) {
-        node(.conditions) { write(loop.condition) }
+        node(.conditions) { node(.other) { write(loop.condition) } }
         write(block: loop.body.statements)
       }
     case .forStmt(let loop):
@@ -167,11 +167,12 @@ final class SkeletonWriter {
           write(match: match.pattern, match.initializer.value)
         case .optionalBinding(let binding):
           let name = binding.pattern.as(IdentifierPatternSyntax.self)?.identifier
+          let traits = binding.bindingSpecifier.bindingTraits
           guard name != nil || binding.pattern.trimmedDescription == "_" else {
-            write(match: binding.pattern, binding.initializer?.value)
+            write(match: binding.pattern, binding.initializer?.value, traits: traits)
             continue
           }
-          node(.variable, name?.plainText ?? "_", traits: .isConstant) {
+          node(.variable, name?.plainText ?? "_", traits: traits.union(.isConstant)) {
             write(annotation: binding.typeAnnotation?.type)
             node(.initial) {
               if let value = binding.initializer?.value { return write(value) }
@@ -199,9 +200,9 @@ final class SkeletonWriter {
     }
   }
 
-  func write(match pattern: PatternSyntax, _ value: ExprSyntax?) {
+  func write(match pattern: PatternSyntax, _ value: ExprSyntax?, traits: Traits = []) {
     node(.match) {
-      write(pattern)
+      amend(traits: traits) { write(pattern) }
       value.map(write)
     }
   }
@@ -210,10 +211,15 @@ final class SkeletonWriter {
     switch pattern.as(PatternSyntaxEnum.self) {
     case .identifierPattern(let name): node(.binding, name.identifier.plainText)
     case .wildcardPattern: node(.binding, "_")
-    case .valueBindingPattern(let binding): write(binding.pattern)
+    case .valueBindingPattern(let binding):
+      amend(traits: binding.bindingSpecifier.bindingTraits) { write(binding.pattern) }
     case .expressionPattern(let inner): write(inner.expression)
     case .tuplePattern(let tuple): node(.tuple) { tuple.elements.map(\.pattern).forEach(write) }
     default: node(.other)
     }
   }
+}
+
+extension TokenSyntax {
+  var bindingTraits: Traits { tokenKind == .keyword(.var) ? .bindsVariables : [] }
 }

@@ -267,7 +267,7 @@ final class Environment {
     }
     let doubt =
       type.decl?.isForeign == true
-      ? "the package that declares it may" : "a condition may rule that out"
+      ? "the package that declares it may" : "it is not clear that the app takes that way"
     return isUnknown
       ? "on the way \(names), the type of a provider cannot be worked out"
       : "nothing provides it on the way \(names), but \(doubt)"

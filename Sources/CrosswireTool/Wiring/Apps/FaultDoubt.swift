@@ -85,7 +85,7 @@ final class FaultDoubt {
     return [registration.procedure].closed { callers[$0]?.map(\.caller) ?? [] }.filter {
       callers[$0]?.allSatisfy(\.edge.isCallback) == true
     }.compactMap(\.member).first {
-      $0.isStatic && $0.traits.contains(.isDynamic)
+      $0.isStatic && $0.traits.contains(.isDynamic) && $0.owner?.isModel != true
         || $0.owner?.isForeign == true && $0.traits.contains(.isOverride)
     }
   }

@@ -86,9 +86,9 @@ final class ViewGraph {
       }
     }
     for (view, step, procedure) in hosts {
-      // A picture inherits nothing, and a window that a representable opens may not.
+      // A picture inherits nothing, and what a representable shows outside itself may not.
       let isInside = isInRepresentable(procedure) && !view.isPicture
-      guard !isInside || procedure.member?.makesWindow == true else { continue }
+      guard !isInside || procedure.member?.showsElsewhere == true else { continue }
       var start = Start(
         view: view, builds: step.builds.intersection(program.reach.builds(of: procedure)))
       if !isInside, !mayBeEmbedded(procedure), !procedure.handsOver(view) {
@@ -328,8 +328,8 @@ extension View {
 }
 
 extension Member {
-  fileprivate var makesWindow: Bool {
-    node.descendants.contains { $0.kind == .name && ($0.text.namesWindow || $0.text == "NSPanel") }
+  fileprivate var showsElsewhere: Bool {
+    node.descendants.contains { $0.isName && $0.text.namesOtherPlaceForViews }
   }
 
   /// Code that was not followed may still run.

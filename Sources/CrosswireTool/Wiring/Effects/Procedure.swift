@@ -119,7 +119,7 @@ struct Step {
     case make(Object)
     /// With no key, it removes everything.
     case remove(Containers, Key?)
-    /// An error has ended these steps somewhere, perhaps before they put back what they had removed.
+    /// What these steps remove counts as gone, as when an error ends them before they put it back.
     case interrupt([Step])
     case call(Procedure)
     /// The first value of a lazy property, which is made here unless it was before.

@@ -136,7 +136,9 @@ struct Value: Hashable {
 
   /// As it may be once code that is not followed has changed it.
   var withoutLiterals: Value {
-    var value = keeping { !$0.isLiteral }
+    // What is left must not seem to be there for sure.
+    let keepsNil = !things.allSatisfy(\.isLiteral)
+    var value = keeping { !$0.isLiteral || keepsNil && $0 == .nothing }
     value.isSome = false
     return value
   }
@@ -302,6 +304,8 @@ struct Scope {
     var value: Value
     /// How many conditions lie around its declaration. Nil for a constant.
     var depth: Int?
+    /// It is a variable that some code assigns to, or lends as `inout`.
+    var isAssigned: Bool = false
     /// It is a constant that is given an enum's case later.
     var isSetOnce: Bool = false
     /// `value` is its property wrapper.

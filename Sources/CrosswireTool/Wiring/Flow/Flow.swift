@@ -51,6 +51,7 @@ final class Flow {
       if case .connectScene = step.action { self.inBackground = self.inBackground & state.must }
     }
     lostLater = lostLater | (unmade - afterLaunch)
+    lostLater = lostLater | (summaries.removable - summaries.kept(by: reach.roots[0]))
     enter(reach.roots[0], start)
     for root in reach.roots.dropFirst() {
       enter(root, State(must: inBackground, may: facts.all, overridden: facts.all, hasWaited: true))

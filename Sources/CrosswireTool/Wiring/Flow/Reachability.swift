@@ -113,22 +113,34 @@ final class Reachability {
       return [edge(callee, closure.isAutoclosure ? .doubtful : .likely)]
     case .need(let need):
       var (found, later) = ([Edge](), Builds())
-      // Where several serve it, the last is taken to win, and the others may never be built.
-      for build in need.builds.reversed() {
+      // Where several serve it, the nearest container's last is taken to win, though it may come after
+      // the need. The others may never be built.
+      let running = need.builds.reversed().filter { runs($0.registration) }
+      let isNear = { (build: Need.Build) in
+        build.registration.containers.known == need.targets[0].containers.known
+      }
+      let isAlone = running.allSatisfy {
+        $0.registration.site == running[0].registration.site
+          || registrations[$0.registration]!.isDisjoint(
+            with: registrations[running[0].registration]!)
+      }
+      for build in running.filter(isNear) + running.filter({ !isNear($0) }) {
         guard let builds = registrations[build.registration] else { continue }
         let isSure =
           build.match == .yes && build.registration.isSure && build.registration.reach != .doubtful
         let isReplaced = !later.isDisjoint(with: builds) && need.key.kind != .collection
-        let reach: Reach = !isSure || isReplaced ? .doubtful : need.isDeferred ? .likely : .certain
+        let reach: Reach =
+          !isSure || isReplaced
+          ? .doubtful
+          : need.isDeferred || !isAlone && need.key.kind != .collection ? .likely : .certain
         found += ([build.factory].compactMap { $0 } + build.finishing).map {
           edge($0, reach, builds)
         }
         found += build.candidates.map { edge($0, .doubtful, builds) }
         if isSure { later.formUnion(builds) }
       }
-      let isReplaced = need.builds.contains { runs($0.registration) }
       return found
-        + (need.fallback?.procedure.map { [edge($0, isReplaced ? .doubtful : .certain)] } ?? [])
+        + (need.fallback?.procedure.map { [edge($0, running.isEmpty ? .certain : .doubtful)] } ?? [])
     default: return []
     }
   }

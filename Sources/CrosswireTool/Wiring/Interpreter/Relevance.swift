@@ -215,8 +215,7 @@ final class Relevance {
         let node = Node(skeleton: code.skeleton, index: Int32(index))
         (isUse, isSeed) = (
           true,
-          node.isInitializer && node.first?.kind != .super && node.first?.text != "self"
-            && node.first?.text.isCapitalized == false
+          node.isInitializer && !node.isDelegation && node.first?.text.isCapitalized == false
         )
       case .string: isSeed = code.skeleton.strings[Int(record.text)].isSignOfTests
       case .typeName, .typeMember: isUse = index >= annotationEnd || isFollowed[id]

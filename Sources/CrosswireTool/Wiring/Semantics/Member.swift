@@ -58,8 +58,9 @@ final class Member: Identity {
   private(set) lazy var generics: [Node] = node.all(.genericParameter)
   /// A function's code, or a getter's.
   private(set) lazy var body: Node? = node[.block]
-  /// A property's type, or a function's result.
-  private(set) lazy var annotation: Node? = node.annotation
+  /// A property's type, which may be written after its first value, or a function's result.
+  private(set) lazy var annotation: Node? =
+    node.annotation ?? initial.flatMap { $0.kind == .cast && $0.text == "as" ? $0.last : nil }
   private(set) lazy var initial: Node? = node.initial
 
   /// See `Relevance`.
@@ -77,6 +78,14 @@ final class Member: Identity {
   var neverReturns: Bool { isFunction && annotation?.text == "Never" || onlyTraps }
   /// It is `@objc`, an action or the like.
   var isExposed: Bool { traits.contains(.isDynamic) && name != "deinit" }
+  /// It runs for a literal, a result builder's statements or a dynamic call, where no code names it.
+  var isCalledByCompiler: Bool {
+    !unit.isModel && body != nil
+      && (name == "init" && labels.first?.hasSuffix("Literal") == true || name == "dynamicallyCall"
+        || name.hasPrefix("build") && owner?.membersByName["buildBlock"] != nil)
+  }
+  /// Whether Objective-C finds it under the selector of a library's hook.
+  func answers(_ hook: Member) -> Bool { labels == hook.labels && isVisible(from: hook.unit) }
   var isProperty: Bool { node.kind == .variable }
   var isStatic: Bool { traits.contains(.isStatic) || owner == nil }
   /// See `Library`.

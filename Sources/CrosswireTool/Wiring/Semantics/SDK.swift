@@ -11,8 +11,8 @@ enum SDKRole: String, CaseIterable {
   case unlocking = "unlock signal os_unfair_lock_unlock"
   /// It may never evaluate its arguments, as a logger does.
   case deferring = "trace verbose debug info notice warning error critical"
-  /// It only looks at a type that it is given, and makes no value of it.
-  case inspecting = "Bundle print debugPrint isKind isMember"
+  /// It makes no value of a type that it is given, and provides no object.
+  case inspecting = "Bundle print debugPrint isKind isMember focusedObject focusedSceneObject"
   /// It makes a controller from a storyboard.
   case unarchiving = """
     instantiateViewController instantiateInitialViewController instantiateController \
@@ -57,6 +57,11 @@ extension String {
   var namesPlainType: Bool { Self.plainTypes.contains(self) }
   /// Its initializers never give nil.
   var namesWindow: Bool { self == "UIWindow" || self == "NSWindow" }
+  /// What it is given is shown outside the view that names it.
+  var namesOtherPlaceForViews: Bool {
+    namesWindow
+      || ["NSPanel", "NSPopover", "inputView", "inputAccessoryView", "present"].contains(self)
+  }
   /// Also the helpers that teams and packages write around the SDK's methods.
   var namesUnarchiving: Bool { hasStem(of: ["instantiate", "loadnib"]) }
   var namesDelegate: Bool { contains("Delegate") || contains("DataSource") }

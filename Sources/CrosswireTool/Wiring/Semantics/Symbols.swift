@@ -153,7 +153,7 @@ final class Symbols {
           return [(whole.decl === head.decl ? whole : head, clause)]
         }
       }
-      if decl.kind == .alias, decl.clauses.count > 1 {
+      if decl.kind == .alias, decl.ownClauses.count > 1 {
         decl.subtypes = meanings(of: decl).compactMap(\.decl)
       }
       if decl.hasAttribute("Reducer") {
@@ -177,7 +177,8 @@ final class Symbols {
     case .typeMember:
       let arguments = types(node.rest)
       if let base = node.first, base.kind == .typeName, isModule(base.text, in: context) {
-        return type(named: node.text, arguments, ofModule: base.text, in: context.unit)
+        return type(
+          named: node.text, arguments, ofModule: base.text, in: context.unit, depth: depth)
       }
       let base = type(node.first, in: context, depth: depth)
       if node.text == "Type" || node.text == "Protocol" { return base.meta }
@@ -190,9 +191,13 @@ final class Symbols {
     case .typeMeta: return type(node.first, in: context, depth: depth).meta
     case .typeOpaque: return TypeRef(form: .unknown, decl: type(node.first, in: context).decl)
     case .typeComposition:
-      // `Sendable` leaves no trace in a type's run-time identity.
-      let parts = types(node.children).flatMap { $0.form == .composition ? $0.arguments : [$0] }
-        .filter { $0.decl?.name != "Sendable" }.uniqued { $0 }.sorted { $0.text < $1.text }
+      // `Sendable`, and what another part inherits, leave no trace in a type's run-time identity.
+      let all = types(node.children).flatMap { $0.form == .composition ? $0.arguments : [$0] }
+      let implied = all.compactMap(\.decl).flatMap(\.bases).closed { $0.bases }
+      let parts = all.filter {
+        $0.decl?.name != "Sendable" && $0.decl.map(implied.contains) != true
+      }
+      .uniqued { $0 }.sorted { $0.text < $1.text }
       return parts.count == 1 ? parts[0] : TypeRef(form: .composition, arguments: parts)
     default: return .unknown
     }
@@ -281,7 +286,7 @@ final class Symbols {
     of alias: TypeDecl, _ arguments: [TypeRef] = [], _ outer: Bindings = Bindings(),
     _ depth: Int = 0
   ) -> [TypeRef] {
-    let all = alias.clauses.map { clause in
+    let all = alias.ownClauses.map { clause in
       var inside = Context(unit: clause.unit, owner: alias.parent)
       if alias.parent != nil { inside.bindings = outer }
       for (index, name) in alias.generics.enumerated() {
@@ -298,12 +303,25 @@ final class Symbols {
 
   private func topLevelType(named name: String, in unit: Unit) -> TypeDecl {
     if let known = unit.typesByName[name] { return known }
-    let nearest = (topLevel[name] ?? []).compactMap { decl in
-      decl.unit.flatMap { unit.distance(to: $0, traits: decl.traits) }.map { (decl, $0) }
-    }.min { $0.1 < $1.1 }?.0
-    let found = nearest ?? foreignType(name == "TimeInterval" ? "Double" : name)
+    let found =
+      nearest(topLevel[name] ?? [], to: unit)
+      ?? foreignType(name == "TimeInterval" ? "Double" : name)
     unit.typesByName[name] = found
     return found
+  }
+
+  private func nearest(_ decls: [TypeDecl], to unit: Unit) -> TypeDecl? {
+    decls.compactMap { decl in
+      decl.unit.flatMap { unit.distance(to: $0, traits: decl.traits) }.map { (decl, $0) }
+    }.min { $0.1 < $1.1 }?.0
+  }
+
+  /// What its name means in the builds that lack a type: another of the app's, or one of the SDK's that matters.
+  func namesake(of decl: TypeDecl, in unit: Unit) -> TypeDecl? {
+    guard decl.isConcrete, decl.parent == nil, decl.builds != .all else { return nil }
+    let others = topLevel[decl.name]?.filter { !$0.builds.isSubset(of: decl.builds) } ?? []
+    return nearest(others, to: unit)
+      ?? SDKRole.byName[decl.name].map { _ in foreignType(decl.name) }
   }
 
   /// A type of that name comes first, unless it is a library's and named like it.
@@ -313,7 +331,10 @@ final class Symbols {
     return topLevelType(named: name, in: unit).isForeign && context.owner?.nested[name] == nil
   }
 
-  func type(named name: String, _ arguments: [TypeRef], ofModule module: String, in unit: Unit)
+  func type(
+    named name: String, _ arguments: [TypeRef], ofModule module: String, in unit: Unit,
+    depth: Int = 0
+  )
     -> TypeRef
   {
     if name == "Optional", arguments.count == 1 { return arguments[0].optional }
@@ -325,7 +346,7 @@ final class Symbols {
     {
       return TypeRef(form: .unknown, decl: own)
     }
-    return applying(arguments, to: decl ?? foreignType(name), Bindings(), 0)
+    return applying(arguments, to: decl ?? foreignType(name), Bindings(), depth)
   }
 
   /// What the generic parameters of `owner` stand for in `type`, which is it or a subclass.
@@ -359,6 +380,8 @@ final class Symbols {
 extension Member {
   var context: Symbols.Context { Symbols.Context(unit: unit, owner: owner) }
 
-  /// Members leak through imports, so only `private` hides one.
-  func isVisible(from other: Unit) -> Bool { unit === other || !traits.contains(.isPrivate) }
+  /// Members leak through imports, so only `private` hides one, and not from a library's selector.
+  func isVisible(from other: Unit) -> Bool {
+    unit === other || !traits.contains(.isPrivate) || other.isModel && isExposed
+  }
 }

@@ -89,6 +89,9 @@ final class TypeDecl: Identity {
     kind == .protocol ? node?.all(.genericParameter).map(\.text) ?? [] : []
   }
   var type: TypeRef { TypeRef(form: .named, decl: self) }
+  /// Those that declare it, as against its extensions, and the builds that have one of them.
+  var ownClauses: [Clause] { clauses.filter { $0.node.kind != .extension } }
+  var builds: Builds { Builds(ownClauses.map(\.builds)) }
   var isForeign: Bool { node == nil }
   var isModel: Bool { unit?.isModel == true }
   var isConcrete: Bool { !isForeign && kind != .protocol && kind != .alias }
@@ -97,10 +100,13 @@ final class TypeDecl: Identity {
 
   /// It, its superclasses, and then all their protocols. Only valid once all supertypes are known.
   private(set) lazy var lineage: [TypeDecl] = {
-    let found = [self].closed { $0.supertypes.flatMap(\.type.decls) }
+    let found = [self].closed { $0.bases }
     return [self] + found.dropFirst().filter { $0.kind == .class }
       + found.dropFirst().filter { $0.kind != .class }
   }()
+
+  /// What it inherits from directly.
+  var bases: [TypeDecl] { supertypes.flatMap(\.type.decls) }
 
   /// Two files declare this protocol for one build, so the app's folders are really several modules.
   private(set) lazy var isAmbiguous: Bool = {

@@ -41,12 +41,15 @@ extension Evaluator {
         target, name: Node.subscriptName, arguments: Array(target.rest), expected: .unknown)
       let receiver = link(base)
       // An inner dictionary may not be there.
-      maybe(
-        isSure: base.kind != .optionalChain || !receiver.things.contains(where: \.isStore), at: node
-      ) {
+      let isInner = base.kind == .optionalChain && receiver.things.contains(where: \.isStore)
+      maybe(isSure: !receiver.isChained && !isInner, at: node) {
         write(subscript: &call, on: receiver, base: base, new)
       }
-    case .optionalChain, .force: target.first.map { assign(to: $0, isPartial: true, at: node, new) }
+    case .optionalChain, .force:
+      guard let base = target.first else { return }
+      maybe(isSure: target.kind == .force, at: node) {
+        assign(to: base, isPartial: true, at: node, new)
+      }
     case .try: target.first.map { assign(to: $0, at: node, new) }
     case .binding: _ = new(.unknown)
     case .tuple:
@@ -74,27 +77,29 @@ extension Evaluator {
     scope.locals[index].value = value
   }
 
-  /// An `inout` argument. The callee may put another container in its place.
+  /// An `inout` argument. The callee may put another container, closure or conformer in its place.
   func lend(_ target: Node, expected: TypeRef, at node: Node) -> Value {
     let lent = value(target, expected: expected)
     loosenVariables(in: node)
-    if lent.objects.contains(where: { $0.isContainer && $0.decl.kind == .class }) {
+    if lent.type.isProtocol || !lent.closures.isEmpty
+      || lent.objects.contains(where: { $0.isContainer && $0.decl.kind == .class })
+    {
       assign(to: target, isPartial: true, at: node) { Value($0) }
     }
     return lent
   }
 
-  /// The code may change the lists and optionals that it names, in a way that is not seen from here.
+  /// The code is skipped, repeated or run later, so the variables that it names may change unseen. A list or an
+  /// optional can without an assignment.
   func loosenVariables(in code: Node) {
-    let known = scope.locals.indices.filter { index in
-      let value = scope.locals[index].value
-      return scope.locals[index].depth != nil && !value.isOpen && !value.type.isContainer
-        && (value.listParts != nil || value.type.form == .optional)
-    }
-    guard !known.isEmpty else { return }
-    let names = Set(code.descendants.lazy.filter { $0.kind == .name }.map(\.text))
-    for index in known where names.contains(scope.locals[index].name) {
+    for (index, local) in scope.locals.enumerated() where local.depth != nil {
+      let isHolder = local.value.listParts != nil || local.value.type.form == .optional
+      guard local.isAssigned || isHolder && !local.value.isOpen, !local.value.type.isContainer,
+        code.descendants.contains(where: { $0.kind == .name && $0.text == local.name })
+      else { continue }
       scope.locals[index].value.isOpen = true
+      // It may be called after any later assignment, which therefore replaces nothing.
+      if code.kind == .closure || code.kind == .function { scope.locals[index].depth = -1 }
     }
   }
 

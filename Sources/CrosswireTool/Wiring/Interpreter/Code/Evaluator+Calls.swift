@@ -43,9 +43,7 @@ extension Evaluator {
         return self.call(&call, among: globals, on: nil)
       }
       if let type = qualifiedType(callee) { return construct(type, &call) }
-      if callee.text == "init", base.kind == .super || base.kind == .name && base.text == "self",
-        scope.this.metatype == nil
-      {
+      if callee.isDelegation, scope.this.metatype == nil {
         return delegate(&call, toSuperclass: base.kind == .super)
       }
       let start = effects.count
@@ -75,7 +73,17 @@ extension Evaluator {
     }
     if let described = describedCall(&call) { return described }
     if symbols.mayNameType(call.name) {
-      return construct(symbols.type(named: call.name, in: scope.names), &call)
+      let type = symbols.type(named: call.name, in: scope.names)
+      guard let decl = type.decl, let other = symbols.namesake(of: decl, in: scope.unit) else {
+        return construct(type, &call)
+      }
+      let compiled = scope.member?.builds ?? scope.unit.builds
+      return fork(
+        [compiled.intersection(decl.builds), compiled.subtracting(decl.builds)], at: call.node
+      ) { [call] in
+        var own = call
+        return construct($0 == 0 ? type : other.type, &own)
+      }
     }
     guard let owner = scope.names.owner,
       owner.lineage.contains(where: \.isForeign)
@@ -158,6 +166,9 @@ extension Evaluator {
           && ($0 === scope.member || call.labels.last == Node.trailing && $0.callsItsNamesake)
       }
     }
+    if scope.unit.isModel, let hook = functions.first(where: { $0.unit.isModel && $0.isExposed }) {
+      functions.removeAll { !$0.answers(hook) }
+    }
     // Overloads may differ only in whether they give a result.
     if functions.count > 1, case let silent = functions.filter({ $0.annotation == nil }),
       !silent.isEmpty, silent.count < functions.count
@@ -213,7 +224,9 @@ extension Evaluator {
     {
       return true
     }
-    if member.owner?.subtypes.isEmpty == false, interpreter.relevance.has(member.name) {
+    let isObserver = member.isStored && member.traits.contains(.isOverride)
+    if isObserver || member.owner?.subtypes.isEmpty == false, interpreter.relevance.has(member.name)
+    {
       return true
     }
     // A short one may give a name or a flag that wiring depends on.

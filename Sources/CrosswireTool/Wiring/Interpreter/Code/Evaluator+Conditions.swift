@@ -24,6 +24,9 @@ extension Evaluator {
     if test.likelyTruth == false { course.reach = .doubtful }
     for need in test.found {
       emit(.assume(need))
+      // The answer may be older than a removal.
+      let since = steps.reversed().prefix { $0.action.need !== need }
+      if since.count > 1 { emit(.interrupt(Array(since))) }
       // What the answer stands for may be more than the one registration that it asks about.
       if need.absence == .asks { course.reach = .doubtful }
     }
@@ -46,7 +49,7 @@ extension Evaluator {
         node.initial.map { value($0, expected: declared.isUnknown ? declared : declared.optional) }
         ?? .unknown
       let (bound, isSet) = (found.unwrapped.typed(declared), isFilled(node.initial))
-      scope.locals.append(Scope.Local(name: node.text, value: bound))
+      scope.locals.append(Scope.Local(name: node.text, value: bound.bound(by: node)))
       var test = isSet ? Test(truth: true) : test(isSome: found)
       if isNeverSet(node.initial) { test.likelyTruth = false }
       return test
@@ -163,7 +166,8 @@ extension Evaluator {
   }
 
   /// Binds the pattern's names, and says whether the value fits it.
-  func match(_ pattern: Node, _ subject: Value) -> Test {
+  func match(_ pattern: Node, _ given: Value) -> Test {
+    let subject = given.bound(by: pattern)
     let head = pattern.kind == .call ? pattern.first ?? pattern : pattern
     var test = Test(isGiven: subject.isGiven)
     switch head.kind {
@@ -187,7 +191,9 @@ extension Evaluator {
       let declared = subject.type.unwrapped.decl?.membersByName[head.text]?.first {
         $0.node.kind == .enumCase
       }
-      if case .enumCase(let known) = subject.constant, known.parameters.isEmpty {
+      if case .enumCase(let known) = subject.constant, known.parameters.isEmpty,
+        known.owner?.membersByName[head.text]?.contains(where: \.isProperty) != true
+      {
         test.truth = known.name == head.text
       } else if declared.map(interpreter.choices.isNeverMade) == true {
         test.likelyTruth = false
@@ -234,7 +240,11 @@ extension Evaluator {
         }
         let count = scope.locals.count
         let parts = node.children.filter { $0.kind != .block }
-        let tests = parts.map { $0.kind == .conditions ? test($0) : match($0, subject) }
+        // An earlier case may be taken before this one's code runs.
+        var tests: [Test] = []
+        maybe(at: node) {
+          tests = parts.map { $0.kind == .conditions ? test($0) : match($0, subject) }
+        }
         let truths = tests.map(\.truth)
         if parts.isEmpty || truths.contains(where: { $0 != false }) {
           cases.append(
@@ -267,5 +277,12 @@ extension Evaluator {
       assume(test)
       return breakable { cases[index].node[.block].map { value($0, expected: expected) } ?? .empty }
     }
+  }
+}
+
+extension Value {
+  /// What a pattern binds with `var` may become anything.
+  fileprivate func bound(by pattern: Node) -> Value {
+    pattern.traits.contains(.bindsVariables) ? withoutLiterals.adding(.unknown) : self
   }
 }

@@ -152,7 +152,7 @@ extension Value {
 
 extension Node {
   /// Its type is then optional, also where the chain is known not to stop, as after `self?`.
-  fileprivate var isOptionalChain: Bool {
+  var isOptionalChain: Bool {
     kind == .optionalChain || (kind == .call || kind == .member) && first?.isOptionalChain == true
   }
 }

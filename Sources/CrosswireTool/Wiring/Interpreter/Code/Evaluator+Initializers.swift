@@ -215,7 +215,9 @@ extension Evaluator {
     for decl in fitting where bound != nil || fitting.count < 100 {
       result.add(maybe(reach: .guessed, at: call.node) { construct(decl.type, &call) })
     }
-    result.things += values.flatMap { escape($0) }.map(Thing.view)
+    // It may be a view of the app's own, and provide anything to those that it is given.
+    let given = Value(.unknown, values.flatMap { escape($0) }.map(Thing.view))
+    result.things += grouping(given, at: call.node) { $0.kind = .provider(.unknown) }.things
     return result
   }
 
@@ -233,7 +235,9 @@ extension Evaluator {
       !$0.isRequirement && $0.fits(call.labels) && $0 !== scope.member
         && !(toSuperclass && $0.owner === owner)
     }
-    let values = arguments(of: &call, for: all, on: scope.this)
+    let content =
+      call.labels == ["rootView"] && all.isEmpty ? owner.supertypes.first?.type.arguments : nil
+    let values = arguments(of: &call, for: all, on: scope.this, expecting: content ?? [])
     let (chosen, call) = (overloads(all, for: values, labels: call.labels), call)
     guard chosen.isEmpty else {
       return run(chosen.map { ($0, scope.this) }, at: call.node) {

@@ -195,7 +195,7 @@ extension Evaluator {
       guard let body = member.body else { return .unknown }
       let result = enter(body: body, expected: signature.result, isUnwrapped: isUnwrapped)
       if member.name == "init", member.owner?.kind == .class,
-        !body.descendants.contains(where: \.isInitializer)
+        !body.descendants.contains(where: \.isDelegation)
       {
         var implicit = Call(body, name: "init")
         _ = delegate(&implicit, toSuperclass: true)
@@ -206,6 +206,11 @@ extension Evaluator {
       scope.locals.append(
         Scope.Local(name: setter.text, value: (arguments.last ?? .unknown).typed(signature.result)))
       setter.first.map { _ = enter(body: $0, expected: .void) }
+    }
+    // An override's observers run around the setter that it inherits.
+    let inherited = members(named: member.name, of: scope.this, isSuper: true)
+    if member.isStored, let next = inherited.first(where: { $0.node[.setter] != nil }) {
+      _ = access(next, on: scope.this, setting: arguments.last ?? .unknown, at: member.node)
     }
     return Value(.void)
   }

@@ -23,8 +23,15 @@ extension Evaluator {
     let custom =
       symbols.globals(named: node.text, in: scope.unit) + (symbols.membersByName[node.text] ?? [])
     var call = Call(node, name: node.text, arguments: operands, expected: expected)
-    let values = arguments(of: &call, for: [])
+    let isAssigning = ["+=", "-=", "*=", "/="].contains(node.text)
+    maybe(isSure: !(isAssigning && operands[0].isOptionalChain), at: node) {
+      _ = arguments(of: &call, for: [])
+    }
+    let values = call.values ?? []
     if node.text == "+=", operands.count == 2 { append(values[1], to: operands[0], at: node) }
+    if isAssigning, hasComputedSetter(named: operands[0].text) {
+      maybe(at: node) { assign(to: operands[0], isPartial: true, at: node) { Value($0) } }
+    }
     if node.text == "+",
       values.contains(where: { $0.type.decl?.name == "Array" || $0.listParts != nil }),
       values.allSatisfy({
@@ -54,6 +61,10 @@ extension Evaluator {
     result.isGiven = values.contains(where: \.isGiven)
     result.things = values.flatMap(\.views).map(Thing.view)
     return result
+  }
+
+  private func hasComputedSetter(named name: String) -> Bool {
+    symbols.membersByName[name]?.contains { $0.body != nil && $0.node[.setter] != nil } == true
   }
 
   private func coalesce(_ operands: ArraySlice<Node>, expected: TypeRef, at node: Node) -> Value {

@@ -225,8 +225,8 @@ extension Evaluator {
     if old != closure.receiver { closure.procedures.forEach(interpreter.schedule) }
     closure.expectedResult = expected.result ?? closure.expectedResult
     closure.isInert =
-      closure.made.map { $0.decl.map(interpreter.relevance.has) == false } ?? !interpreter.relevance
-      .has(closure.functions.first?.name ?? "")
+      closure.made.map { $0.decl.map(interpreter.relevance.has) == false }
+      ?? !closure.functions.contains { $0.isRelevant || interpreter.relevance.has($0.name) }
     if !closure.isInert { emit(.closure(closure)) }
     let result =
       closure.made

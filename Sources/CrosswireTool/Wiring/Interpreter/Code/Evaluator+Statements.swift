@@ -198,12 +198,7 @@ extension Evaluator {
       guard let conditions = statement.first, let body = statement[.block] else { break }
       let test = test(conditions)
       _ = branch(test, at: statement) { $0 ? .empty : value(body, expected: .void) }
-    case .while:
-      guard let conditions = statement.first, let body = statement[.block] else { break }
-      let count = scope.locals.count
-      let test = test(conditions)
-      _ = loop(isGiven: test.isGiven, at: statement) { value(body, expected: .void) }
-      scope.locals.removeLast(scope.locals.count - count)
+    case .while: _ = loop(at: statement) { run(if: statement, expected: .void) }
     case .for: return run(for: statement)
     case .do: return run(do: statement, expected: expected)
     case .call:
@@ -227,11 +222,16 @@ extension Evaluator {
         code.kind == .block
           ? enter(body: code, expected: declared) : value(code, expected: declared)
       }.typed(declared)
+      // It runs when the variable is read, which may be at any later time.
+      if isPutOff { _ = closure(code, expected: .unknown) }
       if variable.isWeakCapture, course.hasLostCaptures { local.value = .nothing }
       noteCopy(of: local.value, from: code, isChangeable: !variable.traits.contains(.isConstant))
     } else {
       local.value.type = declared
     }
+    for observer in variable.all(.setter) { _ = closure(observer, expected: .unknown) }
+    let isChangeable = !variable.traits.contains(.isConstant) || variable.initial == nil
+    local.isAssigned = isChangeable && (scope.member?.node ?? scope.unit.root).changes(local.name)
     local.isUnwrapped = variable.annotation?.traits.contains(.isUnwrapped) == true
     if local.isUnwrapped { local.value.lookups.forEach(force) }
     if !variable.traits.contains(.isConstant) {
@@ -240,11 +240,11 @@ extension Evaluator {
       local.value.isOpen =
         local.value.isOpen || variable.traits.contains(.isWeak)
         || local.value.things.contains(where: \.isStore)
-        || local.value.things.isEmpty && !declared.isContainer
+        || local.value.things.isEmpty && (!declared.isContainer || declared.form == .optional)
         || local.value.objects.contains { $0.isContainer && $0.decl.kind == .class }
-          && scope.member?.node.changes(variable.text) == true
+          && local.isAssigned
     }
-    if !variable.traits.contains(.isConstant) || variable.initial == nil {
+    if isChangeable {
       local.depth = course.depth
       local.isSetOnce = variable.traits.contains(.isConstant) && declared.decl?.kind == .enum
     }
@@ -264,10 +264,10 @@ extension Evaluator {
     return result
   }
 
-  func loop(isGiven: Bool = false, at node: Node, _ body: () -> Value) -> Value {
+  func loop(at node: Node, _ body: () -> Value) -> Value {
     loosenVariables(in: node)
     return wrapped(in: Effect.loop) {
-      maybe(isGiven: isGiven, at: node) {
+      maybe(at: node) {
         course.isInLoop = true
         return breakable(body)
       }
@@ -315,8 +315,10 @@ extension Node {
 
   var isWeakCapture: Bool { kind == .variable && traits.contains([.isWeak, .isConstant]) }
 
-  /// As in `super.init`.
+  /// As in `Ledger.init`.
   var isInitializer: Bool { kind == .member && text == "init" }
+  /// It is `self.init` or `super.init`.
+  var isDelegation: Bool { isInitializer && (first?.kind == .super || first?.text == "self") }
 
   /// Whether the code assigns to the name, or lends it as `inout`.
   fileprivate func changes(_ name: String) -> Bool {

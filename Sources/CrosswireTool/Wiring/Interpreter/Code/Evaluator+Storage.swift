@@ -1,44 +1,52 @@
 // What stored properties hold: their first values, and what is written to them.
 extension Evaluator {
-  /// What a stored property holds, which for a wrapped one is its wrapper. With `isLookingInside`, the code
-  /// does not read it, and so does not rely on its being set.
-  func storage(of member: Member, on receiver: Value?, isLookingInside: Bool = false, at node: Node)
-    -> Value
-  {
+  /// All that a stored property is ever given, which for a wrapped one is its wrapper. No code runs for it.
+  func contents(of member: Member, on receiver: Value?) -> Value {
+    var value = Value.empty
+    if hasFirstValue(member), member.annotation != nil, !member.isRelevant, !isWrapped(member),
+      member.node.size > 12
+    {
+      value = .unknown
+    } else if startsWithFirstValue(member, on: receiver) {
+      value = read(firstProcedure(of: member, on: receiver).result)
+    }
+    guard !isFixed(member) else { return value }
+    let (field, owners) = (interpreter.field(member), member.distinctOwners(in: receiver))
+    let own = owners.map { $0.fields.value(for: member, or: Cell()) }
+    for cell in owners.isEmpty ? [field.all] : own + [field.unowned] { value.add(read(cell)) }
+    return value
+  }
+
+  private func isFixed(_ member: Member) -> Bool {
+    member.traits.contains(.isConstant) && hasFirstValue(member)
+  }
+
+  private func startsWithFirstValue(_ member: Member, on receiver: Value?) -> Bool {
+    let owners = member.distinctOwners(in: receiver)
+    return hasFirstValue(member)
+      && (owners.isEmpty || !owners.allSatisfy { $0.replaced.contains(member) })
+  }
+
+  private func isMadeOnFirstRead(_ member: Member) -> Bool {
+    member.isStatic && (member.owner != nil || !interpreter.entry.scripts.contains(member.unit))
+      || member.traits.contains(.isLazy) || member.hasAttribute("Entry")
+      || scope.member?.name == "init" && member.hasAttribute("StateObject")
+  }
+
+  /// Reads a stored property, or the wrapper of a wrapped one.
+  func storage(of member: Member, on receiver: Value?, at node: Node) -> Value {
     let bindings = bindings(of: member, on: receiver)
     if let box = receiver, member.isContent(ofBox: box) {
       return box.typed(signature(of: member, bindings: bindings).result)
     }
-    let isWrapped = self.isWrapped(member)
-    let objects = receiver.map { $0.isOpen || member.isStatic ? [] : $0.objects } ?? []
-    let isDistinct = !objects.isEmpty && objects.allSatisfy(\.isDistinct)
-    let field = interpreter.field(member)
-    let hasFirstValue = hasFirstValue(member)
-    var value = Value.empty
-    if hasFirstValue, member.annotation != nil, !member.isRelevant, !isWrapped,
-      member.node.size > 12
-    {
-      value = .unknown
-    } else if hasFirstValue, !(isDistinct && objects.allSatisfy { $0.replaced.contains(member) }) {
-      let first = firstProcedure(of: member, on: receiver)
-      let isLazy =
-        member.isStatic && (member.owner != nil || !interpreter.entry.scripts.contains(member.unit))
-        || member.traits.contains(.isLazy) || member.hasAttribute("Entry")
-        || scope.member?.name == "init" && member.hasAttribute("StateObject")
-      if isLazy, member.isRelevant {
-        let reach = reachOfFirstRead(of: member)
-        maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
-      }
-      value = read(first.result)
+    if member.isRelevant, isMadeOnFirstRead(member), startsWithFirstValue(member, on: receiver) {
+      let (first, reach) = (firstProcedure(of: member, on: receiver), reachOfFirstRead(of: member))
+      maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
     }
-    let isFixed = member.traits.contains(.isConstant) && hasFirstValue
-    if !isFixed {
-      let cells =
-        isDistinct
-        ? objects.map { $0.fields.value(for: member, or: Cell()) } + [field.unowned] : [field.all]
-      for cell in cells { value.add(read(cell)) }
-    }
-    guard !isWrapped else { return value }
+    var value = contents(of: member, on: receiver)
+    let owners = member.distinctOwners(in: receiver)
+    let (isDistinct, isFixed) = (!owners.isEmpty, isFixed(member))
+    guard !isWrapped(member) else { return value }
     if !isDistinct, !isFixed, value.things.count(where: \.isView) > 1 {
       value = anyOfTheViews(in: value, of: member)
     }
@@ -66,9 +74,9 @@ extension Evaluator {
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
     }
     if value.type.form == .optional || member.annotation?.traits.contains(.isUnwrapped) == true,
-      !isFixed, !isLookingInside
+      !isFixed
     {
-      value = mayBeUnset(value, in: member, at: node)
+      value = mayBeUnset(value, in: member)
     }
     if hasAttribute, member.isEnvironmentObject || member.isEnvironmentType {
       emit(.read(member, isOfNewView: receiver?.things.contains(where: \.isView) == true))
@@ -87,7 +95,7 @@ extension Evaluator {
           .store(
             space,
             member.isStatic
-              ? staticContainer(of: space) : isDistinct && objects.count == 1 ? objects[0] : nil)
+              ? staticContainer(of: space) : owners.count == 1 ? owners[0] : nil)
         ])
     }
     return value
@@ -159,8 +167,8 @@ extension Evaluator {
     for container in given.objects where container.isContainer {
       interpreter.write(.unknown, to: container.holders)
     }
-    let objects = receiver.map { $0.isOpen || member.isStatic ? [] : $0.objects } ?? []
-    let isDistinct = !objects.isEmpty && objects.allSatisfy(\.isDistinct)
+    let objects = member.distinctOwners(in: receiver)
+    let isDistinct = !objects.isEmpty
     var shared = interpreter.trimmed(
       given.withoutLiterals.keeping {
         $0.exactType == nil || !Value(.unknown, [$0]).objects.isEmpty || member.isRelevant
@@ -185,5 +193,13 @@ extension Evaluator {
     for object in objects {
       interpreter.write(own, to: object.fields.value(for: member, or: Cell()))
     }
+  }
+}
+
+extension Member {
+  /// The objects that the receiver may be, if each of them has a value of its own for this property.
+  fileprivate func distinctOwners(in receiver: Value?) -> [Object] {
+    let objects = receiver.map { $0.isOpen || isStatic ? [] : $0.objects } ?? []
+    return objects.allSatisfy(\.isDistinct) ? objects : []
   }
 }

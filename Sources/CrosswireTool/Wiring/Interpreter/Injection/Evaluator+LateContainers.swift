@@ -2,8 +2,8 @@
 extension Evaluator {
   /// It is taken to be set, except in code that looks whether it has yet to be. Code that cannot do
   /// without it relies on the container having been made.
-  func mayBeUnset(_ value: Value, in property: Member, at node: Node) -> Value {
-    let held = property.traits.contains(.isConstant) ? [] : containers(in: value, at: node)
+  func mayBeUnset(_ value: Value, in property: Member) -> Value {
+    let held = property.traits.contains(.isConstant) ? [] : containers(in: value)
     guard value.type.isContainer || !held.isEmpty, !interpreter.isFrozen else { return value }
     let code = scope.member?.node ?? scope.unit.root
     let uses = code.descendants.filter { $0.first?.text == property.name }.map(\.kind)
@@ -54,15 +54,14 @@ extension Evaluator {
   }
 
   /// Also those in its properties, as an assembler has one.
-  private func containers(in value: Value, depth: Int = 2, at node: Node) -> [Object] {
+  private func containers(in value: Value, depth: Int = 2) -> [Object] {
     let own = value.objects.filter(\.isContainer)
     guard own.isEmpty, depth > 0, let decl = value.type.unwrapped.decl else { return own }
     return decl.storedProperties.filter {
       $0.isRelevant && !isWrapped($0) && !$0.traits.contains(.isLazy)
     }.flatMap {
-      containers(
-        in: storage(of: $0, on: value.unwrapped, isLookingInside: true, at: node), depth: depth - 1,
-        at: node)
+      let held = contents(of: $0, on: value.unwrapped).typed(signature(of: $0).result)
+      return containers(in: held, depth: depth - 1)
     }
   }
 }

@@ -68,7 +68,7 @@ final class Callbacks {
       !member.unit.isModel && member.body != nil && member.name != "init"
         && (!member.traits.isDisjoint(with: [.isDynamic, .isOverride])
           || decl.membersByName[member.name]?.contains {
-            $0.unit.isModel && $0.traits.contains(.isDynamic)
+            $0.unit.isModel && $0.isExposed && member.answers($0)
           } == true
           || decl.isForeign
             && isCalled(

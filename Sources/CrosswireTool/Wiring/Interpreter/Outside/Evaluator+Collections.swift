@@ -72,7 +72,10 @@ extension Evaluator {
       return element.typed(
         type.decl?.name == "Dictionary" ? type.arguments.last?.optional ?? .unknown : element.type)
     }
-    guard Self.keepingElements.contains(call.name) || call.name == "first" else { return nil }
+    guard Self.keepingElements.contains(call.name) || call.name == "first" else {
+      if let base { loosenVariables(in: base) }
+      return nil
+    }
     let views = values.flatMap {
       escape($0, calledWith: [elementOrContent(of: list)])
     }
@@ -138,7 +141,8 @@ extension Evaluator {
       node.kind == .array
       ? type(named: "Array", common) : type(named: "Dictionary", .unknown, .unknown)
     let type = wanted.form == .named && wanted.decl?.name != "Any" ? wanted : own
-    guard node.kind == .dictionary || elements.count > Self.listLimit else {
+    let hasOrder = node.kind == .array && type.decl?.name != "Set"
+    guard !hasOrder || elements.count > Self.listLimit else {
       return Value(type, [.listing(elements)])
     }
     var some = Value(type)

@@ -8,6 +8,7 @@ extension Evaluator {
       // An assertion is left out of a release build.
       maybe(isSure: call.name != "assert", at: call.node) {
         branch(test(claim), at: call.node) { holds in
+          for message in call.arguments.dropFirst() where !holds { _ = value(message) }
           if !holds, call.name == "precondition" { leave(by: .stop) }
           return .empty
         }
@@ -137,7 +138,7 @@ extension Evaluator {
     result.things = views.map(Thing.view)
     // Code that is given an observable object may put it into the environment.
     for value in values
-    where !views.isEmpty && role != .provider && value.type.unwrapped.decl?.isObservable == true {
+    where !views.isEmpty && role == nil && value.type.unwrapped.decl?.isObservable == true {
       result = grouping(result, at: node) { $0.kind = .provider(value.type.unwrapped.optional) }
     }
     result.isGiven = receiver?.isGiven == true || values.contains(where: \.isGiven)
@@ -222,6 +223,9 @@ extension Evaluator {
     result.isGiven = receiver.isGiven
     let type = receiver.type.unwrapped
     switch name {
+    // Its labels are not kept.
+    case _ where type.form == .tuple:
+      result.add(Value(.unknown, receiver.element.objects.filter(\.isContainer).map(Thing.object)))
     case "rawValue":
       if case .enumCase(let member) = receiver.constant,
         member.owner?.inherits(fromAnyOf: ["String"]) == true

@@ -2,6 +2,10 @@
 extension Evaluator {
   func launch() {
     let entry = interpreter.entry
+    for member in symbols.members where member.isRelevant && member.isCalledByCompiler {
+      scope = Scope(names: member.context, member: member)
+      emit(.escape(callback(member, on: anyReceiver(of: member))), reach: .doubtful)
+    }
     for script in entry.scripts {
       scope = Scope(names: Symbols.Context(unit: script))
       fork([script.builds, Builds.all.subtracting(script.sureBuilds)], at: script.root) {
@@ -14,7 +18,7 @@ extension Evaluator {
 
   private func runOne(of decls: [TypeDecl], _ body: (TypeDecl, Node) -> Void) {
     guard let place = decls.first?.node else { return }
-    let masks = decls.map { Builds($0.clauses.filter { $0.node.kind != .extension }.map(\.builds)) }
+    let masks = decls.map(\.builds)
     fork(masks + [Builds.all.subtracting(Builds(masks))], at: place) { index in
       guard index < decls.count, let unit = decls[index].unit, let node = decls[index].node else {
         return .empty

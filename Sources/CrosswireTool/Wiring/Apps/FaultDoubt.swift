@@ -1,6 +1,7 @@
 /// What may keep an app from failing where no registration is seen to have run.
 final class FaultDoubt {
   private let program: Program
+  private let builders: Builders
   private let unread: UnreadDoubt
   /// The keys that the app asks about without a condition being seen to test the answer.
   private let questions: [Need]
@@ -8,8 +9,8 @@ final class FaultDoubt {
   private lazy var mentions: Mentions = Mentions(program)
   private var unfollowedUses: [Space: Site?] = [:]
 
-  init(_ program: Program, unread: UnreadDoubt) {
-    (self.program, self.unread) = (program, unread)
+  init(_ program: Program, _ builders: Builders, unread: UnreadDoubt) {
+    (self.program, self.builders, self.unread) = (program, builders, unread)
     questions = program.needs.map(\.need).filter { $0.absence == .asks && !$0.isTested }
   }
 
@@ -58,6 +59,10 @@ final class FaultDoubt {
     }
     if case .tooEarly = fault, mayOutliveItsFactory(need) {
       return "its factory is removed, but the value may still be cached"
+    }
+    if let other = builders.otherRegistration(for: need) {
+      return
+        "a child that has it from \(unread.text(of: other.site)) may be building here, and then answers"
     }
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"

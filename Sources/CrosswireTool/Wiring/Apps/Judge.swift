@@ -10,8 +10,9 @@ final class Judge {
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
-    doubts = FaultDoubt(program, unread: unread)
-    proofDoubts = ProofDoubt(program, unread: unread)
+    let builders = Builders(program)
+    doubts = FaultDoubt(program, builders, unread: unread)
+    proofDoubts = ProofDoubt(program, builders, unread: unread)
     standings = Standings(program)
     awaitsAnything = program.needs.contains(where: \.need.isAwaited)
   }

@@ -2,8 +2,9 @@
 struct Key: Hashable {
   enum Kind: Int {
     case type, key, factory, collection
-    /// These are no dependencies: a scope is open, a module is loaded, a container asks another.
-    case scope, module, link
+    /// These are no dependencies: a scope is open, a module is loaded, a container asks another, or
+    /// a type's values are wrapped.
+    case scope, module, link, decorator
   }
 
   enum Name: Hashable {
@@ -164,9 +165,12 @@ final class Space: Identity {
 struct Containers {
   let space: Space
   let known: [Object]
+  /// Crosswire's overrides show only through the current container, or the child that is handed to them.
+  let seesOverrides: Bool
 
   init(_ value: Value, in space: Space) {
     self.space = space
+    seesOverrides = value.isCurrent || space.library?.isOurs != true
     known = value.isOpen ? [] : value.objects.filter(\.isContainer)
   }
 

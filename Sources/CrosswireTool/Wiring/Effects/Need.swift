@@ -34,7 +34,7 @@ final class Need: Identity {
   struct Build {
     let registration: Registration
     let factory: Procedure?
-    /// In its place, where it is not known which of several closures the registration was given.
+    /// These may run too: decorators, and the closures of a registration that may have been given several.
     let candidates: [Procedure]
     /// Run once the value exists.
     let finishing: [Procedure]

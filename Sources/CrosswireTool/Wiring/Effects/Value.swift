@@ -10,6 +10,8 @@ struct Value: Hashable {
   var isChained: Bool = false
   /// It is the argument for an optional parameter, and is not nil.
   var isSome: Bool = false
+  /// It is whichever of Crosswire's containers is current, and so shows the overrides around the code.
+  var isCurrent: Bool = false
   /// In a list, it stands for any number of elements.
   var isRepeated: Bool = false
 
@@ -143,6 +145,13 @@ struct Value: Hashable {
     return value
   }
 
+  /// As it is when it is read again under another override.
+  var kept: Value {
+    var value = self
+    value.isCurrent = false
+    return value
+  }
+
   /// As the argument for a parameter of that type.
   func passed(as type: TypeRef?) -> Value {
     var value = type.map(fitted) ?? self
@@ -178,7 +187,12 @@ struct Value: Hashable {
   /// Makes it either itself or the other, and leaves its type. Returns whether that is news.
   @discardableResult
   mutating func add(_ other: Value) -> Bool {
-    let isNews = other.isOpen && !isOpen || other.isGiven && !isGiven
+    let isNews =
+      other.isOpen && !isOpen || other.isGiven && !isGiven
+      || isCurrent && !other.isCurrent && !other.objects.isEmpty
+    if isCurrent != other.isCurrent, !other.objects.isEmpty {
+      isCurrent = other.isCurrent && objects.isEmpty
+    }
     (isOpen, isGiven, isSome) = (isOpen || other.isOpen, isGiven || other.isGiven, false)
     let before = things
     let known = things.count > 16 && other.things.count > 16 ? Set(things) : nil

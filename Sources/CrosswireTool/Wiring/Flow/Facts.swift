@@ -85,7 +85,7 @@ struct Facts {
     return bits
   }
 
-  /// What removing a key takes away. A container that is emptied keeps its parent and its other dictionaries.
+  /// What removing a key takes away. A container that is emptied keeps its other dictionaries, and its links with no name.
   func lost(from containers: Containers, _ key: Key?) -> Bits {
     bits(of: made(containers)) { own in
       key.map { own.isRemoved(by: $0) }

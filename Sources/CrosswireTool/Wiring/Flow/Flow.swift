@@ -103,6 +103,7 @@ final class Flow {
   /// Crosswire's does not keep a request that has ended.
   func state(at need: Need) -> State? {
     guard var state = states[need] else { return nil }
+    if !need.targets[0].containers.seesOverrides { state.must = state.must - facts.passing }
     if need.key.space.library?.isOurs == false,
       let made = need.property.flatMap({ reach.firstValues[$0] })
     {

@@ -84,9 +84,9 @@ extension Summaries {
       guard var end = run(inner, state, visit) else { return nil }
       let own = facts.bits(of: facts.made(containers))
       end.overridden = state.overridden
-      (end.must, end.may) = (
-        (end.must - own) | (state.must & own), (end.may - own) | (state.may & own)
-      )
+      end.must = (end.must - own) | (state.must & own)
+      // Code that is called there may have registered in the app's own container.
+      end.may = (end.may - (own & facts.passing)) | (state.may & own)
       return end
     }
   }

@@ -52,6 +52,8 @@ final class Interpreter {
   var declaredSlots: [Member: Slot] = [:]
   /// For each module of registrations that is loaded, those that it requires.
   var requirements: [TypeDecl: Set<TypeDecl>] = [:]
+  /// For each module of registrations, those that may be loaded in its place.
+  var replacements: [TypeDecl: Cell] = [:]
   /// The types that the system may make, though no code is seen to.
   var madeBySystem: [TypeDecl] = []
   /// A call of unread code that, by its name, may register in a library's global container.

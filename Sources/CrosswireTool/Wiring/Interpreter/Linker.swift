@@ -68,8 +68,17 @@ final class Linker {
   }
 
   /// What a registration runs, for a need that gives its factory these.
-  func build(_ registration: Registration, match: Key.Match, arguments: [Value]) -> Need.Build {
-    let source = registration.original ?? registration
+  func build(_ registration: Registration, match: Key.Match, arguments given: [Value]) -> Need.Build
+  {
+    let (source, key) = (registration.original ?? registration, registration.key)
+    var arguments = given
+    // A singleton is built by the container that it is registered in, whichever is asked.
+    if source.keeping == .singleton, key.kind != .factory, !arguments.isEmpty,
+      source.containers.known.count == 1
+    {
+      arguments[0] = source.containers.known[0].value
+      arguments[0].isCurrent = source.isPassing
+    }
     let container = arguments.first ?? .unknown
     let factories = (source.isInstance ? [] : source.factory.closures).map {
       interpreter.procedure(of: $0, with: arguments)
@@ -81,8 +90,14 @@ final class Linker {
     let finishing = source.finishing.map {
       interpreter.procedure(of: $0, with: [container, Value(source.key.type)])
     }
+    let wrapping = Key(space: key.space, kind: .decorator, type: key.type, name: key.name)
+    let wrappers = key.isUntyped ? [] : registrations(serving: wrapping)
+    let decorators = wrappers.flatMap(\.registration.factory.closures).map {
+      interpreter.procedure(of: $0, with: [Value(key.type), container])
+    }
     return Need.Build(
-      registration: registration, factory: factory, candidates: factory == nil ? factories : [],
+      registration: registration, factory: factory,
+      candidates: (factory == nil ? factories : []) + decorators,
       finishing: finishing, match: match)
   }
 

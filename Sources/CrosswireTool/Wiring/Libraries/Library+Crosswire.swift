@@ -58,11 +58,14 @@ extension Library {
       }
 
       @Container class Container: DIResolver {
-        static let shared: Container = { let app = Container(); (app as? AutoRegistering)?.autoRegister(); return app }()
+        static let _app: Container = { let app = Container(); (app as? AutoRegistering)?.autoRegister(); return app }()
+        static var shared: Container { #asCurrent(_app) }
         static var `default`: Container { shared }
         static func bootstrap(_ configure: (Container) -> Void) { #bootstraps(); configure(self.shared) }
         static func reset() { self.shared.reset() }
+        let _host: Container?
         init(parent: Container? = nil, context: Any? = nil) { #link(self, to: parent) }
+        init(_scopeOf host: Container) { _host = host; #link(self, to: host) }
         func _made() { if #declares(self, AutoRegistering.self) { (self as? AutoRegistering)?.autoRegister() } }
         var values: InjectedValues { get { InjectedValues(container: self) } set {} }
 
@@ -71,7 +74,8 @@ extension Library {
           isolation: Any? = nil, factory: (Container) -> T, teardown: Any? = nil
         ) {
           #register(
-            type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope, finishing: teardown)
+            type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope)
+          _tearDown(teardown)
         }
         func register<T>(
           _ type: T.Type, name: String? = nil, argument: Any..., lifetime: Lifetime? = nil, scope: ContainerScope? = nil,
@@ -80,22 +84,26 @@ extension Library {
           #ignore(initializer)
           #register(
             type: type, name: name, argumentTypes: argument, in: self, lifetime: lifetime, scope: scope,
-            finishing: teardown, factory: { container in #construct(initializer, as: type, from: container, given: argument, orWrapped: true) })
+            factory: { container in #construct(initializer, as: type, from: container, given: argument, orWrapped: true) })
+          _tearDown(teardown)
         }
         func register<T>(_ type: T.Type, name: String? = nil, scope: ContainerScope? = nil, instance: T, teardown: Any? = nil) {
-          #register(type: type, name: name, in: self, instance: instance, finishing: teardown)
+          #register(type: type, name: name, in: self, instance: instance)
+          _tearDown(teardown)
         }
         func registerAsync<T>(
           _ type: T.Type, name: String? = nil, argument: Any..., lifetime: Lifetime? = nil, scope: ContainerScope? = nil,
           isolation: Any? = nil, factory: (Container) -> T, teardown: Any? = nil
         ) {
-          #register(type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope, isAsync: true, finishing: teardown)
+          #register(type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope, isAsync: true)
+          _tearDown(teardown)
         }
         func register<K>(
           key: K.Type, lifetime: Lifetime? = nil, scope: ContainerScope? = nil, isolation: Any? = nil,
           factory: (Container) -> K.Value, teardown: Any? = nil
         ) {
-          #register(key: key, in: self, factory: factory, lifetime: lifetime, scope: scope, finishing: teardown)
+          #register(key: key, in: self, factory: factory, lifetime: lifetime, scope: scope)
+          _tearDown(teardown)
         }
         func register<K>(key: K.Type, instance: K.Value, teardown: Any? = nil) { #register(key: key, in: self, instance: instance) }
         func contribute<T>(
@@ -111,10 +119,14 @@ extension Library {
           #ignore(initializer)
           #register(all: type, name: name, in: self, factory: { container in #construct(initializer, as: type, from: container, given: [], orWrapped: true) })
         }
-        func decorate<T>(_ type: T.Type, name: String? = nil, _ wrap: (T, Container) -> T) { #later { wrap(#unknown, self) } }
+        func _tearDown(_ step: ((Any) -> Void)?) { if let step { #ignore(step); #later { step(#unknown) } } }
+        func decorate<T>(_ type: T.Type, name: String? = nil, _ wrap: (T, Container) -> T) {
+          #register(decorating: type, name: name, in: self, factory: wrap)
+          #later { wrap(#unknown, self) }
+        }
         func decorate<K>(key: K.Type, _ wrap: (Any, Container) -> Any) { #later { wrap(#unknown, self) } }
         func afterBuilding<T>(_ value: T, _ step: () -> Void) -> T { if #unknown { step() }; return value }
-        func include(_ other: Container) { #link(self, to: other); #link(other, to: self) }
+        func include(_ other: Container) { #link(self, to: other, name: "included"); #link(other, to: self) }
         func unregister<T>(_ type: T.Type, name: String? = nil) { #remove(type: type, name: name, in: self) }
         func unregister<K>(key: K.Type) { #remove(key: key, in: self) }
         func resetCache(_ type: Any? = nil, key: Any? = nil, name: String? = nil) {}
@@ -125,29 +137,34 @@ extension Library {
         func promised<T>(key: String = #function) -> Factory<T> { Factory(self, key: key, nil) }
 
         @Shared func load(_ module: DependencyModule.Type) {
+          if let other = #replacement(module), #unknown { return load(other) }
           for required in module.requires {
             #requires(module, required)
             load(required)
           }
-          module.register(in: self)
-          module.start(in: self)
+          if self === Container.shared { _start(module) } else { withCurrent { _start(module) } }
           #later { module.stop(in: self) }
         }
+        func _start(_ module: DependencyModule.Type) { module.register(in: self); module.start(in: self) }
+        func replace(_ module: DependencyModule.Type, with other: DependencyModule.Type) { #replace(module, with: other) }
         func preload(_ modules: [DependencyModule.Type]) { for module in modules { load(module) } }
         func isLoaded(_ module: Any) -> Bool { #resolve(module: module, from: self, absence: "asks") }
 
         func open(_ scope: ContainerScope, _ configure: ((Container) -> Void)? = nil) -> Container {
           #remove(link: scope, in: self)
-          let child = Container(parent: self)
-          #link(self, to: child, name: scope)
+          let child = Container(_scopeOf: self)
           #register(opening: scope, in: child)
           configure?(child)
+          #link(self, to: child, name: scope)
           return child
         }
-        func close(_ scope: ContainerScope, timeout: Any? = nil) -> [Error] { #remove(link: scope, in: self) }
+        func close(_ scope: ContainerScope, timeout: Any? = nil) -> [Error] {
+          #remove(link: scope, in: self)
+          if let _host { #remove(link: scope, in: _host, sure: false) }
+        }
         func isOpen(_ scope: ContainerScope) -> Bool { #resolve(opening: scope, from: self, absence: "asks") }
         func withScope<R>(_ scope: ContainerScope, _ work: (Container) -> R) -> R {
-          #providing(self) { #register(opening: scope, in: self); return withCurrent { work(self) } }
+          #providing(self) { #register(opening: scope, in: #asCurrent(self)); return withCurrent { work(#asCurrent(self)) } }
         }
         func withCurrent<R>(_ work: () -> R) -> R { #providing(Container.shared) { #current(self, for: Container.shared); return work() } }
       }

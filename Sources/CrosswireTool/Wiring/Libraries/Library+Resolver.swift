@@ -29,7 +29,7 @@ extension Library {
         static var registerServices: (() -> Void)? { { _ = _registered } }
         init(child: Resolver? = nil) { #link(self, to: child) }
         init(parent: Resolver) { #link(self, to: parent) }
-        func add(child: Resolver) { #link(self, to: child) }
+        func add(child: Resolver) { #link(self, to: child, name: "added") }
         func registerServices() { _ = Resolver._registered }
         static func reset() { #remove(in: main); _registerAll() }
 

@@ -27,6 +27,12 @@ extension Evaluator {
   func enter(_ closure: Closure, _ arguments: [Value]) -> Value {
     (course.isPassing, course.holdsLock) = (procedure.context.isPassing, closure.runsUnderLock)
     procedure.listed = []
+    if course.isPassing, !closure.creator.context.isPassing {
+      scope.this = scope.this.kept
+      for index in scope.locals.indices {
+        scope.locals[index].value = scope.locals[index].value.kept
+      }
+    }
     guard closure.functions.isEmpty, closure.made == nil else {
       return callNamed(closure, arguments)
     }

@@ -149,7 +149,7 @@ extension Evaluator {
     let declared = type(member.annotation)
     let first = member.initial.map { value($0, expected: declared) } ?? .unknown
     force(first, ifUnwrapped: member.annotation)
-    return first.typed(declared)
+    return first.kept.typed(declared)
   }
 
   /// A variable at the top level of `main.swift` gets its value in order.
@@ -163,7 +163,8 @@ extension Evaluator {
 
   /// Keeps only what is worth following from one place to another.
   func store(_ new: Value, in member: Member, on receiver: Value?) {
-    let given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
+    var given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
+    if !member.unit.isModel { given = given.kept }
     for container in given.objects where container.isContainer {
       interpreter.write(.unknown, to: container.holders)
     }

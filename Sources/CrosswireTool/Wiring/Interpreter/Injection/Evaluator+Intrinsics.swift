@@ -1,5 +1,5 @@
 // The macros of the libraries' models. The first argument of most names a key: `type:`, `key:`, `slot:`
-// for a factory, `all:` for a collection, or `opening:`, `module:` and `link:`.
+// for a factory, `all:` for a collection, or `opening:`, `module:`, `link:` and `decorating:`.
 extension Evaluator {
   func intrinsic(_ node: Node, expected: TypeRef) -> Value {
     guard let library = scope.unit.library else { return .unknown }
@@ -51,21 +51,21 @@ extension Evaluator {
         reach: isSure ? .certain : .likely)
     case "link":
       link(first, to: given["to"] ?? .nothing, name: Key.Name(given["name"]), in: space, at: node)
-    case "current":
-      let app = given["for"] ?? .unknown
-      guard first.constant != app.constant else { break }
-      // Another root does not see the app's registrations, and a child does.
-      let isChild = first.objects.allSatisfy {
-        $0.site?.node.rest.head != nil || $0.site?.unit.isModel == true
-      }
-      if !isChild || first.isOpen { emit(.remove(Containers(app, in: space), nil), reach: .likely) }
-      link(app, to: first, name: .none, in: space, at: node)
+    case "asCurrent":
+      var current = first
+      current.isCurrent = true
+      return current
+    case "current": makeCurrent(first, for: given["for"] ?? .unknown, in: space, at: node)
     case "requires":
       if !interpreter.isFrozen, let module = first.metatype?.decl,
         let required = given.values[1].constant?.exactType?.decl
       {
         interpreter.requirements[module, default: []].insert(required)
       }
+    case "replace", "replacement":
+      let cell = first.metatype?.decl.map { interpreter.replacements.value(for: $0, or: Cell()) }
+      if let cell, let other = given["with"] { interpreter.write(other, to: cell) }
+      return cell.map(read).flatMap { $0.isEmpty ? nil : $0 } ?? .nothing
     case "bootstraps": procedure.bootstraps = true
     case "ignore": for closure in first.closures { closure.isConsumed = true }
     case "root":
@@ -115,6 +115,7 @@ extension Evaluator {
     case "all": (key.kind, key.type) = (.collection, type)
     case "module": (key.kind, key.type) = (.module, type)
     case "slot": (key.kind, key.slot) = (.factory, first.slot)
+    case "decorating": (key.kind, key.type) = (.decorator, type)
     case "opening": (key.kind, key.name) = (.scope, Key.Name(first))
     case "link": (key.kind, key.name) = (.link, Key.Name(first))
     default: (key.type, key.name, key.arguments) = (.unknown, .unknown(mayBeNil: true), nil)
@@ -141,9 +142,8 @@ extension Evaluator {
       interpreter.add(new)
       return new
     }
-    (registration.key, registration.containers, registration.isPassing) = (
-      key, containers, course.isPassing
-    )
+    (registration.key, registration.containers) = (key, containers)
+    registration.isPassing = course.isPassing && containers.seesOverrides
     registration.reach = course.reach
     registration.builds = course.builds
     emit(.register(registration))
@@ -237,6 +237,21 @@ extension Evaluator {
       slot.fallback?.isConsumed = true
       slot.space = scope.unit.library.map(interpreter.space(of:))
     }
+  }
+
+  /// A child sees the app's registrations. Another root does not, and gets those that are made meanwhile.
+  private func makeCurrent(_ other: Value, for app: Value, in space: Space, at node: Node) {
+    guard other.constant != app.constant else { return }
+    let links = interpreter.registrations.filter { $0.key.kind == .link && $0.isSure }
+    let isChild = other.objects.allSatisfy { object in
+      [object].closed { one in links.filter { $0.containers.known == [one] }.flatMap(\.key.linked) }
+        .contains(where: app.objects.contains)
+    }
+    if !isChild || other.isOpen {
+      emit(.remove(Containers(app, in: space), nil), reach: .likely)
+      link(other, to: app.adding(.nothing), name: .none, in: space, at: node)
+    }
+    link(app, to: other, name: .none, in: space, at: node)
   }
 
   private func link(

@@ -1,0 +1,91 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Which of Crosswire's containers answers a need.
+@Suite(.ownThreads) struct CrosswireContainerTests: ProofSamples {
+  private static let head: String = """
+    import Crosswire
+    struct User {}; struct Inbox { let user: User }; struct Screen { @Injected var user: User }
+    extension ContainerScope { static let session = ContainerScope("session") }
+    let app = Container.shared
+    func add(to container: Container) { container.register(User.self) { User() } }
+
+    """
+
+  @Test(arguments: [
+    (
+      "await app.withScope(.session) { $0.register(User.self) { User() }; _ = HOLE.resolve(User.self) }",
+      "$0", "app"
+    ),
+    (
+      "func run() { let kept = Container.shared; withInjectedValues { $0.container.register(User.self) { User() } } operation: { _ = HOLE.resolve(User.self) } }; run()",
+      "Container.shared", "kept"
+    ),
+    ("app.open(.session) { add(to: $0); _ = HOLE.resolve(User.self) }", "$0", "app"),
+    (
+      "let session = app.open(.session) { add(to: $0) }; HOLE; _ = app.resolve(User.self)",
+      "work()", "await session.close(.session)"
+    ),
+    (
+      "let other = Container(); add(to: other); app.include(other); HOLE; _ = app.resolve(User.self)",
+      "work()", "app.reset()"
+    ),
+    (
+      "add(to: app); Container(parent: HOLE).withCurrent { _ = Container.shared.resolve(User.self) }",
+      "app", "Container()"
+    ),
+    (
+      "let other = Container(HOLE); add(to: app); other.register(Screen.self) { Screen() }; _ = other.resolve(Screen.self).user",
+      "parent: app", ""
+    ),
+    (
+      "app.register(Int.self) { 1 }; app.decorate(Int.self) { _ = $1.resolve(User.self); return $0 }; HOLE",
+      "add(to: app); _ = app.resolve(Int.self)", "_ = app.resolve(Int.self); add(to: app)"
+    ),
+  ])
+  func itMayLackTheRegistration(code: String, sound: String, faulty: String) throws {
+    try expectProof(of: Self.head + code, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    "let child = Container(parent: app); add(to: child); _ = child.resolve(Inbox.self)",
+    "app.open(.session) { add(to: $0) }; _ = app.resolve(Inbox.self)",
+    "await app.withScope(.session) { $0.register(User.self) { User() }; _ = $0.resolve(Inbox.self) }",
+  ])
+  func aSingletonSeesOnlyItsOwnContainer(code: String) throws {
+    let inbox = "app.register(Inbox.self, lifetime: HOLE, using: Inbox.init)\n"
+    try expectProof(of: Self.head + inbox + code, with: ".cached", not: ".singleton")
+  }
+
+  @Test func aModuleMayBeReplaced() throws {
+    let code = """
+      enum Live: DependencyModule { static func register(in container: Container) { add(to: container) } }
+      enum Fake: DependencyModule { static func register(in container: Container) { HOLE } }
+      app.replace(Live.self, with: Fake.self)
+      try await app.load(Live.self)
+      _ = app.resolve(User.self)
+      """
+    try expectProof(of: Self.head + code, with: "add(to: container)", not: "work()")
+  }
+
+  @Test func aModuleLoadsWithItsContainerCurrent() throws {
+    let code = """
+      enum Live: DependencyModule { static func register(in container: Container) { add(to: .shared) } }
+      try await HOLE.load(Live.self)
+      _ = app.resolve(User.self)
+      """
+    try expectProof(of: Self.head + code, with: "app", not: "Container(parent: app)")
+  }
+
+  @Test(arguments: [
+    "app.register(Inbox.self) { Inbox(user: app.resolve()) }; let child = Container(parent: app); add(to: child); _ = child.resolve(Inbox.self)",
+    "await app.withScope(.session) { _ in app.register(User.self) { User() } }; _ = app.resolve(User.self)",
+    "withInjectedValues { _ in add(to: app) } operation: { work() }; _ = app.resolve(User.self)",
+    "let other = Container(); other.withCurrent { add(to: .shared) }; _ = other.resolve(User.self)",
+    "app.register(Int.self) { 1 } teardown: { _ in _ = app.resolve(User.self) }; _ = app.resolve(Int.self); add(to: app)",
+  ])
+  func theseRunAndHaveNoError(code: String) throws {
+    #expect(try !severities(Self.head + code, "").contains(.error))
+  }
+}

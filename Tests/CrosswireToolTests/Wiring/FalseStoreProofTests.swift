@@ -45,6 +45,50 @@ import Testing
   }
 
   @Test(arguments: [
+    ("let lock = HOLE()", "NSRecursiveLock", "NSLock"),
+    ("let lock: HOLE = makeLock()", "NSRecursiveLock", "NSLocking"),
+  ])
+  func aFactoryThatRunsAtItsRegistrationMayWaitForTheLock(
+    lock: String, sound: String, faulty: String
+  ) throws {
+    let code = """
+      final class Locator {
+        \(lock)
+        var all: [String: Any] = [:]
+        func add<T>(_ make: () -> T) { lock.lock(); defer { lock.unlock() }; all["\\(T.self)"] = make() }
+        func get<T>() -> T { lock.lock(); defer { lock.unlock() }; return all["\\(T.self)"] as! T }
+      }
+      struct API {}; struct Feed { let api: API }
+      let locator = Locator()
+      locator.add { API() }
+      locator.add { Feed(api: locator.get()) }
+      """
+    try expectProof(of: code, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    (
+      "func keep(_ api: API) { locator.add(api) }; keep(API()); HOLE", "class Other {}",
+      "class Mock: API {}"
+    ),
+    ("locator.add(API()); HOLE", "work()", "locator.reset()"),
+  ])
+  func aValueMayBeFiledElsewhereOrLost(code: String, sound: String, faulty: String) throws {
+    let head = """
+      struct Locator {
+        var all: [String: Any] = [:]
+        mutating func add<T>(_ value: T) { all["\\(type(of: value))"] = value }
+        mutating func reset() { self = Locator() }
+        func get<T>() -> T { all["\\(T.self)"] as! T }
+      }
+      class API {}
+      var locator = Locator()
+
+      """
+    try expectProof(of: head + code + "\nlet api: API = locator.get()", with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
     "work()", #"if flag { all["app"] = inner }"#, #"if flag { return }; all["app"] = inner"#,
   ])
   func aChangedCopyMustBeStoredBack(faulty: String) throws {

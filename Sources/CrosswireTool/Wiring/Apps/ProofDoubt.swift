@@ -62,9 +62,14 @@ final class ProofDoubt {
       return
         "its key lacks the names around the type, so \(unread.text(of: other.site)) may replace it"
     }
-    if let nested = lockedNeed(in: factories, of: need) {
+    if let nested = lockedNeeds(
+      in: need.buildsUnderLock ? factories : [], need.key.space.store?.owner
+    ).first {
       return
         "its factory runs under the container's lock, which \(unread.text(of: nested.site)) takes again"
+    }
+    if relocking.contains(need) {
+      return "the container's lock is held here, and its lookup takes that again"
     }
     if factories.allSatisfy({ $0?.returns.isDisjoint(with: flow.builds) == true }) {
       return "its factory stops the program"
@@ -72,11 +77,14 @@ final class ProofDoubt {
     return nil
   }
 
-  private func lockedNeed(in factories: [Procedure?], of need: Need) -> Need? {
-    guard need.buildsUnderLock else { return nil }
-    let run = factories.compactMap { $0 }.flatMap { program.reach.runAtOnce(by: $0) }
-    return run.flatMap(\.steps).compactMap(\.action.need).first {
-      $0.isUnderLock && $0.key.space.store?.owner === need.key.space.store?.owner
+  private lazy var relocking: Set<Need> = Set(
+    program.interpreter.runUnderLock.flatMap { lockedNeeds(in: Array($1), $0) })
+
+  /// The lookups in these procedures that take the container's lock.
+  private func lockedNeeds(in procedures: [Procedure?], _ container: TypeDecl?) -> [Need] {
+    let run = procedures.compactMap { $0 }.flatMap { program.reach.runAtOnce(by: $0) }
+    return run.flatMap(\.steps).compactMap(\.action.need).filter {
+      $0.isUnderLock && $0.key.space.store?.owner === container
     }
   }
 

@@ -54,6 +54,8 @@ final class Interpreter {
   var requirements: [TypeDecl: Set<TypeDecl>] = [:]
   /// For each module of registrations, those that may be loaded in its place.
   var replacements: [TypeDecl: Cell] = [:]
+  /// For each of a team's containers, the closures of other code that it calls while it holds its lock.
+  var runUnderLock: [TypeDecl: Set<Procedure>] = [:]
   /// The types that the system may make, though no code is seen to.
   var madeBySystem: [TypeDecl] = []
   /// A call of unread code that, by its name, may register in a library's global container.

@@ -96,10 +96,11 @@ extension TypeDecl {
   var hasOtherViewProtocol: Bool { kind == .class && inherits(fromAnyOf: ["View"]) }
   /// Other types have a `sync` too, which takes a completion handler.
   var isQueueOrLock: Bool { name.contains("Queue") || name.contains("Lock") }
-  /// A thread that takes it twice waits for good, unless it is a concurrent queue.
+  /// A thread that takes it twice waits for good, unless it is a concurrent queue or a recursive `NSLocking`.
   var isExclusiveLock: Bool {
-    ["NSLock", "Mutex", "OSAllocatedUnfairLock", "DispatchQueue", "DispatchSemaphore"].contains(
-      name)
+    ["NSLock", "NSLocking", "Mutex", "OSAllocatedUnfairLock", "DispatchQueue", "DispatchSemaphore"]
+      .contains(
+        name)
       && isForeign
   }
 

@@ -16,6 +16,10 @@ extension Evaluator {
       if let (members, receiver) = lookUp(target.text) {
         return write(members, on: receiver, at: target, new)
       }
+      // A struct that replaces itself has another dictionary.
+      for store in target.text == "self" ? scope.member?.owner?.stores ?? [] : [] {
+        replace(store: storage(of: store, on: scope.this, at: node), with: .unknown, at: node)
+      }
       if target.text.hasPrefix("_"),
         let (members, receiver) = lookUp(String(target.text.dropFirst()))
       {

@@ -5,6 +5,7 @@ extension Evaluator {
     if course.holdsLock { closure.runsUnderLock = true }
     if closure.expectedResult.isUnknown { closure.expectedResult = expected }
     let callee = procedure(of: closure, with: arguments)
+    noteCall(of: callee, given: closure)
     emit(.call(callee))
     let result = read(callee.result)
     for (index, cell) in closure.assigned

@@ -277,15 +277,15 @@ extension Evaluator {
       ? .foreign : .unknown
   }
 
-  /// In a generic helper, `type(of:)` gives the generic parameter's type.
+  /// In a generic helper, `type(of:)` gives the generic parameter's type, or else a subclass of that.
   private func dynamicType(of value: Value) -> Value {
     if case .type(let type) = value.constant { return Value(metatype: type.meta) }
     if case .object(let object) = value.constant, !value.type.isProtocol || scope.site == nil {
       return Value(metatype: object.type)
     }
     let isExact =
-      scope.names.bindings.types.contains(value.type)
-      || value.type.decl.map { $0.isConcrete && $0.subtypes.isEmpty } == true
+      value.type.decl.flatMap { $0.isConcrete ? $0.subtypes.isEmpty : nil }
+      ?? scope.names.bindings.types.contains(value.type)
     return isExact ? Value(metatype: value.type) : Value(value.type.asGuess.meta)
   }
 

@@ -53,6 +53,33 @@ import Testing
     #expect(try outcome("Home().environmentObject(Account())", home) == [])
   }
 
+  @Test(arguments: [
+    (
+      """
+      protocol Maker { func make() -> AnyView }
+      struct Full: Maker { func make() -> AnyView { AnyView(Profile()) } }
+      struct Blank: Maker { func make() -> AnyView { AnyView(Text("")) } }
+      struct Home: View { let maker: Maker; var body: some View { maker.make() } }
+      """, "maker: Blank()", "maker: Full()"
+    ),
+    (
+      "struct Home: View { var rows: [Int] = []; var body: some View { ForEach(rows) { _ in Profile() } } }",
+      "", "rows: load()"
+    ),
+    (
+      """
+      extension EnvironmentValues { @Entry var isFull = false }
+      struct Inner: View { @Environment(\\.isFull) var isFull; var body: some View { if isFull { Profile() } } }
+      struct Home: View { var isFull = false; var body: some View { Inner().environment(\\.isFull, isFull) } }
+      """, "", "isFull: true"
+    ),
+  ])
+  func whatAViewIsGivenMayKeepItFromTheNeed(home: String, without: String, with: String) throws {
+    let both = "VStack { Home(\(without)); Home(\(with)).environmentObject(Account()) }"
+    #expect(try !outcome(both, home).contains("error"))
+    #expect(try outcome("Home(\(with))", home) == ["error"])
+  }
+
   @Test func focusProvidesNothing() throws {
     #expect(try outcome("Profile().focusedObject(Account())") == ["error"])
   }

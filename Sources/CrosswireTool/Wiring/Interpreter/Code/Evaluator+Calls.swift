@@ -205,7 +205,9 @@ extension Evaluator {
       ? dispatch(chosen, on: receiver, labels: call.labels, values: values)
       : chosen.map { ($0, receiver) }
     guard !targets.isEmpty else { return passOver(chosen[0], on: receiver, with: values, call) }
-    let result = run(targets, at: call.node) { invoke($0, on: $1, with: values, call) }
+    let result = run(targets, isGiven: receiver?.isGiven == true, at: call.node) {
+      invoke($0, on: $1, with: values, call)
+    }
     if targets.count == 1, targets[0].member.isRelevant { followedCall = call.node }
     // An override may promise more than the declaration that the compiler sees.
     let declared = signature(of: chosen[0]).result
@@ -248,7 +250,7 @@ extension Evaluator {
 
   /// One of the targets that the build has is run. It is doubtful if no receiver is seen to exist.
   func run(
-    _ targets: [(member: Member, receiver: Value?)], at node: Node,
+    _ targets: [(member: Member, receiver: Value?)], isGiven: Bool = false, at node: Node,
     _ body: (Member, Value?) -> Value
   ) -> Value {
     func run(_ member: Member, on receiver: Value?) -> Value {
@@ -261,7 +263,7 @@ extension Evaluator {
       return run(targets[0].member, on: targets[0].receiver)
     }
     let none = Builds.all.subtracting(Builds(targets.map(\.member.builds)))
-    return fork(targets.map(\.member.builds) + [none], at: node) {
+    return fork(targets.map(\.member.builds) + [none], isGiven: isGiven, at: node) {
       $0 < targets.count ? run(targets[$0].member, on: targets[$0].receiver) : .empty
     }
   }

@@ -208,8 +208,12 @@ extension Evaluator {
       || chosen[0].isStatic
     let targets =
       isDispatched ? dispatch(chosen, on: receiver, labels: nil) : chosen.map { ($0, receiver) }
-    var result =
-      targets.isEmpty ? Value.unknown : run(targets, at: node) { read($0, on: $1, at: node) }
+    var result = Value.unknown
+    if !targets.isEmpty {
+      result = run(targets, isGiven: receiver?.isGiven == true, at: node) {
+        read($0, on: $1, at: node)
+      }
+    }
     if chosen[0].annotation != nil, targets.count != 1 || targets[0].member !== chosen[0] {
       result.type = signature(of: chosen[0]).result
     }

@@ -117,9 +117,10 @@ extension Evaluator {
       guard !given.isEmpty, index > 0 || parameter == nil || !value.closures.isEmpty else {
         continue
       }
-      // A screen for values of some type is shown only if there are any.
+      // A row, or a screen for values of some type, is shown only if there are any.
       let isDoubtful =
-        value.things.contains(where: \.isList) || value.objects.contains(where: \.decl.isStyle)
+        value.things.contains(where: \.isList) || parameter != nil && values[0].list == []
+        || value.objects.contains(where: \.decl.isStyle)
         || value.mayBeEnumCase && name != "AnyView"
         || call.labels.first == "for"
           && values[0].metatype?.decl.map(interpreter.relevance.isNeverMade) == true

@@ -92,6 +92,7 @@ final class Member: Identity {
   var isModifier: Bool { unit.isModel && hasAttribute("Modifier") }
   var hasBuilder: Bool { node[.attribute]?.text.hasSuffix("Builder") == true }
   var isRequirement: Bool { clause?.kind == .protocol }
+  var isOverridingObserver: Bool { isStored && traits.contains(.isOverride) }
   var isStored: Bool { isProperty && body == nil && !isRequirement }
   /// Whether its name or one of its labels has the lower-case stem.
   func hasInSelector(_ stem: String) -> Bool {

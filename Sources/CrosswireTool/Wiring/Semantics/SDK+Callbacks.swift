@@ -2,6 +2,7 @@
 extension Member {
   /// A storyboard calls it as it makes the object.
   var unarchives: Bool { name == "awakeFromNib" || name == "init" && labels == ["coder"] }
+  var isDesignatedOverride: Bool { traits.contains(.isOverride) && !unarchives }
   var loadsView: Bool {
     ["loadView", "viewDidLoad", "windowDidLoad", "viewWillAppear"].contains(name)
   }
@@ -25,6 +26,7 @@ extension Member {
       "deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode", "main",
     ]
     let isShowing = loadsView || unarchives || name.hasStem(of: ["layoutsubviews", "moveto"])
-    return isShowing || isDynamicLookup || implicit.contains(name) ? .doubtful : nil
+    return isShowing || isOverridingObserver || isDynamicLookup || implicit.contains(name)
+      ? .doubtful : nil
   }
 }

@@ -13,10 +13,10 @@ enum SDKRole: String, CaseIterable {
   case deferring = "trace verbose debug info notice warning error critical"
   /// It makes no value of a type that it is given, and provides no object.
   case inspecting = "Bundle print debugPrint isKind isMember focusedObject focusedSceneObject"
-  /// It makes a controller from a storyboard.
+  /// It makes a controller or a view from a storyboard or a nib.
   case unarchiving = """
     instantiateViewController instantiateInitialViewController instantiateController \
-    instantiateInitialController
+    instantiateInitialController loadNibNamed
     """
   /// It gives its closure the elements of its receiver, or of its first argument.
   case iterating = """
@@ -143,7 +143,7 @@ extension Call {
   var role: SDKRole? { SDKRole.byName[name] }
 
   var takesAutoclosure: Bool {
-    role == .deferring || name == "StateObject"
+    role == .deferring || role == .assertion || name == "StateObject"
       || name == Node.subscriptName && labels.last == "default"
   }
 

@@ -226,8 +226,8 @@ extension Evaluator {
     {
       return true
     }
-    let isObserver = member.isStored && member.traits.contains(.isOverride)
-    if isObserver || member.owner?.subtypes.isEmpty == false, interpreter.relevance.has(member.name)
+    if member.isOverridingObserver || member.owner?.subtypes.isEmpty == false,
+      interpreter.relevance.has(member.name)
     {
       return true
     }

@@ -127,6 +127,10 @@ extension Evaluator {
         initialize(property, of: object, to: value, at: call.node)
       }
       if memberwise == nil {
+        // The SDK's convenience initializer, as in `Banner()`, goes on to one that the class overrides.
+        for member in nearest(decl.members(named: "init").filter(\.isDesignatedOverride)) {
+          maybe(at: call.node) { invokeFromOutside(member, on: object.value, at: call.node) }
+        }
         result.things += constructForeign(type, call, values).views.map(Thing.view)
       }
     } else {

@@ -185,7 +185,8 @@ extension Evaluator {
   /// The procedure for a member that the system calls.
   func callback(_ member: Member, on this: Value) -> Procedure {
     procedure(
-      .member(member), of: member, this: this, member.parameters.map { _ in .unknown },
+      member.isOverridingObserver ? .setter(member) : .member(member), of: member, this: this,
+      member.parameters.map { _ in .unknown },
       bindings(of: member, on: this), mayWait: this.type.decl?.isView == true, at: member.node)
   }
 

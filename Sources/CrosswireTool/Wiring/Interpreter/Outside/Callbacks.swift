@@ -51,7 +51,7 @@ final class Callbacks {
         seen[selector] = nearest
         guard
           nearest.body != nil || nearest.isStatic && nearest.initial != nil
-            || nearest.traits.contains(.isLazy),
+            || nearest.traits.contains(.isLazy) || nearest.isOverridingObserver,
           !atLaunch.contains(nearest), !found.contains(nearest),
           isCalled(member, protocols: protocols)
         else { continue }

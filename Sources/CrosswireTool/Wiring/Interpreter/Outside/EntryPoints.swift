@@ -5,6 +5,12 @@ struct EntryPoints {
     "WKExtensionDelegate",
   ]
 
+  /// For each step of a launch, the names and labels of its callbacks.
+  private static let launchSelectors: [[String]] = [
+    ["applicationWillFinishLaunching", "willFinishLaunchingWithOptions"],
+    ["applicationDidFinishLaunching", "didFinishLaunchingWithOptions"], ["willConnectTo"],
+  ]
+
   /// The files with top-level code.
   let scripts: [Unit]
   /// The types marked `@main`, of which each build has one.
@@ -108,11 +114,12 @@ struct EntryPoints {
 
   var launchCallbacks: [Member] { delegates.joined().flatMap(Self.launchCallbacks) }
 
-  /// `willFinishLaunching` comes before `didFinishLaunching`.
   static func launchCallbacks(of decl: TypeDecl) -> [Member] {
-    ["willfinishlaunching", "didfinishlaunching", "willconnectto"].flatMap { stem in
-      let all = decl.lineage.flatMap(\.members).filter { member in
-        member.body != nil && member.hasInSelector(stem)
+    launchSelectors.flatMap { words in
+      // Objective-C sees nothing of a protocol's extension.
+      let all = decl.lineage.filter { $0.kind != .protocol }.flatMap(\.members).filter { member in
+        member.body != nil && !member.isStatic
+          && ([member.name] + member.labels).contains(where: words.contains)
           && member.labels.first?.isEmpty != false
           && (!member.traits.contains(.isPrivate) || member.isExposed)
           && ["application", "scene"].contains(where: member.name.hasPrefix)

@@ -68,9 +68,14 @@ extension Evaluator {
       name == "async" && call.labels.contains("flags")
       && scope.member?.owner?.stores.isEmpty == false
       && scope.unit.file?.facts.mentions("sync") == true
-    let isOtherSync = name == "sync" && receiver?.type.unwrapped.decl?.isQueueOrLock == false
+    let isOtherSync =
+      name == "sync"
+      && !(receiver?.type.unwrapped.decl?.isQueueOrLock
+        ?? node.first?.descendants.contains { $0.text.hasStem(of: ["queue"]) } ?? false)
     if role == .synchronous && !isOtherSync || isAwaitedRun || isBarrier,
-      let closure = values.last?.closures.first
+      let closure = call.labels.lastIndex(where: { $0 != "completion" }).flatMap({
+        values[$0].closures.first
+      })
     {
       if isAwaitedRun { closure.scope.isOffMainActor = false }
       let given = receiver?.keeping(\.isStore).typed(.unknown)

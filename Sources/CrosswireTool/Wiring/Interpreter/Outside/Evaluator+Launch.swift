@@ -97,9 +97,11 @@ extension Evaluator {
     mayMake(bySystem: interpreter.madeBySystem.filter { !$0.needsNoWindow })
   }
 
-  /// A storyboard that code loads makes one of its controllers at once.
+  /// A storyboard or a nib that code loads makes one of its controllers or views at once.
   func makeAnyScreen() {
-    for decl in interpreter.madeBySystem where decl.isController && !decl.seemsMadeByCode {
+    for decl in interpreter.madeBySystem
+    where !decl.seemsMadeByCode && (decl.isController || decl.members.contains(where: \.unarchives))
+    {
       emit(.escape(interpreter.procedure(.madeOutside(decl))), reach: .doubtful)
     }
   }

@@ -22,6 +22,7 @@ import Testing
       "func run() { let kept = Container.shared; withInjectedValues { $0.container.register(User.self) { User() } } operation: { _ = HOLE.resolve(User.self) } }; run()",
       "Container.shared", "kept"
     ),
+    ("await app.withScope(.session) { add(to: $0); _ = HOLE.resolve(User.self) }", "$0", "app"),
     ("app.open(.session) { add(to: $0); _ = HOLE.resolve(User.self) }", "$0", "app"),
     (
       "let session = app.open(.session) { add(to: $0) }; HOLE; _ = app.resolve(User.self)",

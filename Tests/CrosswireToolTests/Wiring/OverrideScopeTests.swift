@@ -20,6 +20,14 @@ import Testing
     try expectProof(of: code, with: "Task { Model().load() }", not: deferred)
   }
 
+  @Test func oneThatAHelperMakesEndsInTheSameWay() throws {
+    let code = """
+      func fill(_ values: inout DependencyValues) { values[Client.self] = Client() }
+      withDependencies { fill(&$0) } operation: { HOLE { Model().load() } }
+      """
+    try expectProof(of: Self.head + code, with: "Task", not: "Task.detached")
+  }
+
   @Test func anObjectKeepsTheOneThatItWasMadeUnder() throws {
     let code = """
       class Screen: UIViewController {

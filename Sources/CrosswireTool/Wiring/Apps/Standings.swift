@@ -66,8 +66,11 @@ struct Standings {
         && visible?.isDisjoint(with: $0.containers.all) != true
     }
     let ran = near.first { registration in
-      // An object that was made under an override goes on reading from it.
-      !state.isCertain || need.isPropertyWrapper && registration.isPassing
+      // An object that was made under an override goes on reading from it, and another container keeps
+      // what was registered while it was current.
+      let mayKeep =
+        need.isPropertyWrapper || travels && start.known != registration.containers.known
+      return !state.isCertain || mayKeep && registration.isPassing
         || registration.containers.all.isEmpty
         || registration.containers.all.contains {
           visible?.contains($0) != false

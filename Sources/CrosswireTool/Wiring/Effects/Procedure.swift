@@ -27,7 +27,7 @@ final class Procedure: Identity {
     var this: Value = .unknown
     var arguments: [Value] = []
     var bindings: Bindings = Bindings()
-    /// It is a closure whose registrations last only for a piece of work.
+    /// It is an override's closure, or a helper of that, so its registrations last only for a piece of work.
     var isPassing: Bool = false
 
     /// Few contexts differ only in the rest, which takes most of the time to hash.

@@ -80,6 +80,7 @@ final class Evaluator {
   func run() -> (Value, Builds, [Need]?) {
     let context = procedure.context
     var result = Value(.void)
+    course.isPassing = context.isPassing
     switch context.body {
     case .launch: launch()
     case .system: makeWhatTheSystemMay()

@@ -26,7 +26,7 @@ extension Evaluator {
   }
 
   func enter(_ closure: Closure, _ arguments: [Value]) -> Value {
-    (course.isPassing, course.holdsLock) = (procedure.context.isPassing, closure.runsUnderLock)
+    course.holdsLock = closure.runsUnderLock
     procedure.listed = []
     if course.isPassing, !closure.creator.context.isPassing {
       scope.this = scope.this.kept

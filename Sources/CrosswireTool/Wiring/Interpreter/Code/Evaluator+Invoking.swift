@@ -226,6 +226,9 @@ extension Evaluator {
         || member.mentionsEnvironment || this.objects.contains(where: \.isEntry)
         || member.owner.map { !$0.generics.isEmpty && interpreter.relevance.wires($0) } == true)
     var context = Procedure.Context(body: body, bindings: keepsTypes ? bindings : Bindings())
+    context.isPassing =
+      course.isPassing
+      && ([this] + arguments).contains { $0.isCurrent || $0.objects.contains(where: \.decl.isBag) }
     func plain(_ value: Value, keepsType: Bool) -> Value {
       var value = value.things.count > 1 ? grouping(value, at: node) { _ in } : value
       // A callee knows its parameters' types, and needs to be told only of a container to come.

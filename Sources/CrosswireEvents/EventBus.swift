@@ -46,11 +46,12 @@ public struct EventSubscription: Sendable {
 enum EventBusKey: InjectedKey, HarmlessInTests {
   /// A new bus would cut off every subscriber of the old one.
   static let outlastsCacheResets: Void = Engine.locked {
-    Engine.shared.bus = ((any EventBus).self, handOver)
+    Engine.shared.bus = ((any EventBus).self, join)
   }
 
-  private static func handOver(_ bus: Value, to container: Container) {
-    ((bus.read() as any EventBus) as? LocalEventBus)?.join(container.values.eventBus)
+  private static func join(_ bus: Value, to host: Value) {
+    let buses = [bus, host].compactMap { ($0.read() as any EventBus) as? LocalEventBus }
+    if buses.count == 2 { buses[0].join(buses[1]) }
   }
 
   static var liveValue: any EventBus { LocalEventBus() }

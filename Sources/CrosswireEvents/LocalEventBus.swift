@@ -36,7 +36,7 @@ public final class LocalEventBus: EventBus {
     var forAll = List()
     var nextOrder = 0
     /// The bus that it has joined, which holds it.
-    weak var host: (any EventBus & AnyObject)?
+    weak var host: LocalEventBus?
 
     subscript(type: ObjectIdentifier?) -> List {
       get { type.map { lists[$0] ?? List() } ?? forAll }
@@ -69,10 +69,10 @@ public final class LocalEventBus: EventBus {
   }
 
   /// Makes it a part of another bus, so that the subscribers and the publishers of both reach each other.
-  func join(_ other: any EventBus) {
-    guard other as? LocalEventBus !== self else { return }
-    _ = other.addHandler(for: nil) { self.deliver($0) }
-    state.withLock { $0.host = other as? any EventBus & AnyObject }
+  func join(_ host: LocalEventBus) {
+    guard host !== self else { return }
+    _ = host.addHandler(for: nil) { self.deliver($0) }
+    state.withLock { $0.host = host }
   }
 
   private func deliver(_ event: any Event) {

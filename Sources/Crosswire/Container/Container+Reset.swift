@@ -70,7 +70,7 @@ extension Container {
   public final func resetCaches() {
     change { store in
       let values = store.withScopes.flatMap(\.ownEntries)
-      store.evict(values.filter { !$0.isLasting })
+      store.evict(values.filter { $0.registration?.isLasting == false })
       store.evictFromHosts(declaredBy: declaringType)
     }
   }
@@ -85,9 +85,8 @@ extension Container {
   /// the factories of `other` see this container's services and scopes.
   public final func include(_ other: Container) {
     let source = other.acting
-    let buses = source.change { $0.ownEntries.filter(\.isLasting).compactMap(\.strong) }
+    source.change { _ in }
     change { store in store.journaling { store.include(source) } }
-    for bus in buses { Engine.locked { Engine.shared.bus }?.handOver(bus, source) }
   }
 }
 

@@ -44,20 +44,6 @@ import Testing
     #expect(try await root.resolveAsync(Int.self) == 10)
   }
 
-  @Test func aValueThatIsOutdatedWhileItIsBuiltIsBuiltAgain() async throws {
-    let (app, runs) = (Container(), Log<Int>())
-    app.register(Int.self, instance: 1)
-    app.registerAsync(String.self) {
-      let version = $0.resolve(Int.self)
-      runs.add(version)
-      if version == 1 { app.register(Int.self, instance: version + 1) }
-      return "version \(version)"
-    }
-    #expect(try await app.resolveAsync(String.self) == "version 2")
-    #expect(runs.entries == [1, 2])
-    app.reset()
-  }
-
   @Test func readsAfterASuspensionCountAsUse() async throws {
     root.register((any Source).self, instance: Fixed("real"))
     root.registerAsync(Reader.self) { container in

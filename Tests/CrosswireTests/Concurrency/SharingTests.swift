@@ -40,7 +40,7 @@ import Testing
     }
     if decorated { root.decorate(String.self) { $0 } }
     #expect(
-      try await [root.resolveAsync(String.self), root.resolveAsync(String.self)] == ["2", "5"])
+      try await [root.resolveAsync(String.self), root.resolveAsync(String.self)] == ["0", "1"])
   }
 
   @Test func childrenThatGuessedWrongBuildTheirOwnValuesTogether() async throws {

@@ -20,13 +20,12 @@ private enum Elsewhere { struct Number: Event {} }
     #expect(log.entries == ["all", "number 1", "last", "all"])
   }
 
-  @Test(arguments: ["none", "default", "registered"])
-  func aModulesSubscribersAndPublishersOutlastItsInclusion(appsBus: String) {
+  @Test(arguments: [true, false])
+  func aModulesSubscribersAndPublishersOutlastItsInclusion(appHasBus: Bool) {
     let (app, module) = (Container.shared, Container())
     let early = module.values.eventBus
     let subscription = early.subscribe(Number.self) { log.add("module \($0.value)") }
-    if appsBus == "default" { _ = app.values.eventBus }
-    if appsBus == "registered" { app.values.eventBus = LocalEventBus() }
+    if appHasBus { _ = app.values.eventBus }
     app.include(module)
     app.include(module)
     app.values.eventBus.subscribe(Number.self) { log.add("app \($0.value)") }

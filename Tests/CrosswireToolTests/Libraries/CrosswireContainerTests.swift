@@ -59,6 +59,46 @@ import Testing
     try expectProof(of: Self.head + inbox + code, with: ".cached", not: ".singleton")
   }
 
+  @Test(arguments: [
+    "app.register(Inbox.self, using: Inbox.init); app.register(Int.self, lifetime: .HOLE) { _ = $0.resolve(Inbox.self); return 1 }; _ = app.resolve(Int.self)",
+    "extension Container { var inbox: Factory<Inbox> { self { Inbox(user: self.resolve()) }.HOLE } }; _ = app.inbox()",
+  ])
+  func noScopeShowsInAnythingThatASingletonIsBuiltFrom(code: String) throws {
+    try expectProof(
+      of: Self.head + "app.open(.session) { add(to: $0) }\n" + code, with: "cached",
+      not: "singleton")
+  }
+
+  @Test(arguments: [
+    "app.open(.session) { add(to: $0); $0.register(Inbox.self, lifetime: .singleton, using: Inbox.init) }; _ = app.resolve(Inbox.self)",
+    """
+    struct Handler { let container: Container; func run() { _ = container.resolve(User.self) } }
+    await app.withScope(.session) { add(to: $0); Handler(container: $0).run() }
+    """,
+    """
+    app.register(Int.self, scope: .session) { 1 } teardown: { _ in _ = Container.shared.resolve(User.self) }
+    app.open(.session) { add(to: $0) }; _ = app.resolve(Int.self); await app.close(.session)
+    """,
+  ])
+  func theseAreProven(code: String) throws { #expect(try severities(Self.head + code, "") == []) }
+
+  @Test(arguments: [
+    ("app.replace(Live.self, with: Fake.self)", false),
+    ("if flag { app.replace(Live.self, with: Fake.self) }", true),
+  ])
+  func aModuleStartsUnlessItIsReplaced(replacing: String, fails: Bool) throws {
+    let code = """
+      enum Fake: DependencyModule { static func register(in container: Container) {} }
+      enum Live: DependencyModule {
+        static func register(in container: Container) {}
+        static func start(in container: Container) async throws { _ = container.resolve(User.self) }
+      }
+      \(replacing)
+      try await app.load(Live.self)
+      """
+    #expect(try severities(Self.head + code, "").contains(.error) == fails)
+  }
+
   @Test func aModuleMayBeReplaced() throws {
     let code = """
       enum Live: DependencyModule { static func register(in container: Container) { add(to: container) } }
@@ -82,6 +122,7 @@ import Testing
   @Test(arguments: [
     "app.register(Inbox.self) { Inbox(user: app.resolve()) }; let child = Container(parent: app); add(to: child); _ = child.resolve(Inbox.self)",
     "await app.withScope(.session) { _ in app.register(User.self) { User() } }; _ = app.resolve(User.self)",
+    "app.register(Inbox.self, using: Inbox.init); app.open(.session) { $0.register(Inbox.self) { Inbox(user: User()) } }; _ = app.resolve(Inbox.self)",
     "withInjectedValues { _ in add(to: app) } operation: { work() }; _ = app.resolve(User.self)",
     "let other = Container(); other.withCurrent { add(to: .shared) }; _ = other.resolve(User.self)",
     "app.register(Int.self) { 1 } teardown: { _ in _ = app.resolve(User.self) }; _ = app.resolve(Int.self); add(to: app)",

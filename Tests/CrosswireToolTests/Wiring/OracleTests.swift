@@ -5,33 +5,46 @@ import Testing
 
 /// The checker's verdicts, against what the programs do when they are run.
 @Suite(.ownThreads) struct OracleTests {
-  private static let count: Int = 150
+  private static let (plainCount, scopedCount): (Int, Int) = (150, 200)
+
+  private struct Outcome {
+    let stops: Bool
+    /// It got an error if it stops, and was proven if it runs.
+    let isDefinite: Bool
+  }
 
   @Test func whatStopsIsNotProvenAndWhatRunsHasNoError() throws {
-    let programs = (0..<Self.count).map {
-      RandomProgram(name: "P\($0)", seed: 7_000 + UInt64($0)).source
+    let programs = (0..<Self.plainCount + Self.scopedCount).map { index in
+      let (name, seed) = ("P\(index)", 7_000 + UInt64(index))
+      return index < Self.plainCount
+        ? RandomProgram(name: name, seed: seed).source : RandomScopes(name: name, seed: seed).source
     }
     let folder = try compile(programs)
-    var (stopping, running) = ([Bool](), [Bool]())
-    for (index, program) in programs.enumerated() {
-      let stops = try ["on", "off"].contains { flag in
-        try Subprocess.run(folder.path / ".build/debug/App") { _ in ["\(index)", flag] }.status != 0
-      }
-      let findings = try check(["App": program + "P\(index).main()"])
-      let (hasError, isProven) = (
-        findings.contains { $0.severity == .error },
-        findings.allSatisfy { $0.rule == DuplicateRegistration.id }
-      )
-      #expect(
-        stops ? !isProven : !hasError,
-        "it \(stops ? "stops" : "runs"):\n\(program)\n\(text(findings))")
-      if stops { stopping.append(hasError) } else { running.append(isProven) }
+    let outcomes = try programs.indices.map { try judge(programs[$0], number: $0, in: folder) }
+    expectDefinite(outcomes[..<Self.plainCount], percent: 90)
+    expectDefinite(outcomes[Self.plainCount...], percent: 65)
+  }
+
+  private func judge(_ program: String, number: Int, in folder: Folder) throws -> Outcome {
+    let stops = try ["on", "off"].contains { flag in
+      try Subprocess.run(folder.path / ".build/debug/App") { _ in ["\(number)", flag] }.status != 0
     }
-    for verdicts in [stopping, running] {
-      #expect(verdicts.count >= Self.count / 4)
-      #expect(
-        verdicts.count { $0 } * 10 >= verdicts.count * 9,
-        "\(verdicts.count { $0 }) of \(verdicts.count) are definite")
+    let findings = try check(["App": program + "await P\(number).main()"])
+    let (hasError, isProven) = (
+      findings.contains { $0.severity == .error },
+      findings.allSatisfy { $0.rule == DuplicateRegistration.id }
+    )
+    #expect(
+      stops ? !isProven : !hasError,
+      "it \(stops ? "stops" : "runs"):\n\(program)\n\(text(findings))")
+    return Outcome(stops: stops, isDefinite: stops ? hasError : isProven)
+  }
+
+  private func expectDefinite(_ outcomes: ArraySlice<Outcome>, percent: Int) {
+    for side in [outcomes.filter(\.stops), outcomes.filter { !$0.stops }] {
+      let definite = side.count(where: \.isDefinite)
+      #expect(side.count >= outcomes.count / 4)
+      #expect(definite * 100 >= side.count * percent, "\(definite) of \(side.count) are definite")
     }
   }
 
@@ -47,8 +60,8 @@ import Testing
       "Sources/App/main.swift": """
       import Foundation
       for stop in [SIGILL, SIGTRAP] { signal(stop) { _ in _exit(1) } }
-      let programs: [() -> Void] = [\(programs.indices.map { "P\($0).main" }.joined(separator: ", "))]
-      programs[Int(CommandLine.arguments[1])!]()
+      let programs: [() async -> Void] = [\(programs.indices.map { "P\($0).main" }.joined(separator: ", "))]
+      await programs[Int(CommandLine.arguments[1])!]()
       """,
     ])
     let errors = try folder.buildErrors()

@@ -163,6 +163,6 @@ package final class Build: AtomicWord, @unchecked Sendable {
   }
 }
 
-/// The async builds that one `resolveAsync` has waited for. It builds a value again that was evicted
-/// meanwhile, but takes the third as it is, so that it ends however often the inputs change.
+/// The async builds that one `resolveAsync` has waited for. Their values will do for it even if they were
+/// evicted meanwhile, so that it ends however often their inputs change.
 final class AwaitedBuilds: @unchecked Sendable { var all: [Build] = [] }

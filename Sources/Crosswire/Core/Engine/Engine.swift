@@ -21,9 +21,9 @@ package final class Engine: @unchecked Sendable {
   var isWatching = false
   /// For the hints of a failure: what modules have registered.
   var modules: [DependencyID: Any.Type] = [:]
-  /// The event bus's type, whose values outlast the clearing of caches, and how a bus passes its subscribers
-  /// on to the one that a container now has. That is called with no lock held.
-  package var bus: (type: Any.Type, handOver: (Value, Container) -> Void)?
+  /// The event bus's type, whose values outlast the clearing of caches, and how an included container's
+  /// default bus joins its host's.
+  package var bus: (type: Any.Type, join: (Value, _ host: Value) -> Void)?
 
   @inline(__always)
   package static func locked<Result>(_ body: () -> Result) -> Result {

@@ -89,8 +89,7 @@ package final class Entry {
     }
   }
 
-  var isLasting: Bool { registration?.isLasting == true }
-  var isFragile: Bool { retention == .untilInputsChange && !isLasting }
+  var isFragile: Bool { retention == .untilInputsChange && registration?.isLasting != true }
   var value: Value? { strong ?? Engine.keep(lent ?? weak?.strong) }
 
   /// Takes it out of its owner.

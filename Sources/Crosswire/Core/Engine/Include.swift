@@ -14,6 +14,7 @@ extension Store {
       let new = old.role == .fallback ? holder.fallback(old.id, make: old.copy) : links[old.origin]
       let rival = holder.entries[Entry.Key(source: new?.serial ?? 0, argument: entry.key.argument)]
       if let new, rival == nil { holder.restore(entry, of: new).cleanup = entry.cleanup.take() }
+      if old.isLasting, let bus = rival?.strong { Engine.shared.bus?.join(entry.strong!, bus) }
     }
     source.evict(source.ownEntries)
     Engine.outdate(source.node)

@@ -30,8 +30,8 @@ extension Decider {
 
   /// A kept value is missing: wait for whoever builds it, or build it.
   func joinOrBuild(_ key: Entry.Key, floor first: Store, along own: Chain) -> Decision {
-    let all = awaited?.all.filter { $0.registration === outermost && $0.mayServe(own) } ?? []
-    if let done = all.last, let value = done.value, done.entry.state != .evicted || all.count > 2 {
+    let done = awaited?.all.last { $0.registration === outermost && $0.mayServe(own) }
+    if let done, let value = done.value {
       caller.recorder?.record(Input(entry: done.entry), along: own)
       return .step(.value(value))
     }

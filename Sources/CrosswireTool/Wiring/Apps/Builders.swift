@@ -1,7 +1,11 @@
 /// What follows from the Crosswire container that is building a value when a need runs. It answers for its
 /// ancestors, the objects that are made meanwhile stay with it, and a singleton sees no scope.
 final class Builders {
-  private typealias Builder = (asked: Containers, registration: Registration)
+  private struct Builder {
+    let asked: Containers
+    /// For a singleton: where it is declared, and the containers that hold it.
+    let singleton: (site: Site, homes: [Object])?
+  }
 
   private let program: Program
   private var byFactory: [Procedure: [Builder]] = [:]
@@ -12,17 +16,24 @@ final class Builders {
     for (need, _, procedure) in program.needs
     where need.key.space.library?.isOurs == true && need.key.space.containers.count > 1 {
       askers[need] = procedure
-      for build in need.builds where program.reach.runs(build.registration) {
-        guard let factory = build.factory else { continue }
-        byFactory[factory, default: []].append((need.targets[0].containers, build.registration))
+      func add(_ factory: Procedure?, _ keeping: Keeping?, at site: Site, in homes: [Object]) {
+        guard let factory else { return }
+        let singleton = keeping == .singleton || need.key.slot?.keeping == .singleton
+        byFactory[factory, default: []].append(
+          Builder(asked: need.targets[0].containers, singleton: singleton ? (site, homes) : nil))
       }
+      for build in need.builds where program.reach.runs(build.registration) {
+        let source = build.registration
+        add(build.factory, source.keeping, at: source.site, in: source.containers.all)
+      }
+      add(need.fallback?.procedure, nil, at: need.key.slot?.member?.site ?? need.site, in: [])
     }
   }
 
   /// A registration that the need's own container lacks, and that one which may be building has.
   func otherRegistration(for need: Need) -> Registration? {
     let others = builders(around: askers[need].map { [$0] } ?? []).filter {
-      $0.asked.known != need.targets[0].containers.known && $0.registration.keeping != .singleton
+      $0.asked.known != need.targets[0].containers.known && $0.singleton == nil
     }
     return need.targets.flatMap { program.linker.registrations(serving: $0.key) }.map(
       \.registration
@@ -43,25 +54,28 @@ final class Builders {
     }
   }
 
-  /// The registration of a singleton that is built from the need, if only scopes have these.
-  func singleton(taking need: Need, from serving: [Registration], _ facts: Facts) -> Registration? {
-    let scopes = serving.flatMap(\.containers.all).map { container in
+  /// The place of a singleton that is built from the need, if only scopes that it is not in have these.
+  func singleton(taking need: Need, from serving: [Registration], _ facts: Facts) -> Site? {
+    let holders = serving.flatMap(\.containers.all)
+    let scopes = holders.map { container in
       facts.byContainer[container]?.contains { $0.key.kind == .scope && !facts.passing[$0.number] }
     }
     guard !scopes.isEmpty, scopes.allSatisfy({ $0 == true }), let asker = askers[need] else {
       return nil
     }
-    return builders(around: [asker]).map(\.registration).first { $0.keeping == .singleton }
+    return builders(around: [asker], isInnermost: false).compactMap(\.singleton).first {
+      !$0.homes.contains(where: holders.contains)
+    }?.site
   }
 
   private func sees(_ registration: Registration, from asked: Containers) -> Bool {
     !program.linker.containers(behind: asked).isDisjoint(with: registration.containers.all)
   }
 
-  /// The innermost on each way to these.
-  private func builders(around procedures: [Procedure]) -> [Builder] {
+  /// Those on the ways to these, or only the innermost on each.
+  private func builders(around procedures: [Procedure], isInnermost: Bool = true) -> [Builder] {
     procedures.closed { procedure in
-      byFactory[procedure] != nil
+      isInnermost && byFactory[procedure] != nil
         ? [] : program.reach.callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
     }.flatMap { byFactory[$0] ?? [] }
   }

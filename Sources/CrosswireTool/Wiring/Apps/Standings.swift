@@ -62,7 +62,7 @@ struct Standings {
     let visible =
       space.containers.count <= 1 ? nil : linker.containers(behind: start, where: flow.has)
     let near = all.filter {
-      (!$0.isPassing || travels || flow.mayCover(need, with: $0))
+      (!$0.isPassing || travels || $0.isInHelper || flow.mayCover(need, with: $0))
         && visible?.isDisjoint(with: $0.containers.all) != true
     }
     let ran = near.first { registration in
@@ -74,7 +74,9 @@ struct Standings {
         || registration.containers.all.isEmpty
         || registration.containers.all.contains {
           visible?.contains($0) != false
-            && flow.facts.number($0, registration.key).map { state.may[$0] } != false
+            && flow.facts.number($0, registration.key, isPassing: registration.isPassing).map {
+              state.may[$0]
+            } != false
         }
     }
     return (near, ran)

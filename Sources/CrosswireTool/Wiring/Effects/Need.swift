@@ -128,6 +128,11 @@ final class Registration: Identity {
     self.containers = containers
   }
 
+  /// As against the closure of an override. Code that is not followed may call a helper too.
+  var isInHelper: Bool {
+    if case .member = procedure.context.body { procedure.context.isPassing } else { false }
+  }
+
   /// For one that forwards: whether the value has the type that it is offered as, which only a cast at
   /// run time checks. Nil if that is not known.
   var conforms: Bool? {

@@ -121,6 +121,8 @@ struct Step {
     case remove(Containers, Key?)
     /// What these steps remove counts as gone, as when an error ends them before they put it back.
     case interrupt([Step])
+    /// A container is made current that lies under none of the overrides around the code.
+    case leaveOverrides
     case call(Procedure)
     /// The first value of a lazy property, which is made here unless it was before.
     case once(Procedure)

@@ -145,7 +145,7 @@ struct Value: Hashable {
     return value
   }
 
-  /// As it is when it is read again under another override.
+  /// A container that is kept, and read under another override, is no longer the current one.
   var kept: Value {
     var value = self
     value.isCurrent = false

@@ -3,6 +3,8 @@ struct Facts {
   private struct Fact: Hashable {
     let container: Object
     let key: Key
+    /// An override makes it true, for a piece of work.
+    let isPassing: Bool
   }
 
   private var numbers: [Fact: Int] = [:]
@@ -10,7 +12,6 @@ struct Facts {
   /// What each registration may make true, and whether it is sure to.
   private(set) var ofRegistration: [Registration: (numbers: [Int], isSure: Bool)] = [:]
   private(set) var links: [Object: [(linked: [Object], number: Int)]] = [:]
-  /// Those that only an override makes true, for a piece of work.
   private(set) var passing: Bits = Bits(count: 0)
   private(set) var none: Bits = Bits(count: 0)
   private(set) var all: Bits = Bits(count: 0)
@@ -20,7 +21,9 @@ struct Facts {
     self.reach = reach
     for step in reach.procedures.lazy.flatMap(\.steps) {
       if case .assume(let need) = step.action {
-        for container in made(need.targets[0].containers) { _ = add(container, need.key) }
+        for container in made(need.targets[0].containers) {
+          _ = add(container, need.key, isPassing: false)
+        }
       }
       guard case .register(let registration) = step.action, registration.key.space.isTrusted,
         reach.runs(registration), registration.conforms != false
@@ -29,19 +32,21 @@ struct Facts {
       let isSure =
         registration.isSure && registration.conforms == true && containers.count == 1
         && reach.isSure(registration, toReach: containers[0])
-      ofRegistration[registration] = (containers.map { add($0, registration.key) }, isSure)
+      let own = containers.map { add($0, registration.key, isPassing: registration.isPassing) }
+      ofRegistration[registration] = (own, isSure)
     }
     (none, all) = (Bits(count: numbers.count), Bits(count: numbers.count, isFull: true))
     passing = none
-    for isPassing in [true, false] {
-      for (registration, own) in ofRegistration where registration.isPassing == isPassing {
-        for number in own.numbers { passing[number] = isPassing }
-      }
-    }
+    for (fact, number) in numbers { passing[number] = fact.isPassing }
   }
 
-  func number(_ container: Object, _ key: Key) -> Int? {
-    numbers[Fact(container: container, key: key)]
+  func number(_ container: Object, _ key: Key, isPassing: Bool = false) -> Int? {
+    numbers[Fact(container: container, key: key, isPassing: isPassing)]
+  }
+
+  /// Whether the bits have the key in the container, for good or through an override.
+  func has(_ key: Key, in container: Object, given bits: Bits) -> Bool {
+    [false, true].contains { number(container, key, isPassing: $0).map { bits[$0] } == true }
   }
 
   /// Those of the containers that the app makes. One that is a static dictionary is always there.
@@ -57,7 +62,7 @@ struct Facts {
       if let known = answers[container] { return known }
       answers[container] = .some(nil)
       let answer =
-        keys.contains { number(container, $0).map { must[$0] } == true }
+        keys.contains { has($0, in: container, given: must) }
         || links[container, default: []].contains { link in
           guard must[link.number] else { return false }
           let others = link.linked.isEmpty ? made(Containers(.unknown, in: space)) : link.linked
@@ -93,10 +98,10 @@ struct Facts {
     }
   }
 
-  private mutating func add(_ container: Object, _ key: Key) -> Int {
-    if let known = number(container, key) { return known }
+  private mutating func add(_ container: Object, _ key: Key, isPassing: Bool) -> Int {
+    if let known = number(container, key, isPassing: isPassing) { return known }
     let number = numbers.count
-    numbers[Fact(container: container, key: key)] = number
+    numbers[Fact(container: container, key: key, isPassing: isPassing)] = number
     byContainer[container, default: []].append((key, number))
     if key.kind == .link { links[container, default: []].append((key.linked, number)) }
     return number

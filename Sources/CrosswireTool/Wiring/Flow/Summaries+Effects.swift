@@ -84,7 +84,7 @@ extension Summaries {
       guard var end = run(inner, state, visit) else { return nil }
       let own = facts.bits(of: facts.made(containers))
       end.overridden = state.overridden
-      end.must = (end.must - own) | (state.must & own)
+      end.must = (end.must - own) | ((state.must & own) - (lostForGood - end.must))
       // Code that is called there may have registered in the app's own container.
       end.may = (end.may - (own & facts.passing)) | (state.may & own)
       return end
@@ -144,6 +144,7 @@ extension Summaries {
       }
     case .escape, .closure:
       for edge in reach.edges(of: step) { state = state.joined(apply(edge.callee, to: given)) }
+    case .leaveOverrides: state.must = state.must - facts.passing
     case .connectScene: state.hasScene = true
     case .read, .view, .blindHost, .miss: break
     }

@@ -18,7 +18,9 @@ final class Summaries {
   private(set) var known: [Procedure: Summary] = [:]
   /// What some code takes away, so that a lazy property which has been read does not bring it back.
   private(set) var removable: Bits
-  /// The same for what each procedure runs at once.
+  /// The part of that which is taken from a named container, and so is not back when an override ends.
+  private(set) var lostForGood: Bits
+  /// What each procedure takes away at once.
   private var removals: [Procedure: Bits] = [:]
   /// For a procedure that makes a container: the facts that the containers of other such procedures lack.
   private(set) var uneven: [Procedure: Bits] = [:]
@@ -31,11 +33,12 @@ final class Summaries {
     served: Set<Need>
   ) {
     (self.builds, self.facts, self.reach, self.served) = (builds, facts, reach, served)
-    removable = facts.none
+    (removable, lostForGood) = (facts.none, facts.none)
     for procedure in procedures {
       for case .remove(let containers, let key) in procedure.steps.map(\.action) {
         let lost = facts.lost(from: containers, key)
         removable = removable | lost
+        if !containers.seesOverrides { lostForGood = lostForGood | (lost - facts.passing) }
         guard lost != facts.none else { continue }
         let callers = [procedure].closed {
           reach.callers[$0]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
@@ -113,7 +116,7 @@ extension Step {
     switch action {
     case .register(let registration): registration.key.space.isTrusted
     case .remove(let containers, _): containers.space.isTrusted
-    case .assume, .make: true
+    case .assume, .make, .leaveOverrides: true
     default: false
     }
   }

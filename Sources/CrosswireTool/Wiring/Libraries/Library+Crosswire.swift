@@ -74,8 +74,7 @@ extension Library {
           isolation: Any? = nil, factory: (Container) -> T, teardown: Any? = nil
         ) {
           #register(
-            type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope)
-          _tearDown(teardown)
+            type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope, finishing: teardown)
         }
         func register<T>(
           _ type: T.Type, name: String? = nil, argument: Any..., lifetime: Lifetime? = nil, scope: ContainerScope? = nil,
@@ -84,26 +83,23 @@ extension Library {
           #ignore(initializer)
           #register(
             type: type, name: name, argumentTypes: argument, in: self, lifetime: lifetime, scope: scope,
-            factory: { container in #construct(initializer, as: type, from: container, given: argument, orWrapped: true) })
-          _tearDown(teardown)
+            factory: { container in #construct(initializer, as: type, from: container, given: argument, orWrapped: true) },
+            finishing: teardown)
         }
         func register<T>(_ type: T.Type, name: String? = nil, scope: ContainerScope? = nil, instance: T, teardown: Any? = nil) {
-          #register(type: type, name: name, in: self, instance: instance)
-          _tearDown(teardown)
+          #register(type: type, name: name, in: self, instance: instance, finishing: teardown)
         }
         func registerAsync<T>(
           _ type: T.Type, name: String? = nil, argument: Any..., lifetime: Lifetime? = nil, scope: ContainerScope? = nil,
           isolation: Any? = nil, factory: (Container) -> T, teardown: Any? = nil
         ) {
-          #register(type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope, isAsync: true)
-          _tearDown(teardown)
+          #register(type: type, name: name, argumentTypes: argument, in: self, factory: factory, lifetime: lifetime, scope: scope, isAsync: true, finishing: teardown)
         }
         func register<K>(
           key: K.Type, lifetime: Lifetime? = nil, scope: ContainerScope? = nil, isolation: Any? = nil,
           factory: (Container) -> K.Value, teardown: Any? = nil
         ) {
-          #register(key: key, in: self, factory: factory, lifetime: lifetime, scope: scope)
-          _tearDown(teardown)
+          #register(key: key, in: self, factory: factory, lifetime: lifetime, scope: scope, finishing: teardown)
         }
         func register<K>(key: K.Type, instance: K.Value, teardown: Any? = nil) { #register(key: key, in: self, instance: instance) }
         func contribute<T>(
@@ -119,7 +115,6 @@ extension Library {
           #ignore(initializer)
           #register(all: type, name: name, in: self, factory: { container in #construct(initializer, as: type, from: container, given: [], orWrapped: true) })
         }
-        func _tearDown(_ step: ((Any) -> Void)?) { if let step { #ignore(step); #later { step(#unknown) } } }
         func decorate<T>(_ type: T.Type, name: String? = nil, _ wrap: (T, Container) -> T) {
           #register(decorating: type, name: name, in: self, factory: wrap)
           #later { wrap(#unknown, self) }
@@ -137,7 +132,8 @@ extension Library {
         func promised<T>(key: String = #function) -> Factory<T> { Factory(self, key: key, nil) }
 
         @Shared func load(_ module: DependencyModule.Type) {
-          if let other = #replacement(module), #unknown { return load(other) }
+          // A replacement that is made under no condition is only likely to have been made, as a new system is to be there.
+          if let other = #replacement(module), #available(*) { return load(other) }
           for required in module.requires {
             #requires(module, required)
             load(required)
@@ -164,7 +160,7 @@ extension Library {
         }
         func isOpen(_ scope: ContainerScope) -> Bool { #resolve(opening: scope, from: self, absence: "asks") }
         func withScope<R>(_ scope: ContainerScope, _ work: (Container) -> R) -> R {
-          #providing(self) { #register(opening: scope, in: #asCurrent(self)); return withCurrent { work(#asCurrent(self)) } }
+          #providing(self) { withCurrent { #register(opening: scope, in: #asCurrent(self)); return work(#asCurrent(self)) } }
         }
         func withCurrent<R>(_ work: () -> R) -> R { #providing(Container.shared) { #current(self, for: Container.shared); return work() } }
       }

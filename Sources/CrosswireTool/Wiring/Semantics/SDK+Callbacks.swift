@@ -23,10 +23,11 @@ extension Member {
   var earlyReach: Reach? {
     if ["loadView", "viewDidLoad"].contains(name) { return .likely }
     let implicit = [
-      "deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode", "main",
+      "deinit", "description", "makeIterator", "next", "==", "<", "hash", "encode", "main", "frame",
+      "bounds",
     ]
     let isShowing = loadsView || unarchives || name.hasStem(of: ["layoutsubviews", "moveto"])
-    return isShowing || isOverridingObserver || isDynamicLookup || implicit.contains(name)
+    return isShowing || isDynamicLookup || implicit.contains(name)
       ? .doubtful : nil
   }
 }

@@ -186,14 +186,16 @@ extension Evaluator {
     return targets
   }
 
-  /// A method that only nearly matches a requirement leaves it to the protocol's default.
+  /// A method that only nearly matches a requirement leaves it to the protocol's default. A model does not say
+  /// which of its requirements wait or throw.
   private func mayWitness(_ member: Member, _ requirement: Member) -> Bool {
     guard requirement.isRequirement else { return true }
     let (own, wanted) = (signature(of: member), signature(of: requirement))
     return member.labels == requirement.labels
       && zip(own.parameters, wanted.parameters).allSatisfy { $0.mayEqual($1) }
       && (!member.isFunction || own.result.mayEqual(wanted.result))
-      && requirement.traits.isSuperset(of: member.traits.intersection([.isAsync, .isThrowing]))
+      && (requirement.unit.isModel
+        || requirement.traits.isSuperset(of: member.traits.intersection([.isAsync, .isThrowing])))
   }
 
   /// Those of the first one's type. A team's own comes before a model's, and a model's come in order.

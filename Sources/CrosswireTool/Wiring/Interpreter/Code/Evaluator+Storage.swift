@@ -164,7 +164,7 @@ extension Evaluator {
   /// Keeps only what is worth following from one place to another.
   func store(_ new: Value, in member: Member, on receiver: Value?) {
     var given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
-    if !member.unit.isModel { given = given.kept }
+    if !member.unit.isModel, !course.isPassing { given = given.kept }
     for container in given.objects where container.isContainer {
       interpreter.write(.unknown, to: container.holders)
     }

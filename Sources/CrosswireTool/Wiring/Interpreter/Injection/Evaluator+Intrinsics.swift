@@ -44,7 +44,9 @@ extension Evaluator {
       }
     case "note": note(given)
     case "remove":
-      let isSure = given["sure"].map { $0.constant == .truth(true) } ?? true
+      // Under an override, what the app's own container has stays.
+      let isInChild = course.isPassing && given["in"]?.isCurrent == true
+      let isSure = !isInChild && given["sure"].map { $0.constant == .truth(true) } != false
       let key = given.labels.first == "in" ? nil : key(given, in: space)
       emit(
         .remove(Containers(given["in"] ?? .unknown, in: space), key),
@@ -64,7 +66,10 @@ extension Evaluator {
       }
     case "replace", "replacement":
       let cell = first.metatype?.decl.map { interpreter.replacements.value(for: $0, or: Cell()) }
-      if let cell, let other = given["with"] { interpreter.write(other, to: cell) }
+      if let cell, let other = given["with"] {
+        let isSure = course.reach == .certain && course.builds == .all
+        interpreter.write(isSure ? other : other.adding(.nothing), to: cell)
+      }
       return cell.map(read).flatMap { $0.isEmpty ? nil : $0 } ?? .nothing
     case "bootstraps": procedure.bootstraps = true
     case "ignore": for closure in first.closures { closure.isConsumed = true }
@@ -241,6 +246,7 @@ extension Evaluator {
 
   /// A child sees the app's registrations. Another root does not, and gets those that are made meanwhile.
   private func makeCurrent(_ other: Value, for app: Value, in space: Space, at node: Node) {
+    if !Containers(other, in: space).seesOverrides { emit(.leaveOverrides) }
     guard other.constant != app.constant else { return }
     let links = interpreter.registrations.filter { $0.key.kind == .link && $0.isSure }
     let isChild = other.objects.allSatisfy { object in
@@ -249,6 +255,7 @@ extension Evaluator {
     }
     if !isChild || other.isOpen {
       emit(.remove(Containers(app, in: space), nil), reach: .likely)
+      // A link to what may be nil is never sure.
       link(other, to: app.adding(.nothing), name: .none, in: space, at: node)
     }
     link(app, to: other, name: .none, in: space, at: node)

@@ -3,13 +3,13 @@ extension Evaluator {
   /// A call of the SDK's may take or drop a lock which one thread cannot take twice.
   func noteLock(_ receiver: Value?, by call: Call, _ values: [Value]) {
     let lock = receiver?.type.unwrapped.decl
-    let isShared =
-      lock?.name == "DispatchQueue" && !call.labels.contains("flags")
-      && scope.unit.file?.facts.mentions("concurrent") == true
-    guard lock?.isExclusiveLock == true && !isShared || call.name.hasPrefix("os_") else { return }
+    guard lock?.isExclusiveLock == true || call.name.hasPrefix("os_") else { return }
+    let mayBeShared = lock?.name == "DispatchQueue" && !call.labels.contains("flags")
     switch call.role {
     case .locking: course.holdsLock = true
     case .unlocking: course.holdsLock = false
+    case .synchronous where mayBeShared && scope.unit.file?.facts.mentions("concurrent") == true:
+      break
     case .synchronous: for closure in values.flatMap(\.closures) { closure.runsUnderLock = true }
     default: break
     }

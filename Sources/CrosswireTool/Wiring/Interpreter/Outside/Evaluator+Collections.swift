@@ -73,7 +73,7 @@ extension Evaluator {
         type.decl?.name == "Dictionary" ? type.arguments.last?.optional ?? .unknown : element.type)
     }
     guard Self.keepingElements.contains(call.name) || call.name == "first" else {
-      if let base { loosenVariables(in: base) }
+      if let base, call.role != .iterating { loosenVariables(in: base) }
       return nil
     }
     let views = values.flatMap {

@@ -33,6 +33,10 @@ import Testing
       "work()", "app.reset()"
     ),
     (
+      "let other = Container(); add(to: other); app.include(other); app.unregister(HOLE.self); _ = app.resolve(User.self)",
+      "Int", "User"
+    ),
+    (
       "add(to: app); Container(parent: HOLE).withCurrent { _ = Container.shared.resolve(User.self) }",
       "app", "Container()"
     ),

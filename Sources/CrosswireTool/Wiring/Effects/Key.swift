@@ -12,6 +12,9 @@ struct Key: Hashable {
     case literal(String)
     case unknown(mayBeNil: Bool)
 
+    /// That of the link to a container which is included.
+    static let included: Name = .literal("included")
+
     init(_ value: Value?) {
       guard let value, !value.isNil else {
         self = .none

@@ -92,7 +92,12 @@ struct Facts {
 
   /// What removing a key takes away. A container that is emptied keeps its other dictionaries, and its links with no name.
   func lost(from containers: Containers, _ key: Key?) -> Bits {
-    bits(of: made(containers)) { own in
+    // An include's registrations are the host's own.
+    let asked = made(containers).closed { container in
+      byContainer[container]?.filter { key?.isDependency == true && $0.key.name == .included }
+        .flatMap(\.key.linked) ?? []
+    }
+    return bits(of: asked) { own in
       key.map { own.isRemoved(by: $0) }
         ?? (own.space === containers.space && (own.kind != .link || own.name != .none))
     }

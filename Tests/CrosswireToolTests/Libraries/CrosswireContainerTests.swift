@@ -26,7 +26,7 @@ import Testing
     ("app.open(.session) { add(to: $0); _ = HOLE.resolve(User.self) }", "$0", "app"),
     (
       "let session = app.open(.session) { add(to: $0) }; HOLE; _ = app.resolve(User.self)",
-      "work()", "await session.close(.session)"
+      "work()", "await session.close(.session, timeLimit: 1)"
     ),
     (
       "let other = Container(); add(to: other); app.include(other); HOLE; _ = app.resolve(User.self)",

@@ -69,6 +69,17 @@ import Testing
     ])
   }
 
+  @Test(arguments: ["resolveOnMainActor()", "resolveOnGlobalActor(MainActor.shared)"])
+  func aResolveOnAnActorIsANeed(call: String) throws {
+    try expectMarked([
+      "App": """
+      import FactoryKit
+      extension Container { var store: Factory<Store> { self { fatalError() } } }
+      _ = Container.shared.store.\(call) // ! error unwired store
+      """
+    ])
+  }
+
   @Test func ourTwoSpellingsShareTheirFactories() throws {
     try expectMarked([
       "Old":

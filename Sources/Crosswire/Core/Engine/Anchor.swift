@@ -5,7 +5,7 @@
 /// showing what that store saw. It keeps no container alive that keeps the value.
 final class Anchor: Container, @unchecked Sendable {
   /// The readers whose containers its objects read from. A key's default follows everybody, since it may
-  /// be a stored static that all roots share, and a singleton nobody.
+  /// be a stored static that all roots share. A singleton follows no override, but only the reader's scopes.
   enum Following { case children, nobody, everybody }
 
   let following: Following

@@ -116,47 +116,6 @@ final class Reachability {
     }
   }
 
-  /// What runs to give a need its value. Where several registrations serve it, the nearest container's last is
-  /// taken to win, though it may come after the need. The others may never be built.
-  private func work(for need: Need) -> [(callee: Procedure, reach: Reach, builds: Builds)] {
-    var all = need.builds.reversed().compactMap { build in
-      registrations[build.registration].map { (build: build, builds: $0) }
-    }
-    let (isOurs, isCollection) = (
-      need.key.space.library?.isOurs == true, need.key.kind == .collection
-    )
-    // A scope of Crosswire's is nearer than the container that is asked.
-    if !isOurs {
-      let asked = need.targets[0].containers.known
-      all =
-        all.filter { $0.build.registration.containers.known == asked }
-        + all.filter { $0.build.registration.containers.known != asked }
-    }
-    let hasRival =
-      !isCollection
-      && all.contains {
-        $0.build.registration.site != all[0].build.registration.site
-          && !$0.builds.isDisjoint(with: all[0].builds)
-      }
-    var (found, taken) = ([(callee: Procedure, reach: Reach, builds: Builds)](), Builds())
-    for (build, builds) in all {
-      let isSure =
-        build.match == .yes && build.registration.isSure && build.registration.reach != .doubtful
-      let isReplaced = !isCollection && !taken.isDisjoint(with: builds)
-      let reach: Reach =
-        !isSure || isReplaced ? .doubtful : need.isDeferred || hasRival ? .likely : .certain
-      if let factory = build.factory { found.append((factory, reach, builds)) }
-      // Crosswire's is a teardown, which runs later.
-      found += build.finishing.map { ($0, isOurs ? min(reach, .likely) : reach, builds) }
-      found += build.candidates.map { ($0, .doubtful, builds) }
-      if isSure { taken.formUnion(builds) }
-    }
-    if let fallback = need.fallback?.procedure {
-      found.append((fallback, all.isEmpty ? .certain : .doubtful, .all))
-    }
-    return found
-  }
-
   func edges(of procedure: Procedure) -> [Edge] {
     edges.value(for: procedure, or: procedure.steps.flatMap(edges(of:)))
   }

@@ -115,24 +115,25 @@ extension Library {
           #ignore(initializer)
           #register(all: type, name: name, in: self, factory: { container in #construct(initializer, as: type, from: container, given: [], orWrapped: true) })
         }
-        func decorate<T>(_ type: T.Type, name: String? = nil, _ wrap: (T, Container) -> T) {
+        func decorate<T>(_ type: T.Type, name: String? = nil, with wrap: (T, Container) -> T) {
           #register(decorating: type, name: name, in: self, factory: wrap)
           #later { wrap(#unknown, self) }
         }
-        func decorate<K>(key: K.Type, _ wrap: (Any, Container) -> Any) { #later { wrap(#unknown, self) } }
-        func afterBuilding<T>(_ value: T, _ step: () -> Void) -> T { if #unknown { step() }; return value }
+        func decorate<K>(key: K.Type, with wrap: (Any, Container) -> Any) { #later { wrap(#unknown, self) } }
+        func afterBuilding<T>(_ value: T, step: () -> Void) -> T { if #unknown { step() }; return value }
         func include(_ other: Container) { #link(self, to: other, name: "included"); #link(other, to: self) }
         func unregister<T>(_ type: T.Type, name: String? = nil) { #remove(type: type, name: name, in: self) }
         func unregister<K>(key: K.Type) { #remove(key: key, in: self) }
         func resetCache(_ type: Any? = nil, key: Any? = nil, name: String? = nil) {}
+        func resetCaches() {}
         func reset() { #remove(in: self); if self === Container.shared { (self as? AutoRegistering)?.autoRegister() } else { _made() } }
-        func shutdown(timeout: Any? = nil) { reset() }
+        func shutdown(timeLimit: Any? = nil) { reset() }
 
-        func callAsFunction<T>(key: String = #function, _ make: () -> T, teardown: Any? = nil) -> Factory<T> { Factory(self, key: key, make) }
-        func promised<T>(key: String = #function) -> Factory<T> { Factory(self, key: key, nil) }
+        func callAsFunction<T>(property key: String = #function, _ make: () -> T, teardown: Any? = nil) -> Factory<T> { Factory(self, key: key, make) }
+        func promised<T>(property key: String = #function) -> Factory<T> { Factory(self, key: key, nil) }
 
         @Shared func load(_ module: DependencyModule.Type) {
-          // A replacement that is made under no condition is only likely to have been made, as a new system is to be there.
+          // `#available` makes it likely, and not sure, that the replacement comes before the load.
           if let other = #replacement(module), #available(*) { return load(other) }
           for required in module.requires {
             #requires(module, required)
@@ -154,7 +155,7 @@ extension Library {
           #link(self, to: child, name: scope)
           return child
         }
-        func close(_ scope: ContainerScope, timeout: Any? = nil) -> [Error] {
+        func close(_ scope: ContainerScope, timeLimit: Any? = nil) -> [Error] {
           #remove(link: scope, in: self)
           if let _host { #remove(link: scope, in: _host, sure: false) }
         }
@@ -169,8 +170,11 @@ extension Library {
         var mainActor: Self { self }
         func scope(_ scope: ContainerScope?) -> Self { #note(key, scope: scope); return self }
         func teardown(_ step: Any) -> Self { self }
-        func decorate(_ wrap: Any) {}
+        func decorate(with wrap: Any) {}
         func resetCache() {}
+        init(_ container: Any, property: String, _ make: (() -> T)?) { self.init(container, key: property, make) }
+        func onTest(_ make: Any) -> Self { onTest(factory: make) }
+        func onPreview(_ make: Any) -> Self { onPreview(factory: make) }
       }
 
       @Bag struct InjectedValues {

@@ -105,6 +105,8 @@ extension Library {
     }
     extension Factory {
       func resolve(_ parameters: Any...) -> T { self(parameters) }
+      func resolveOnMainActor(_ parameters: Any...) -> T { self(parameters) }
+      func resolveOnGlobalActor(_ actor: Any, parameters: Any...) -> T { self(parameters) }
       func callAsFunction(factory: () -> T) { register(factory: factory) }
       func preview(factory: Any) { #ignore(factory) }
       func onDebug(factory: () -> T) -> Self {

@@ -63,24 +63,6 @@ extension Evaluator {
     }
   }
 
-  private func assign(local index: Int, isPartial: Bool, at node: Node, _ new: (TypeRef) -> Value) {
-    let local = scope.locals[index]
-    guard !local.isWrapped else {
-      return write(named: "wrappedValue", on: local.value, at: node, new)
-    }
-    var value = leaving(new(local.value.type), at: node).typed(local.value.type)
-    replace(store: local.value, with: value, at: node)
-    if !local.isSetOnce { value = value.withoutLiterals }
-    if local.isUnwrapped { value.lookups.forEach(force) }
-    if case .closure(let closure) = procedure.context.body, inlined.isEmpty,
-      index < closure.scope.locals.count
-    {
-      interpreter.write(value, to: closure.assigned.value(for: index, or: Cell()))
-    }
-    if isPartial || local.depth != course.depth { value.add(scope.locals[index].value) }
-    scope.locals[index].value = value
-  }
-
   /// An `inout` argument. The callee may put another container, closure or conformer in its place.
   func lend(_ target: Node, expected: TypeRef, at node: Node) -> Value {
     let lent = value(target, expected: expected)
@@ -91,20 +73,6 @@ extension Evaluator {
       assign(to: target, isPartial: true, at: node) { Value($0) }
     }
     return lent
-  }
-
-  /// The code is skipped, repeated or run later, so the variables that it names may change unseen. A list or an
-  /// optional can without an assignment.
-  func loosenVariables(in code: Node) {
-    for (index, local) in scope.locals.enumerated() where local.depth != nil {
-      let isHolder = local.value.listParts != nil || local.value.type.form == .optional
-      guard local.isAssigned || isHolder && !local.value.isOpen, !local.value.type.isContainer,
-        code.descendants.contains(where: { $0.kind == .name && $0.text == local.name })
-      else { continue }
-      scope.locals[index].value.isOpen = true
-      // It may be called after any later assignment, which therefore replaces nothing.
-      if code.kind == .closure || code.kind == .function { scope.locals[index].depth = -1 }
-    }
   }
 
   /// For `values.key` in `values.key.part = …`, which may or may not leave the key with a whole value.

@@ -211,46 +211,6 @@ extension Evaluator {
     return Value(.void)
   }
 
-  func declare(_ variable: Node) {
-    var local = Scope.Local(name: variable.text, value: .empty)
-    let declared = type(variable.annotation)
-    if let wrapper = wrapper(of: variable, in: scope.names) {
-      (local.value, local.isWrapped) = (makeWrapper(wrapper, of: variable), true)
-    } else if let code = variable.initial ?? variable[.block] {
-      let isPutOff = code.kind == .block || variable.traits.contains(.isLazy)
-      local.value = maybe(isSure: !isPutOff, at: variable) {
-        code.kind == .block
-          ? enter(body: code, expected: declared) : value(code, expected: declared)
-      }.typed(declared)
-      // It runs when the variable is read, which may be at any later time.
-      if isPutOff { _ = closure(code, expected: .unknown) }
-      if variable.isWeakCapture, course.hasLostCaptures { local.value = .nothing }
-      noteCopy(of: local.value, from: code, isChangeable: !variable.traits.contains(.isConstant))
-    } else {
-      local.value.type = declared
-    }
-    for observer in variable.all(.setter) { _ = closure(observer, expected: .unknown) }
-    let isChangeable = !variable.traits.contains(.isConstant) || variable.initial == nil
-    local.isAssigned = isChangeable && (scope.member?.node ?? scope.unit.root).changes(local.name)
-    local.isUnwrapped = variable.annotation?.traits.contains(.isUnwrapped) == true
-    if local.isUnwrapped { local.value.lookups.forEach(force) }
-    if !variable.traits.contains(.isConstant) {
-      // A closure or an `inout` may change it unseen.
-      local.value = local.value.withoutLiterals
-      local.value.isOpen =
-        local.value.isOpen || variable.traits.contains(.isWeak)
-        || local.value.things.contains(where: \.isStore)
-        || local.value.things.isEmpty && (!declared.isContainer || declared.form == .optional)
-        || local.value.objects.contains { $0.isContainer && $0.decl.kind == .class }
-          && local.isAssigned
-    }
-    if isChangeable {
-      local.depth = course.depth
-      local.isSetOnce = variable.traits.contains(.isConstant) && declared.decl?.kind == .enum
-    }
-    scope.locals.append(local)
-  }
-
   // MARK: Loops
 
   func breakable(_ body: () -> Value) -> Value {
@@ -319,16 +279,6 @@ extension Node {
   var isInitializer: Bool { kind == .member && text == "init" }
   /// It is `self.init` or `super.init`.
   var isDelegation: Bool { isInitializer && (first?.kind == .super || first?.text == "self") }
-
-  /// Whether the code assigns to the name, or lends it as `inout`.
-  fileprivate func changes(_ name: String) -> Bool {
-    descendants.contains { node in
-      (node.kind == .assignment || node.text == "&")
-        && (node.first?.text == name
-          || node.first?.kind == .tuple
-            && node.first?.children.contains { $0.text == name } == true)
-    }
-  }
 
   /// It is a call that stops the program.
   var isTrap: Bool {

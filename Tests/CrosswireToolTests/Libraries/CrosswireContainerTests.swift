@@ -103,6 +103,28 @@ import Testing
     #expect(try severities(Self.head + code, "").contains(.error) == fails)
   }
 
+  @Test func aKeysDefaultSeesNoOverride() throws {
+    let code = """
+      enum Size: InjectedKey { static var liveValue: Int { _ = Container.shared.resolve(User.self); return 1 } }
+      withInjectedValues { add(to: $0.container) } operation: { _ = HOLE }
+      """
+    try expectProof(
+      of: Self.head + code, with: "Screen().user", not: "Container.shared.values[Size.self]")
+  }
+
+  @Test func aModuleMayStartBeforeOneThatItDoesNotRequire() throws {
+    let code = """
+      enum Users: DependencyModule { static func register(in container: Container) { add(to: container) } }
+      enum Mail: DependencyModule {
+        static var requires: [any DependencyModule.Type] { [HOLE] }
+        static func register(in container: Container) {}
+        static func start(in container: Container) async throws { _ = container.resolve(User.self) }
+      }
+      try await app.preload([Users.self, Mail.self])
+      """
+    try expectProof(of: Self.head + code, with: "Users.self", not: "")
+  }
+
   @Test func aModuleMayBeReplaced() throws {
     let code = """
       enum Live: DependencyModule { static func register(in container: Container) { add(to: container) } }

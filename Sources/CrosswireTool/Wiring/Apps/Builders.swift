@@ -1,10 +1,10 @@
 /// What follows from the Crosswire container that is building a value when a need runs. It answers for its
-/// ancestors, the objects that are made meanwhile stay with it, and a singleton sees no scope.
+/// ancestors, the objects that are made meanwhile stay with it, and a singleton sees no child.
 final class Builders {
   private struct Builder {
     let asked: Containers
-    /// For a singleton: where it is declared, and the containers that hold it.
-    let singleton: (site: Site, homes: [Object])?
+    /// For a singleton: where it is declared, and its registration unless it is a root's default.
+    let singleton: (site: Site, registration: Registration?)?
   }
 
   private let program: Program
@@ -13,20 +13,22 @@ final class Builders {
 
   init(_ program: Program) {
     self.program = program
-    for (need, _, procedure) in program.needs
-    where need.key.space.library?.isOurs == true && need.key.space.containers.count > 1 {
+    for (need, _, procedure) in program.needs where need.key.space.library?.isOurs == true {
       askers[need] = procedure
-      func add(_ factory: Procedure?, _ keeping: Keeping?, at site: Site, in homes: [Object]) {
+      func add(_ factory: Procedure?, _ registration: Registration?) {
         guard let factory else { return }
-        let singleton = keeping == .singleton || need.key.slot?.keeping == .singleton
+        let isSingleton =
+          [registration?.keeping, need.key.slot?.keeping].contains(.singleton)
+          || registration == nil && need.key.kind == .key
+        let site = registration?.site ?? factory.member?.site ?? need.site
         byFactory[factory, default: []].append(
-          Builder(asked: need.targets[0].containers, singleton: singleton ? (site, homes) : nil))
+          Builder(
+            asked: need.targets[0].containers, singleton: isSingleton ? (site, registration) : nil))
       }
       for build in need.builds where program.reach.runs(build.registration) {
-        let source = build.registration
-        add(build.factory, source.keeping, at: source.site, in: source.containers.all)
+        add(build.factory, build.registration)
       }
-      add(need.fallback?.procedure, nil, at: need.key.slot?.member?.site ?? need.site, in: [])
+      add(need.fallback?.procedure, nil)
     }
   }
 
@@ -45,7 +47,8 @@ final class Builders {
 
   /// Whether the need is a property of an object which a container builds that sees no registration for it.
   func isBuiltElsewhere(_ need: Need) -> Bool {
-    guard askers[need] != nil, let property = need.property, need.fallback == nil,
+    guard askers[need] != nil, need.key.space.containers.count > 1, let property = need.property,
+      need.fallback == nil,
       !need.site.node.rest.contains(where: { $0.label == "from" })
     else { return false }
     let all = need.targets.flatMap { program.linker.registrations(serving: $0.key) }
@@ -54,17 +57,24 @@ final class Builders {
     }
   }
 
-  /// The place of a singleton that is built from the need, if only scopes that it is not in have these.
+  /// The place of a singleton that is built from the need, and that sees none of these.
   func singleton(taking need: Need, from serving: [Registration], _ facts: Facts) -> Site? {
-    let holders = serving.flatMap(\.containers.all)
-    let scopes = holders.map { container in
-      facts.byContainer[container]?.contains { $0.key.kind == .scope && !facts.passing[$0.number] }
+    func parents(of container: Object) -> [Object] {
+      facts.links[container]?.filter { $0.name == .none && !facts.passing[$0.number] }.flatMap(
+        \.linked) ?? []
     }
-    guard !scopes.isEmpty, scopes.allSatisfy({ $0 == true }), let asker = askers[need] else {
+    func isPlain(_ registration: Registration) -> Bool {
+      !registration.isPassing && registration.containers.all.contains { parents(of: $0).isEmpty }
+    }
+    guard !serving.isEmpty, !serving.contains(where: isPlain), let asker = askers[need] else {
       return nil
     }
-    return builders(around: [asker], isInnermost: false).compactMap(\.singleton).first {
-      !$0.homes.contains(where: holders.contains)
+    return builders(around: [asker], isInnermost: false).compactMap(\.singleton).first { _, own in
+      let seen = own?.containers.all.closed(under: parents) ?? []
+      return !serving.contains {
+        (!$0.isPassing || own?.isPassing == true)
+          && $0.containers.all.contains(where: seen.contains)
+      }
     }?.site
   }
 

@@ -47,7 +47,8 @@ final class ProofDoubt {
       return "its object reads from the container that built it, which may not have it"
     }
     if let keeper = builders.singleton(taking: need, from: builds.map(\.registration), flow.facts) {
-      return "only a scope has it, and the singleton at \(unread.text(of: keeper)) sees none"
+      return
+        "only a child, a scope or an override has it, which the singleton at \(unread.text(of: keeper)) does not see"
     }
     let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
     if factories.contains(where: need.mayStopOnNil) { return "its factory may give nil" }

@@ -11,7 +11,7 @@ struct Facts {
   private(set) var byContainer: [Object: [(key: Key, number: Int)]] = [:]
   /// What each registration may make true, and whether it is sure to.
   private(set) var ofRegistration: [Registration: (numbers: [Int], isSure: Bool)] = [:]
-  private(set) var links: [Object: [(linked: [Object], number: Int)]] = [:]
+  private(set) var links: [Object: [(linked: [Object], name: Key.Name, number: Int)]] = [:]
   private(set) var passing: Bits = Bits(count: 0)
   private(set) var none: Bits = Bits(count: 0)
   private(set) var all: Bits = Bits(count: 0)
@@ -93,9 +93,9 @@ struct Facts {
   /// What removing a key takes away. A container that is emptied keeps its other dictionaries, and its links with no name.
   func lost(from containers: Containers, _ key: Key?) -> Bits {
     // An include's registrations are the host's own.
-    let asked = made(containers).closed { container in
-      byContainer[container]?.filter { key?.isDependency == true && $0.key.name == .included }
-        .flatMap(\.key.linked) ?? []
+    let asked = made(containers).closed {
+      links[$0]?.filter { key?.isDependency == true && $0.name == .included }.flatMap(\.linked)
+        ?? []
     }
     return bits(of: asked) { own in
       key.map { own.isRemoved(by: $0) }
@@ -108,7 +108,7 @@ struct Facts {
     let number = numbers.count
     numbers[Fact(container: container, key: key, isPassing: isPassing)] = number
     byContainer[container, default: []].append((key, number))
-    if key.kind == .link { links[container, default: []].append((key.linked, number)) }
+    if key.kind == .link { links[container, default: []].append((key.linked, key.name, number)) }
     return number
   }
 }

@@ -119,7 +119,7 @@ extension Library {
           #register(decorating: type, name: name, in: self, factory: wrap)
           #later { wrap(#unknown, self) }
         }
-        func decorate<K>(key: K.Type, with wrap: (Any, Container) -> Any) { #later { wrap(#unknown, self) } }
+        func decorate<K>(key: K.Type, with wrap: (Any, Container) -> Any) { decorate(key, with: wrap) }
         func afterBuilding<T>(_ value: T, step: () -> Void) -> T { if #unknown { step() }; return value }
         func include(_ other: Container) { #link(self, to: other, name: "included"); #link(other, to: self) }
         func unregister<T>(_ type: T.Type, name: String? = nil) { #remove(type: type, name: name, in: self) }
@@ -135,16 +135,19 @@ extension Library {
         @Shared func load(_ module: DependencyModule.Type) {
           // `#available` makes it likely, and not sure, that the replacement comes before the load.
           if let other = #replacement(module), #available(*) { return load(other) }
-          for required in module.requires {
-            #requires(module, required)
-            load(required)
-          }
+          let required = module.requires
+          for other in required { #requires(module, other) }
+          preload(required)
           if self === Container.shared { _start(module) } else { withCurrent { _start(module) } }
           #later { module.stop(in: self) }
         }
         func _start(_ module: DependencyModule.Type) { module.register(in: self); module.start(in: self) }
         func replace(_ module: DependencyModule.Type, with other: DependencyModule.Type) { #replace(module, with: other) }
-        func preload(_ modules: [DependencyModule.Type]) { for module in modules { load(module) } }
+        func preload(_ modules: [DependencyModule.Type]) {
+          // They start concurrently, so each may come first.
+          for module in modules { if #unknown { load(module) } }
+          for module in modules { load(module) }
+        }
         func isLoaded(_ module: Any) -> Bool { #resolve(module: module, from: self, absence: "asks") }
 
         func open(_ scope: ContainerScope, _ configure: ((Container) -> Void)? = nil) -> Container {

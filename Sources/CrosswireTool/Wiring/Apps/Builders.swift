@@ -37,10 +37,7 @@ final class Builders {
     let others = builders(around: askers[need].map { [$0] } ?? []).filter {
       $0.asked.known != need.targets[0].containers.known && $0.singleton == nil
     }
-    return need.targets.flatMap { program.linker.registrations(serving: $0.key) }.map(
-      \.registration
-    )
-    .first { registration in
+    return program.linker.registrations(for: need).first { registration in
       program.reach.runs(registration) && others.contains { sees(registration, from: $0.asked) }
     }
   }
@@ -51,9 +48,9 @@ final class Builders {
       need.fallback == nil,
       !need.site.node.rest.contains(where: { $0.label == "from" })
     else { return false }
-    let all = need.targets.flatMap { program.linker.registrations(serving: $0.key) }
+    let all = program.linker.registrations(for: need)
     return builders(around: program.reach.firstValues[property] ?? []).contains { builder in
-      !all.contains { sees($0.registration, from: builder.asked) }
+      !all.contains { sees($0, from: builder.asked) }
     }
   }
 
@@ -85,8 +82,7 @@ final class Builders {
   /// Those on the ways to these, or only the innermost on each.
   private func builders(around procedures: [Procedure], isInnermost: Bool = true) -> [Builder] {
     procedures.closed { procedure in
-      isInnermost && byFactory[procedure] != nil
-        ? [] : program.reach.callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
+      isInnermost && byFactory[procedure] != nil ? [] : program.reach.waitingCallers(of: procedure)
     }.flatMap { byFactory[$0] ?? [] }
   }
 }

@@ -156,8 +156,7 @@ final class Judge {
   }
 
   private func dormant(serving need: Need) -> Registration? {
-    need.targets.flatMap { program.linker.registrations(serving: $0.key) }.map(\.registration).first
-    {
+    program.linker.registrations(for: need).first {
       !program.reach.registeringSites.contains($0.site) && !$0.key.isUntyped
         && $0.site.member != nil
         && !$0.site.unit.isModel && $0.builds.isSuperset(of: program.builds)

@@ -340,6 +340,8 @@ struct Scope {
   var isOffMainActor: Bool = false
 
   var unit: Unit { names.unit }
+  /// The whole member, or the file for top-level code.
+  var code: Node { member?.node ?? unit.root }
 }
 
 /// Where something is registered, needed or made.

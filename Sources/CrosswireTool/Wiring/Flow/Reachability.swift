@@ -71,6 +71,11 @@ final class Reachability {
     }
   }
 
+  /// Those that are still under way while it runs.
+  func waitingCallers(of procedure: Procedure) -> [Procedure] {
+    callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
+  }
+
   /// Whether a library's hook, or a function with a `Latch`, may be under way when `caller` calls it. It then
   /// returns at once. Any other first value would deadlock.
   func mayReenter(_ once: Procedure, from caller: Procedure) -> Bool {

@@ -40,9 +40,7 @@ final class Summaries {
         removable = removable | lost
         if !containers.seesOverrides { lostForGood = lostForGood | (lost - facts.passing) }
         guard lost != facts.none else { continue }
-        let callers = [procedure].closed {
-          reach.callers[$0]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
-        }
+        let callers = [procedure].closed(under: reach.waitingCallers(of:))
         for caller in callers { removals[caller] = lost | (removals[caller] ?? facts.none) }
       }
     }

@@ -54,6 +54,11 @@ final class Linker {
     return all.map { ($0, $0.key.serves(key)) }.filter { $0.1 != .no }
   }
 
+  /// In any container, for any of the keys that the need tries.
+  func registrations(for need: Need) -> [Registration] {
+    need.targets.flatMap { registrations(serving: $0.key) }.map(\.registration)
+  }
+
   /// The containers, and all that they may ask.
   func containers(behind start: Containers, where isLive: (Registration) -> Bool = { _ in true })
     -> Set<Object>

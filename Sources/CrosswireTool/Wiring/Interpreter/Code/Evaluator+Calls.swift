@@ -233,8 +233,7 @@ extension Evaluator {
     }
     // A short one may give a name or a flag that wiring depends on.
     return member.node.size < 40 && member.annotation != nil
-      && (scope.site != nil
-        || interpreter.relevance.wires(scope.member?.node ?? scope.unit.root, in: scope.unit))
+      && (scope.site != nil || interpreter.relevance.wires(scope.code, in: scope.unit))
   }
 
   /// The result of a call that is not followed.

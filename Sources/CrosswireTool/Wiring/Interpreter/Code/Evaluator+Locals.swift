@@ -20,7 +20,7 @@ extension Evaluator {
     }
     for observer in variable.all(.setter) { _ = closure(observer, expected: .unknown) }
     let isChangeable = !variable.traits.contains(.isConstant) || variable.initial == nil
-    local.isAssigned = isChangeable && (scope.member?.node ?? scope.unit.root).changes(local.name)
+    local.isAssigned = isChangeable && scope.code.changes(local.name)
     local.isUnwrapped = variable.annotation?.traits.contains(.isUnwrapped) == true
     if local.isUnwrapped { local.value.lookups.forEach(force) }
     if !variable.traits.contains(.isConstant) {
@@ -61,10 +61,11 @@ extension Evaluator {
   /// The code is skipped, repeated or run later, so the variables that it names may change unseen. A list or an
   /// optional can without an assignment.
   func loosenVariables(in code: Node) {
+    lazy var names = Set(code.descendants.lazy.filter { $0.kind == .name }.map(\.text))
     for (index, local) in scope.locals.enumerated() where local.depth != nil {
       let isHolder = local.value.listParts != nil || local.value.type.form == .optional
       guard local.isAssigned || isHolder && !local.value.isOpen, !local.value.type.isContainer,
-        code.descendants.contains(where: { $0.kind == .name && $0.text == local.name })
+        names.contains(local.name)
       else { continue }
       scope.locals[index].value.isOpen = true
       // It may be called after any later assignment, which therefore replaces nothing.

@@ -5,8 +5,7 @@ extension Evaluator {
   func mayBeUnset(_ value: Value, in property: Member) -> Value {
     let held = property.traits.contains(.isConstant) ? [] : containers(in: value)
     guard value.type.isContainer || !held.isEmpty, !interpreter.isFrozen else { return value }
-    let code = scope.member?.node ?? scope.unit.root
-    let uses = code.descendants.filter { $0.first?.text == property.name }.map(\.kind)
+    let uses = scope.code.descendants.filter { $0.first?.text == property.name }.map(\.kind)
     if uses.contains(.operator) || uses.contains(.initial) && uses.contains(.assignment) {
       for container in held { container.isLookedFor = true }
       return value.type.form == .optional && value.type.isContainer ? value.adding(.nothing) : value
@@ -17,7 +16,7 @@ extension Evaluator {
     // A chain through it gives nil, at which the code may stop.
     let mayStop =
       value.objects.contains(where: \.isContainer)
-      && code.descendants.contains { $0.isTrap || $0.kind == .force && !$0.text.isEmpty }
+      && scope.code.descendants.contains { $0.isTrap || $0.kind == .force && !$0.text.isEmpty }
     for container in held {
       container.isSetLate = container.isSetLate || isForced || mayStop
       container.isLookedFor = container.isLookedFor || !isForced

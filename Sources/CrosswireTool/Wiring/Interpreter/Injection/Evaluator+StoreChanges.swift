@@ -25,7 +25,7 @@ extension Evaluator {
     guard let copy = call.first?.first, copy.kind == .name,
       local(copy.text).flatMap({ scope.locals[$0].depth }) != nil
     else { return false }
-    let block = (scope.member?.node ?? scope.unit.root).descendants.reversed().first {
+    let block = scope.code.descendants.reversed().first {
       $0.kind == .block && $0.range.contains(Int(call.index))
     }
     let later = block?.children.filter { $0.index > call.index }.prefix { !$0.mayLeave } ?? []

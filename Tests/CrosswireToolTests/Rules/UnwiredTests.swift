@@ -154,7 +154,7 @@ import Testing
   @Test(arguments: [
     (
       "withInjectedValues { $0.container.register(Ledger.self) { L() } } operation: {}",
-      "note unproven"
+      "error resolved-too-early"
     ),
     (
       "let child = Container(parent: .shared); child.register(Ledger.self) { L() }",

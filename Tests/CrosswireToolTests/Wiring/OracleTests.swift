@@ -21,8 +21,8 @@ import Testing
     }
     let folder = try compile(programs)
     let outcomes = try programs.indices.map { try judge(programs[$0], number: $0, in: folder) }
-    expectDefinite(outcomes[..<Self.plainCount], percent: 90)
-    expectDefinite(outcomes[Self.plainCount...], percent: 65)
+    expectMostlyDefinite(outcomes[..<Self.plainCount])
+    expectMostlyDefinite(outcomes[Self.plainCount...])
   }
 
   private func judge(_ program: String, number: Int, in folder: Folder) throws -> Outcome {
@@ -40,11 +40,11 @@ import Testing
     return Outcome(stops: stops, isDefinite: stops ? hasError : isProven)
   }
 
-  private func expectDefinite(_ outcomes: ArraySlice<Outcome>, percent: Int) {
+  private func expectMostlyDefinite(_ outcomes: ArraySlice<Outcome>) {
     for side in [outcomes.filter(\.stops), outcomes.filter { !$0.stops }] {
       let definite = side.count(where: \.isDefinite)
       #expect(side.count >= outcomes.count / 4)
-      #expect(definite * 100 >= side.count * percent, "\(definite) of \(side.count) are definite")
+      #expect(definite * 100 >= side.count * 90, "\(definite) of \(side.count) are definite")
     }
   }
 

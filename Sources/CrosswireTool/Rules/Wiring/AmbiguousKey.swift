@@ -22,7 +22,7 @@ enum AmbiguousKey: Rule {
   static func check(_ analysis: Analysis) -> [Violation] {
     analysis.apps.flatMap { app -> [Violation] in
       let own = app.liveRegistrations.filter {
-        $0.key.space.library?.isOurs == true && !$0.isPassing
+        $0.key.space.library?.isOurs == true && !$0.isTemporary
       }
       guard let space = own.first?.key.space else { return [] }
       let symbols = app.program.symbols

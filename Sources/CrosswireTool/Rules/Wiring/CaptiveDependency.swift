@@ -76,22 +76,20 @@ enum CaptiveDependency: Rule {
     }
     guard let own = name, own != scope else { return nil }
     let (inner, outer) = (openings(of: scope), openings(of: own))
-    guard !inner.isEmpty, !outer.isEmpty, inner.allSatisfy(\.isPassing) else { return nil }
+    guard !inner.isEmpty, !outer.isEmpty, inner.allSatisfy(\.isTemporary) else { return nil }
     let isNested = inner.allSatisfy { opening in
-      guard case .closure(let work) = opening.procedure.context.body else { return false }
-      return outer.contains { $0.isPassing && $0.procedure === work.creator }
+      let around = opening.containers.all.closed { $0.parents.value.objects }
+      return outer.contains { $0.isTemporary && $0.containers.all.contains(where: around.contains) }
     }
     if isNested { return .error }
     // A function that opens a scope and closes it again may well run inside another.
     let isLasting = outer.allSatisfy { opening in
-      !opening.isPassing
+      !opening.isTemporary
         && opening.procedure.steps.count { if case .remove = $0.action { true } else { false } } < 2
     }
     guard isLasting else { return nil }
     let isOnApp = outer.allSatisfy { opening in
-      program.linker.containers(behind: opening.containers).contains {
-        $0.site?.unit.isModel == true
-      }
+      program.linker.containers(behind: opening.containers).contains(where: \.isApps)
     }
     return isOnApp ? .error : .warning
   }

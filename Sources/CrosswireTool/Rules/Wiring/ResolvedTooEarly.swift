@@ -39,7 +39,7 @@ enum ResolvedTooEarly: Rule {
         return app.violation(
           of: judgement, "\(name) resolves \(shown) while it is not registered",
           notes: [
-            registration.isPassing
+            registration.isTemporary
               ? "the override at \(place) does not cover this; register it in the app's container"
               : "the registration at \(place) runs later, or is removed again; let it run before this"
           ], cause: shown)

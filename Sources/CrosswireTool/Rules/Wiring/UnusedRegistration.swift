@@ -47,7 +47,7 @@ enum UnusedRegistration: Rule {
       let forwarded = Set(app.liveRegistrations.filter { isNeeded($0.key) }.compactMap(\.original))
       return app.liveRegistrations.filter { registration in
         let key = registration.key
-        guard registration.isSure, !key.isUntyped, key.kind != .key, !registration.isPassing,
+        guard registration.isSure, !key.isUntyped, key.kind != .key, !registration.isTemporary,
           key.space.library != nil,
           needs.contains(where: { $0.key.space.name == key.space.name })
             || !app.findings.unread.hasFetchedCode,

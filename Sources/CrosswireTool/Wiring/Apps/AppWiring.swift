@@ -41,7 +41,7 @@ final class AppWiring {
       let plain = registrations.filter { registration in
         let key = registration.key
         return program.reach.runs(registration) && registration.isSure && !registration.replaces
-          && !registration.isPassing
+          && !registration.isTemporary
           && registration.reach == .certain && key.kind != .collection && key.isExact
           && registration.containers.all.count == 1
           && !(registration.isInstance && registration.factory.isGiven)

@@ -22,7 +22,7 @@ struct BuildGraph {
     var all: [(owner: AnyObject, source: Source, more: [Procedure])] = live.filter {
       $0.key.arguments == [] && $0.key.kind != .collection
     }.map {
-      let keeping = $0.keeping == .unspecified ? $0.key.slot?.keeping ?? .unspecified : $0.keeping
+      let keeping = $0.effectiveKeeping
       // What finishes a value that is not kept is run before anything can be given that value.
       return (
         $0, Source(key: $0.key, keeping: keeping, factory: $0.ownBuild?.factory),

@@ -1,7 +1,6 @@
 /// What may keep an app from failing where no registration is seen to have run.
 final class FaultDoubt {
   private let program: Program
-  private let builders: Builders
   private let unread: UnreadDoubt
   /// The keys that the app asks about without a condition being seen to test the answer.
   private let questions: [Need]
@@ -9,8 +8,8 @@ final class FaultDoubt {
   private lazy var mentions: Mentions = Mentions(program)
   private var unfollowedUses: [Space: Site?] = [:]
 
-  init(_ program: Program, _ builders: Builders, unread: UnreadDoubt) {
-    (self.program, self.builders, self.unread) = (program, builders, unread)
+  init(_ program: Program, unread: UnreadDoubt) {
+    (self.program, self.unread) = (program, unread)
     questions = program.needs.map(\.need).filter { $0.absence == .asks && !$0.isTested }
   }
 
@@ -60,9 +59,8 @@ final class FaultDoubt {
     if case .tooEarly = fault, mayOutliveItsFactory(need) {
       return "its factory is removed, but the value may still be cached"
     }
-    if let other = builders.otherRegistration(for: need) {
-      return
-        "a child that has it from \(unread.text(of: other.site)) may be building here, and then answers"
+    if let other = registrationOfAnotherCurrent(for: need) {
+      return "the container that has it from \(unread.text(of: other.site)) may be current here"
     }
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"
@@ -78,6 +76,29 @@ final class FaultDoubt {
     }
     return need.targets.lazy.compactMap { [unread] in unread.reason(for: $0) }.first
   }
+
+  /// Code that runs later or only once is followed with the app's container as the current one.
+  private func registrationOfAnotherCurrent(for need: Need) -> Registration? {
+    let asked = need.targets[0].containers
+    let makers = need.property.flatMap { program.reach.firstValues[$0] } ?? []
+    guard asked.space.library?.isOurs == true, asked.seesScopes,
+      asked.known.contains(where: \.isApps),
+      !needsOfLaunch.contains(need) || !makers.allSatisfy(calledByLaunch.contains)
+    else { return nil }
+    let others = program.interpreter.everCurrent
+    let seen = program.linker.containers(behind: Containers(others, in: asked.space))
+      .subtracting(program.linker.containers(behind: asked))
+    return program.linker.registrations(for: need).first {
+      !others.isEmpty && program.reach.runs($0) && !seen.isDisjoint(with: $0.containers.all)
+    }
+  }
+
+  private lazy var calledByLaunch: Set<Procedure> = Set(
+    [program.reach.roots[0]].closed { [program] in
+      program.reach.edges(of: $0).filter { !$0.isDeferred && !$0.isOnce }.map(\.callee)
+    })
+  private lazy var needsOfLaunch: Set<Need> = Set(
+    calledByLaunch.flatMap(\.steps).compactMap(\.action.need))
 
   private func mayNotExist(_ container: Object, _ state: Flow.State) -> Bool {
     container.isLookedFor

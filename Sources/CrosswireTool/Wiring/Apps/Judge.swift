@@ -10,9 +10,8 @@ final class Judge {
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
-    let builders = Builders(program)
-    doubts = FaultDoubt(program, builders, unread: unread)
-    proofDoubts = ProofDoubt(program, builders, unread: unread)
+    doubts = FaultDoubt(program, unread: unread)
+    proofDoubts = ProofDoubt(program, unread: unread)
     standings = Standings(program)
     awaitsAnything = program.needs.contains(where: \.need.isAwaited)
   }
@@ -143,7 +142,9 @@ final class Judge {
       let target = Need.Target(key: key, containers: need.targets[0].containers)
       switch standings.of([target], for: need, state, flow) {
       case .served: continue
-      case .absent where serving.count <= 1: return .refuted(.neverOpened(name ?? "..."))
+      // The rule about captive values tells why a singleton does not see it.
+      case .absent where serving.count <= 1 && target.containers.seesScopes:
+        return .refuted(.neverOpened(name ?? "..."))
       default:
         return .unproven("it belongs to the '\(name ?? "...")' scope, which may not be open here")
       }

@@ -1,14 +1,13 @@
 /// What may make an app fail where a registration is seen.
 final class ProofDoubt {
   private let program: Program
-  private let builders: Builders
   private let unread: UnreadDoubt
   private lazy var byShortName: [String?: [Registration]] = Dictionary(
     grouping: program.interpreter.registrations.filter { $0.key.type.decl?.isForeign == false },
     by: \.key.type.decl?.name)
 
-  init(_ program: Program, _ builders: Builders, unread: UnreadDoubt) {
-    (self.program, self.builders, self.unread) = (program, builders, unread)
+  init(_ program: Program, unread: UnreadDoubt) {
+    (self.program, self.unread) = (program, unread)
   }
 
   /// Why a registration that may have run is no proof.
@@ -23,7 +22,7 @@ final class ProofDoubt {
         ? "its arguments may not be of the types that \(place) takes; write them out, with 'as'"
         : "\(place) may register it, but a type or a name cannot be worked out"
     }
-    if registration.isPassing { return "the override at \(place) may not cover every way here" }
+    if registration.isTemporary { return "the override at \(place) may not cover every way here" }
     if flow.facts.ofRegistration[registration]?.isSure == false
       || flow.facts.made(need.targets[0].containers).count != 1
     {
@@ -43,13 +42,6 @@ final class ProofDoubt {
   /// Why those that must have run, or the default, may not give it a value.
   func reason(for need: Need, servedBy builds: [Need.Build], _ flow: Flow) -> String? {
     if let holder = need.emptyHolder { return "'\(holder.title)' may have no container here" }
-    if builders.isBuiltElsewhere(need) {
-      return "its object reads from the container that built it, which may not have it"
-    }
-    if let keeper = builders.singleton(taking: need, from: builds.map(\.registration), flow.facts) {
-      return
-        "only a child, a scope or an override has it, which the singleton at \(unread.text(of: keeper)) does not see"
-    }
     let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
     if factories.contains(where: need.mayStopOnNil) { return "its factory may give nil" }
     if factories.contains(where: need.mayFailToCast) {

@@ -10,17 +10,8 @@ struct Standings {
   }
 
   private let linker: Linker
-  /// Those that some code resolves from. Nil where that may be any.
-  private let askedContainers: [Space: Set<Object>?]
 
-  init(_ program: Program) {
-    linker = program.linker
-    askedContainers = Dictionary(
-      grouping: program.needs.map { $0.need.targets[0].containers }, by: \.space
-    ).mapValues { all in
-      all.contains(where: \.known.isEmpty) ? nil : Set(all.flatMap(\.known))
-    }
-  }
+  init(_ program: Program) { linker = program.linker }
 
   /// The best of the targets' standings.
   func of(_ targets: [Need.Target], for need: Need, _ state: Flow.State, _ flow: Flow) -> Standing {
@@ -39,12 +30,13 @@ struct Standings {
       if mayBeThere, target.key.isExact || !exact.isEmpty, !asked.isEmpty,
         !near.isEmpty || !found.contains(nil),
         asked.allSatisfy({
-          flow.facts.finds(exact + [target.key], in: $0, of: target.key.space, given: state.must)
+          flow.facts.finds(exact + [target.key], in: $0, of: target.containers, given: state.must)
         })
       {
         return .served
       }
-      (maybe, late) = (maybe ?? ran, late ?? near.first)
+      let elsewhere = all.map(\.registration).first { $0.isTemporary && !$0.isPassing }
+      (maybe, late) = (maybe ?? ran, late ?? near.first ?? elsewhere)
     }
     return maybe.map(Standing.maybe) ?? late.map(Standing.late) ?? .absent
   }
@@ -54,23 +46,16 @@ struct Standings {
     among all: [Registration], for target: Need.Target, of need: Need, _ state: Flow.State,
     _ flow: Flow
   ) -> (near: [Registration], ran: Registration?) {
-    let space = target.containers.space
-    // Crosswire's objects keep the container that made them, and that is not followed.
-    let travels = space.library?.isOurs == true
-    let start =
-      travels && need.isPropertyWrapper ? anyAsked(besides: target.containers) : target.containers
     let visible =
-      space.containers.count <= 1 ? nil : linker.containers(behind: start, where: flow.has)
+      target.containers.space.containers.count <= 1
+      ? nil : linker.containers(behind: target.containers, where: flow.has)
     let near = all.filter {
-      (!$0.isPassing || travels || $0.isInHelper || flow.mayCover(need, with: $0))
+      (!$0.isPassing || $0.isInHelper || flow.mayCover(need, with: $0))
         && visible?.isDisjoint(with: $0.containers.all) != true
     }
     let ran = near.first { registration in
-      // An object that was made under an override goes on reading from it, and another container keeps
-      // what was registered while it was current.
-      let mayKeep =
-        need.isPropertyWrapper || travels && start.known != registration.containers.known
-      return !state.isCertain || mayKeep && registration.isPassing
+      // An object that was made under an override goes on reading from it.
+      !state.isCertain || need.isPropertyWrapper && registration.isPassing
         || registration.containers.all.isEmpty
         || registration.containers.all.contains {
           visible?.contains($0) != false
@@ -80,12 +65,5 @@ struct Standings {
         }
     }
     return (near, ran)
-  }
-
-  private func anyAsked(besides own: Containers) -> Containers {
-    guard !own.known.isEmpty, let asked = askedContainers[own.space] ?? nil else {
-      return Containers(.unknown, in: own.space)
-    }
-    return Containers(Value(.unknown, (own.known + asked).map(Thing.object)), in: own.space)
   }
 }

@@ -168,12 +168,11 @@ final class Space: Identity {
 struct Containers {
   let space: Space
   let known: [Object]
-  /// Crosswire's overrides show only through the current container, or the child that is handed to them.
-  let seesOverrides: Bool
+  /// A singleton of Crosswire's is built without the scopes that are open.
+  var seesScopes: Bool = true
 
   init(_ value: Value, in space: Space) {
     self.space = space
-    seesOverrides = value.isCurrent || space.library?.isOurs != true
     known = value.isOpen ? [] : value.objects.filter(\.isContainer)
   }
 
@@ -181,6 +180,10 @@ struct Containers {
 
   /// One that cannot be followed is any of those that the app makes.
   var all: [Object] { known.isEmpty ? space.containers : known }
+  var value: Value { known.isEmpty ? .unknown : Value(.unknown, known.map(Thing.object)) }
+
+  /// Whether a lookup goes on along a link of this name.
+  func follows(_ link: Key.Name) -> Bool { seesScopes || link == .none || link == .included }
 }
 
 /// How long a value is kept, as far as a rule asks.

@@ -52,6 +52,8 @@ final class Need: Identity {
   var fallback: Default?
   /// What its factory is called with, after the container.
   var arguments: [Value] = []
+  /// That of its factory.
+  var ambient: Ambient = Ambient()
   var builds: [Build] = []
   /// For a lookup in a team's dictionary: the type of its result, and those that the code casts that to.
   var storedType: TypeRef = .unknown
@@ -126,6 +128,14 @@ final class Registration: Identity {
     self.procedure = procedure
     self.key = key
     self.containers = containers
+  }
+
+  /// A factory's declaration says how it is kept, unless its registration does.
+  var effectiveKeeping: Keeping { keeping == .unspecified ? key.slot?.keeping ?? keeping : keeping }
+
+  /// It is made for a piece of work, or in a container that is.
+  var isTemporary: Bool {
+    isPassing || !containers.known.isEmpty && containers.known.allSatisfy(\.isTemporary)
   }
 
   /// As against the closure of an override. Code that is not followed may call a helper too.

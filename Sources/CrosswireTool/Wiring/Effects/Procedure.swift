@@ -29,6 +29,7 @@ final class Procedure: Identity {
     var bindings: Bindings = Bindings()
     /// It is an override's closure, or a helper of that, so its registrations last only for a piece of work.
     var isPassing: Bool = false
+    var ambient: Ambient = Ambient()
 
     /// Few contexts differ only in the rest, which takes most of the time to hash.
     func hash(into hasher: inout Hasher) {
@@ -121,8 +122,6 @@ struct Step {
     case remove(Containers, Key?)
     /// What these steps remove counts as gone, as when an error ends them before they put it back.
     case interrupt([Step])
-    /// A container is made current that lies under none of the overrides around the code.
-    case leaveOverrides
     case call(Procedure)
     /// The first value of a lazy property, which is made here unless it was before.
     case once(Procedure)

@@ -10,8 +10,6 @@ struct Value: Hashable {
   var isChained: Bool = false
   /// It is the argument for an optional parameter, and is not nil.
   var isSome: Bool = false
-  /// It is whichever of Crosswire's containers is current, and so shows the overrides around the code.
-  var isCurrent: Bool = false
   /// In a list, it stands for any number of elements.
   var isRepeated: Bool = false
 
@@ -145,13 +143,6 @@ struct Value: Hashable {
     return value
   }
 
-  /// A container that is kept, and read under another override, is no longer the current one.
-  var kept: Value {
-    var value = self
-    value.isCurrent = false
-    return value
-  }
-
   /// As the argument for a parameter of that type.
   func passed(as type: TypeRef?) -> Value {
     var value = type.map(fitted) ?? self
@@ -187,12 +178,7 @@ struct Value: Hashable {
   /// Makes it either itself or the other, and leaves its type. Returns whether that is news.
   @discardableResult
   mutating func add(_ other: Value) -> Bool {
-    let isNews =
-      other.isOpen && !isOpen || other.isGiven && !isGiven
-      || isCurrent && !other.isCurrent && !other.objects.isEmpty
-    if isCurrent != other.isCurrent, !other.objects.isEmpty {
-      isCurrent = other.isCurrent && objects.isEmpty
-    }
+    let isNews = other.isOpen && !isOpen || other.isGiven && !isGiven
     (isOpen, isGiven, isSome) = (isOpen || other.isOpen, isGiven || other.isGiven, false)
     let before = things
     let known = things.count > 16 && other.things.count > 16 ? Set(things) : nil
@@ -258,6 +244,9 @@ final class Object: Identity {
   var fields: [Member: Cell] = [:]
   /// For a container: it is not empty once some code has stored it in a property.
   private(set) lazy var holders: Cell = Cell()
+  /// For one of Crosswire's: those that it is a child of, and those that include it.
+  private(set) lazy var parents: Cell = Cell()
+  private(set) lazy var hosts: Cell = Cell()
 
   init(_ decl: TypeDecl, type: TypeRef) {
     self.decl = decl

@@ -55,7 +55,7 @@ struct Facts {
   }
 
   /// Whether the container is sure to have one of the keys, itself or through those that it asks.
-  func finds(_ keys: [Key], in start: Object, of space: Space, given must: Bits) -> Bool {
+  func finds(_ keys: [Key], in start: Object, of asked: Containers, given must: Bits) -> Bool {
     // A container that is being asked has no answer yet.
     var answers: [Object: Bool?] = [:]
     func finds(in container: Object) -> Bool? {
@@ -64,8 +64,9 @@ struct Facts {
       let answer =
         keys.contains { has($0, in: container, given: must) }
         || links[container, default: []].contains { link in
-          guard must[link.number] else { return false }
-          let others = link.linked.isEmpty ? made(Containers(.unknown, in: space)) : link.linked
+          guard must[link.number], asked.follows(link.name) else { return false }
+          let others =
+            link.linked.isEmpty ? made(Containers(.unknown, in: asked.space)) : link.linked
           let found = others.compactMap(finds)
           return !found.isEmpty && !found.contains(false)
         }
@@ -79,7 +80,7 @@ struct Facts {
   func serve(_ need: Need, given must: Bits) -> Bool {
     let asked = made(need.targets[0].containers)
     return need.key.isExact && !asked.isEmpty
-      && asked.allSatisfy { finds([need.key], in: $0, of: need.key.space, given: must) }
+      && asked.allSatisfy { finds([need.key], in: $0, of: need.targets[0].containers, given: must) }
   }
 
   func bits(of containers: [Object], where isWanted: (Key) -> Bool = { _ in true }) -> Bits {

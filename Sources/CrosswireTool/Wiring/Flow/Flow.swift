@@ -99,14 +99,10 @@ final class Flow {
       || places.contains { state in numbers.contains { state?.overridden[$0] != false } }
   }
 
-  /// What must hold at a need. An object keeps the overrides that it was made under, though
-  /// Crosswire's does not keep a request that has ended.
+  /// What must hold at a need. An object keeps the overrides that it was made under.
   func state(at need: Need) -> State? {
     guard var state = states[need] else { return nil }
-    if !need.targets[0].containers.seesOverrides { state.must = state.must - facts.passing }
-    if need.key.space.library?.isOurs == false,
-      let made = need.property.flatMap({ reach.firstValues[$0] })
-    {
+    if let made = need.property.flatMap({ reach.firstValues[$0] }) {
       state.must =
         state.must | made.reduce(facts.passing) { $0 & (entries[$1]?.must ?? facts.none) }
     }

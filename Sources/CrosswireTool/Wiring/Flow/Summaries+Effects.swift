@@ -84,8 +84,8 @@ extension Summaries {
       guard var end = run(inner, state, visit) else { return nil }
       let own = facts.bits(of: facts.made(containers))
       end.overridden = state.overridden
-      end.must = (end.must - own) | ((state.must & own) - (lostForGood - end.must))
-      // Code that is called there may have registered in the app's own container.
+      end.must = (end.must - own) | (state.must & own)
+      // Code that is called there may have registered for good.
       end.may = (end.may - (own & facts.passing)) | (state.may & own)
       return end
     }
@@ -128,7 +128,10 @@ extension Summaries {
       for step in steps where removable != facts.none {
         state.must = state.must - removed(by: step)
       }
-    case .call(let callee): return apply(callee, to: state)
+    case .call(let callee):
+      state = apply(callee, to: given)
+      // A module that is loaded already does not bring back what was unregistered.
+      if callee.member?.isLoad == true { state.must = state.must - (removableByKey - given.must) }
     case .once(let callee):
       guard let summary = known[callee] else { break }
       state.may = state.may | summary.low.may
@@ -144,7 +147,6 @@ extension Summaries {
       }
     case .escape, .closure:
       for edge in reach.edges(of: step) { state = state.joined(apply(edge.callee, to: given)) }
-    case .leaveOverrides: state.must = state.must - facts.passing
     case .connectScene: state.hasScene = true
     case .read, .view, .blindHost, .miss: break
     }

@@ -18,8 +18,7 @@ final class Summaries {
   private(set) var known: [Procedure: Summary] = [:]
   /// What some code takes away, so that a lazy property which has been read does not bring it back.
   private(set) var removable: Bits
-  /// The part of that which is taken from a named container, and so is not back when an override ends.
-  private(set) var lostForGood: Bits
+  private(set) var removableByKey: Bits
   /// What each procedure takes away at once.
   private var removals: [Procedure: Bits] = [:]
   /// For a procedure that makes a container: the facts that the containers of other such procedures lack.
@@ -33,12 +32,12 @@ final class Summaries {
     served: Set<Need>
   ) {
     (self.builds, self.facts, self.reach, self.served) = (builds, facts, reach, served)
-    (removable, lostForGood) = (facts.none, facts.none)
+    (removable, removableByKey) = (facts.none, facts.none)
     for procedure in procedures {
       for case .remove(let containers, let key) in procedure.steps.map(\.action) {
         let lost = facts.lost(from: containers, key)
         removable = removable | lost
-        if !containers.seesOverrides { lostForGood = lostForGood | (lost - facts.passing) }
+        if key?.isDependency == true { removableByKey = removableByKey | lost }
         guard lost != facts.none else { continue }
         let callers = [procedure].closed(under: reach.waitingCallers(of:))
         for caller in callers { removals[caller] = lost | (removals[caller] ?? facts.none) }
@@ -114,7 +113,7 @@ extension Step {
     switch action {
     case .register(let registration): registration.key.space.isTrusted
     case .remove(let containers, _): containers.space.isTrusted
-    case .assume, .make, .leaveOverrides: true
+    case .assume, .make: true
     default: false
     }
   }

@@ -50,6 +50,7 @@ final class Evaluator {
   let symbols: Symbols
   var scope: Scope
   var course: Course = Course()
+  var ambient: Ambient
   var exits: Exits = Exits()
   var effects: [Effect] = []
   var steps: [Step] = []
@@ -71,7 +72,7 @@ final class Evaluator {
   init(_ procedure: Procedure, _ interpreter: Interpreter) {
     self.procedure = procedure
     self.interpreter = interpreter
-    symbols = interpreter.symbols
+    (symbols, ambient) = (interpreter.symbols, procedure.context.ambient)
     scope = Scope(names: Symbols.Context(unit: symbols.units[0]))
   }
 

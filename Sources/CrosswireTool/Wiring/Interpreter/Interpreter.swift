@@ -21,13 +21,18 @@ final class Interpreter {
   }
 
   /// The values of a stored property, on any object and on those that were not known.
-  struct Field {
+  final class Field {
     let all: Cell = Cell()
     let unowned: Cell = Cell()
     /// It is not empty once some code assigns to a property that is lazy or wrapped.
     let assigned: Cell = Cell()
     /// The same for code that sets it back to nil.
     let cleared: Cell = Cell()
+    /// The containers of Crosswire's that its objects read from, and those that singletons do.
+    private(set) lazy var homes: Cell = Cell()
+    private(set) lazy var pinnedHomes: Cell = Cell()
+    /// The containers that it starts with where another than the app's is current.
+    private(set) lazy var firstContainers: Cell = Cell()
   }
 
   let symbols: Symbols
@@ -56,6 +61,9 @@ final class Interpreter {
   var replacements: [TypeDecl: Cell] = [:]
   /// For each of a team's containers, the closures of other code that it calls while it holds its lock.
   var runUnderLock: [TypeDecl: Set<Procedure>] = [:]
+  /// The containers of Crosswire's that some code makes current, and those that it gives to views.
+  var everCurrent: Value = .empty
+  let viewContainers: Cell = Cell()
   /// The types that the system may make, though no code is seen to.
   var madeBySystem: [TypeDecl] = []
   /// A call of unread code that, by its name, may register in a library's global container.

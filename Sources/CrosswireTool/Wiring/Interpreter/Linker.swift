@@ -66,27 +66,24 @@ final class Linker {
     update()
     return Set(
       start.all.closed {
-        links[$0, default: []].filter(isLive).flatMap {
+        links[$0, default: []].filter { isLive($0) && start.follows($0.key.name) }.flatMap {
           $0.key.linked.isEmpty ? start.space.containers : $0.key.linked
         }
       })
   }
 
   /// What a registration runs, for a need that gives its factory these.
-  func build(_ registration: Registration, match: Key.Match, arguments given: [Value]) -> Need.Build
-  {
+  func build(
+    _ registration: Registration, match: Key.Match, arguments: [Value],
+    under outer: Ambient = Ambient()
+  ) -> Need.Build {
     let (source, key) = (registration.original ?? registration, registration.key)
-    var arguments = given
-    // A singleton is built by the container that it is registered in, whichever is asked.
-    if source.keeping == .singleton, key.kind != .factory, !arguments.isEmpty,
-      source.containers.known.count == 1
-    {
-      arguments[0] = source.containers.known[0].value
-      arguments[0].isCurrent = source.isPassing
-    }
+    let ambient =
+      key.space.library?.isOurs == true
+      ? outer.keeping(source.effectiveKeeping, in: source.containers.value) : outer
     let container = arguments.first ?? .unknown
     let factories = (source.isInstance ? [] : source.factory.closures).map {
-      interpreter.procedure(of: $0, with: arguments)
+      interpreter.procedure(of: $0, with: arguments, under: ambient)
     }
     let factory = factories.count == 1 ? factories[0] : nil
     if let made = factory?.result.value.objects, made.count == 1 {
@@ -98,7 +95,8 @@ final class Linker {
     let wrapping = Key(space: key.space, kind: .decorator, type: key.type, name: key.name)
     let wrappers = key.isUntyped ? [] : registrations(serving: wrapping)
     let decorators = wrappers.flatMap(\.registration.factory.closures).map {
-      interpreter.procedure(of: $0, with: [Value(key.type), container])
+      interpreter.procedure(
+        of: $0, with: [Value(key.type), container], under: outer.keeping(.transient, in: .empty))
     }
     return Need.Build(
       registration: registration, factory: factory,
@@ -114,7 +112,7 @@ final class Linker {
         found.isEmpty || target.containers.space.containers.count <= 1
         ? nil : containers(behind: target.containers)
       return found.filter { seen?.isDisjoint(with: $0.registration.containers.all) != true }.map {
-        build($0.registration, match: $0.match, arguments: need.arguments)
+        build($0.registration, match: $0.match, arguments: need.arguments, under: need.ambient)
       }
     }
     need.view?.bodies = need.builds.filter { $0.match == .yes }.compactMap(\.factory)

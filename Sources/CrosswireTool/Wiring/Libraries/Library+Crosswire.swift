@@ -1,6 +1,5 @@
 extension Library {
-  /// An override or a request's scope is modelled as registrations in the app's own container that last
-  /// for a piece of work.
+  /// `Evaluator+Ambient.swift` says which container is current, and which one answers.
   static let crosswire: Library = Library(
     name: "Crosswire",
     modules: ["Crosswire", "CrosswireFactory", "CrosswireSwiftUI", "CrosswireSystem"],
@@ -59,13 +58,13 @@ extension Library {
 
       @Container class Container: DIResolver {
         static let _app: Container = { let app = Container(); (app as? AutoRegistering)?.autoRegister(); return app }()
-        static var shared: Container { #asCurrent(_app) }
+        static var shared: Container { _ = _app; return #current }
         static var `default`: Container { shared }
         static func bootstrap(_ configure: (Container) -> Void) { #bootstraps(); configure(self.shared) }
         static func reset() { self.shared.reset() }
         let _host: Container?
-        init(parent: Container? = nil, context: Any? = nil) { #link(self, to: parent) }
-        init(_scopeOf host: Container) { _host = host; #link(self, to: host) }
+        init(parent: Container? = nil, context: Any? = nil) { #link(self, parent: parent) }
+        init(_scopeOf host: Container) { _host = host; #link(self, parent: host) }
         func _made() { if #declares(self, AutoRegistering.self) { (self as? AutoRegistering)?.autoRegister() } }
         var values: InjectedValues { get { InjectedValues(container: self) } set {} }
 
@@ -121,27 +120,33 @@ extension Library {
         }
         func decorate<K>(key: K.Type, with wrap: (Any, Container) -> Any) { decorate(key, with: wrap) }
         func afterBuilding<T>(_ value: T, step: () -> Void) -> T { if #unknown { step() }; return value }
-        func include(_ other: Container) { #link(self, to: other, name: "included"); #link(other, to: self) }
+        func include(_ other: Container) { #link(self, to: other, name: "included"); #link(other, host: self) }
         func unregister<T>(_ type: T.Type, name: String? = nil) { #remove(type: type, name: name, in: self) }
         func unregister<K>(key: K.Type) { #remove(key: key, in: self) }
         func resetCache(_ type: Any? = nil, key: Any? = nil, name: String? = nil) {}
         func resetCaches() {}
-        func reset() { #remove(in: self); if self === Container.shared { (self as? AutoRegistering)?.autoRegister() } else { _made() } }
+        func reset() {
+          // Its modules stop while it still has its registrations.
+          _ = #resolve(module: #unknown, from: self, absence: "handled")
+          #remove(in: self)
+          if self === Container._app { (self as? AutoRegistering)?.autoRegister() } else { _made() }
+        }
         func shutdown(timeLimit: Any? = nil) { reset() }
 
         func callAsFunction<T>(property key: String = #function, _ make: () -> T, teardown: Any? = nil) -> Factory<T> { Factory(self, key: key, make) }
         func promised<T>(property key: String = #function) -> Factory<T> { Factory(self, key: key, nil) }
 
-        @Shared func load(_ module: DependencyModule.Type) {
+        @Load func load(_ module: DependencyModule.Type) {
           // `#available` makes it likely, and not sure, that the replacement comes before the load.
           if let other = #replacement(module), #available(*) { return load(other) }
           let required = module.requires
           for other in required { #requires(module, other) }
           preload(required)
-          if self === Container.shared { _start(module) } else { withCurrent { _start(module) } }
-          #later { module.stop(in: self) }
+          withCurrent { module.register(in: self); module.start(in: self) }
+          #register(module: module, in: self, factory: { module.stop(in: self) })
+          // Any other container may end unseen.
+          if self !== Container._app { #later { module.stop(in: self) } }
         }
-        func _start(_ module: DependencyModule.Type) { module.register(in: self); module.start(in: self) }
         func replace(_ module: DependencyModule.Type, with other: DependencyModule.Type) { #replace(module, with: other) }
         func preload(_ modules: [DependencyModule.Type]) {
           // They start concurrently, so each may come first.
@@ -164,10 +169,14 @@ extension Library {
         }
         func isOpen(_ scope: ContainerScope) -> Bool { #resolve(opening: scope, from: self, absence: "asks") }
         func withScope<R>(_ scope: ContainerScope, _ work: (Container) -> R) -> R {
-          #providing(self) { withCurrent { #register(opening: scope, in: #asCurrent(self)); return work(#asCurrent(self)) } }
+          let child = _Request(parent: self)
+          #register(opening: scope, in: child)
+          return #under(child) { work(child) }
         }
-        func withCurrent<R>(_ work: () -> R) -> R { #providing(Container.shared) { #current(self, for: Container.shared); return work() } }
+        func withCurrent<R>(_ work: () -> R) -> R { #under(self) { work() } }
       }
+      @Temporary class _Request: Container {}
+      @Temporary class _Override: Container {}
       extension Factory {
         var isRegistered: Bool { #resolve(slot: key, from: container, default: make, absence: "asks") }
         var mainActor: Self { self }
@@ -188,32 +197,59 @@ extension Library {
         }
       }
       func withInjectedValues<R>(_ override: (InjectedValues) -> Void, operation: () -> R) -> R {
-        #providing(Container.shared) { override(Container.shared.values); return operation() }
+        _ = Container.shared
+        let child = _Override(parent: #reader)
+        override(child.values)
+        return #under(child) { operation() }
+      }
+      func _read<T>(from container: Container?, _ read: (Container) -> T) -> T {
+        _ = Container.shared
+        guard let container else { return read(#reader) }
+        return #from(container) { read(container) }
       }
       @propertyWrapper struct Injected<T> {
         let read: () -> T
         var wrappedValue: T { read() }
         init(_ path: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false) {
-          read = { (container ?? .shared).values[keyPath: path] }
+          read = { _read(from: container) { $0.values[keyPath: path] } }
           if eager { read() }
         }
         init<C>(_ path: KeyPath<C, Factory<T>>, argument: Any..., from container: Container? = nil, eager: Bool = false) {
-          read = { (container ?? #root(path, or: Container.self).shared)[keyPath: path](argument) }
+          read = {
+            if container == nil, let module = #root(path, or: nil) { return module.shared[keyPath: path](argument) }
+            return _read(from: container) { $0[keyPath: path](argument) }
+          }
           if eager { read() }
         }
         init(name: String? = nil, argument: Any..., from container: Container? = nil, eager: Bool = false) {
-          read = { #resolve(type: T.self, name: name, arguments: argument, from: container ?? .shared, orWrapped: true, orNil: true) }
+          read = { _read(from: container) { #resolve(type: T.self, name: name, arguments: argument, from: $0, orWrapped: true, orNil: true) } }
           if eager { read() }
         }
       }
-      typealias InjectedModel = Injected
+      @propertyWrapper struct InjectedModel<T> {
+        let read: () -> T
+        var wrappedValue: T { _ = Container.shared; return #from(#viewContainers) { read() } }
+        init(_ path: KeyPath<InjectedValues, T>) { read = { Container.shared.values[keyPath: path] } }
+        init(_ path: KeyPath<Container, Factory<T>>, argument: Any...) { read = { Container.shared[keyPath: path](argument) } }
+        init(name: String? = nil, argument: Any...) {
+          read = { #resolve(type: T.self, name: name, arguments: argument, from: Container.shared, orWrapped: true, orNil: true) }
+        }
+      }
 
       extension View {
-        @Modifier func container(_ container: Container) -> Self { #current(container, for: Container.shared) }
-        @Modifier func injectedValues(_ override: (InjectedValues) -> Void) -> Self { override(Container.shared.values) }
-        @Modifier func containerScope(_ scope: ContainerScope) -> Self { #register(opening: scope, in: Container.shared) }
+        @Modifier func container(_ container: Container) -> Self { #viewContainers(container) }
+        @Modifier func injectedValues(_ override: (InjectedValues) -> Void) -> Self {
+          let child = _Override(parent: Container.shared)
+          override(child.values)
+          #viewContainers(child)
+        }
+        @Modifier func containerScope(_ scope: ContainerScope) -> Self {
+          let child = _Request(parent: Container.shared)
+          #register(opening: scope, in: child)
+          #viewContainers(child)
+        }
       }
-      extension EnvironmentValues { var container: Container { .shared } }
+      extension EnvironmentValues { var container: Container { _ = Container.shared; return #viewContainers } }
       func PreviewContainer(_ overrides: Any? = nil, content: Any) { #ignore(overrides); #ignore(content) }
       """)
 }

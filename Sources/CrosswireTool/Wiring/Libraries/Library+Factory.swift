@@ -27,7 +27,12 @@ extension Library {
       }
       struct _TaskLocal {
         func withValue<R>(_ other: Container, operation: () -> R) -> R {
-          #providing(Container.shared) { #current(other, for: Container.shared); return operation() }
+          #providing(Container.shared) {
+            #remove(in: Container.shared, sure: false)
+            #link(other, to: Container.shared, sure: false)
+            #link(Container.shared, to: other)
+            return operation()
+          }
         }
       }
       extension Factory {
@@ -43,7 +48,10 @@ extension Library {
     base: .crosswire, advice: factoryAdvice,
     model: factorySpellings + """
       @Container protocol ManagedContainer {}
-      extension Container: SharedContainer {}
+      extension Container: SharedContainer { static var $shared: _TaskLocal { _TaskLocal() } }
+      struct _TaskLocal {
+        func withValue<R>(_ other: Container, operation: () -> R) -> R { other.withCurrent(operation) }
+      }
       extension ManagedContainer {
         func callAsFunction<T>(key: String = #function, _ make: () -> T) -> Factory<T> { Factory(self, key: key, make) }
         func promised<T>(key: String = #function) -> Factory<T> { Factory(self, key: key, nil) }

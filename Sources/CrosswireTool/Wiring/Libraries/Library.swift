@@ -9,7 +9,8 @@
 /// - `@Bag` marks one whose extensions declare accessors for keys. Their needs belong to the caller.
 /// - `@Modifier` marks a method that takes effect around the expression that it is called on.
 /// - `@Text` marks a type whose values are the text that they are made from, such as a name.
-/// - `@Shared` marks a function that is followed once, and not again for each call.
+/// - `@Temporary` marks a container that is made for a piece of work.
+/// - `@Load` marks a function that does its work once, until its container is emptied.
 final class Library: Sendable {
   struct Advice: Sendable {
     /// The code that registers a dependency. The words in capitals stand for its parts.

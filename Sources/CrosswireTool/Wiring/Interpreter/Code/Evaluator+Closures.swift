@@ -22,18 +22,12 @@ extension Evaluator {
     interpreter.procedure(
       of: closure,
       with: arguments.map { $0.things.count > 1 ? grouping($0, at: closure.node) { _ in } : $0 },
-      isPassing: course.isPassing)
+      isPassing: course.isPassing, under: ambient)
   }
 
   func enter(_ closure: Closure, _ arguments: [Value]) -> Value {
     course.holdsLock = closure.runsUnderLock
     procedure.listed = []
-    if course.isPassing, !closure.creator.context.isPassing {
-      scope.this = scope.this.kept
-      for index in scope.locals.indices {
-        scope.locals[index].value = scope.locals[index].value.kept
-      }
-    }
     guard closure.functions.isEmpty, closure.made == nil else {
       return callNamed(closure, arguments)
     }

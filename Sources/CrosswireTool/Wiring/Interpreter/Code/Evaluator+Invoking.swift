@@ -226,9 +226,9 @@ extension Evaluator {
         || member.mentionsEnvironment || this.objects.contains(where: \.isEntry)
         || member.owner.map { !$0.generics.isEmpty && interpreter.relevance.wires($0) } == true)
     var context = Procedure.Context(body: body, bindings: keepsTypes ? bindings : Bindings())
+    context.ambient = ambient
     context.isPassing =
-      course.isPassing
-      && ([this] + arguments).contains { $0.isCurrent || $0.objects.contains(where: \.decl.isBag) }
+      course.isPassing && ([this] + arguments).contains { $0.objects.contains(where: \.decl.isBag) }
     func plain(_ value: Value, keepsType: Bool) -> Value {
       var value = value.things.count > 1 ? grouping(value, at: node) { _ in } : value
       // A callee knows its parameters' types, and needs to be told only of a container to come.
@@ -267,7 +267,7 @@ extension Evaluator {
     guard inlined.count < 24, scope.helpers.count(where: { $0 === member }) < turns else {
       return false
     }
-    if member.unit.isModel { return !member.hasAttribute("Shared") }
+    if member.unit.isModel { return !member.isLoad }
     let isHelper =
       member.owner?.isBag == true && member.isProperty
       || scope.site != nil
@@ -348,11 +348,14 @@ extension Evaluator {
 }
 
 extension Interpreter {
-  func procedure(of closure: Closure, with arguments: [Value], isPassing: Bool = false) -> Procedure
-  {
+  func procedure(
+    of closure: Closure, with arguments: [Value], isPassing: Bool = false,
+    under ambient: Ambient = Ambient()
+  ) -> Procedure {
     let count = closure.node.kind == .closure ? closure.node.all(.parameter).count : .max
     let context = Procedure.Context(
-      body: .closure(closure), arguments: Array(arguments.prefix(count)), isPassing: isPassing)
+      body: .closure(closure), arguments: Array(arguments.prefix(count)), isPassing: isPassing,
+      ambient: ambient)
     return procedure(
       narrowed(
         context,
@@ -362,6 +365,10 @@ extension Interpreter {
       )
     )
   }
+}
+
+extension Member {
+  var isLoad: Bool { unit.isModel && hasAttribute("Load") }
 }
 
 extension TypeDecl {

@@ -77,7 +77,8 @@ extension Evaluator {
               body: .setUp(object),
               arguments: object.isDistinct
                 ? []
-                : replaced.filter { $0.initial != nil }.map { Value(.unknown, [.text($0.name)]) })))
+                : replaced.filter { $0.initial != nil }.map { Value(.unknown, [.text($0.name)]) },
+              ambient: ambient)))
       )
     }
     return object
@@ -125,11 +126,17 @@ extension Evaluator {
         hasFirstValue(property)
       else { continue }
       scope = Scope(names: property.context, member: property)
-      let first = firstProcedure(of: property, on: object.value)
+      let isPutOff = property.hasAttribute("StateObject")
+      let first = firstProcedure(
+        of: property, on: object.value, under: isPutOff ? Ambient() : ambient)
+      if isFilledByCrosswire(property) { noteHome(of: property) }
+      if !ambient.isPlain, case let value = read(first.result), value.type.isContainer {
+        interpreter.write(value, to: interpreter.field(property).firstContainers)
+      }
       _ = run([(property, nil)], at: property.node) { _, _ in
         // SwiftUI makes a state object when the view is first shown.
         emit(
-          property.hasAttribute("StateObject") ? .later(first) : .call(first),
+          isPutOff ? .later(first) : .call(first),
           reach: property.isReplacedStateObject ? .doubtful : .certain)
         return .empty
       }
@@ -184,10 +191,12 @@ extension Evaluator {
 
   /// The procedure for a member that the system calls.
   func callback(_ member: Member, on this: Value) -> Procedure {
-    procedure(
-      member.isOverridingObserver ? .setter(member) : .member(member), of: member, this: this,
-      member.parameters.map { _ in .unknown },
-      bindings(of: member, on: this), mayWait: this.type.decl?.isView == true, at: member.node)
+    under(Ambient()) {
+      procedure(
+        member.isOverridingObserver ? .setter(member) : .member(member), of: member, this: this,
+        member.parameters.map { _ in .unknown },
+        bindings(of: member, on: this), mayWait: this.type.decl?.isView == true, at: member.node)
+    }
   }
 
   /// Code that was not read has been told of the type, and may make a value of it.

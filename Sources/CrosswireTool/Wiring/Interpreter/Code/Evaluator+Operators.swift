@@ -15,9 +15,9 @@ extension Evaluator {
       if case .truth(let truth) = operand.constant { return value(of: Test(truth: !truth)) }
       return value(of: Test(isGiven: operand.isGiven))
     case "==" where operands.count == 2, "!=" where operands.count == 2,
-      "===" where operands.count == 2:
+      "===" where operands.count == 2, "!==" where operands.count == 2:
       let left = value(operands[0])
-      return compare(left, value(operands[1], expected: left.type), isEqual: node.text != "!=")
+      return compare(left, value(operands[1], expected: left.type), isEqual: node.text.hasPrefix("="))
     default: break
     }
     let custom =
@@ -53,7 +53,7 @@ extension Evaluator {
     if fitting.count <= 4 {
       for member in fitting { maybe(at: node) { invoke(member, on: nil, with: values, call) } }
     }
-    let isComparison = ["<", ">", "<=", ">=", "~=", "!=="].contains(node.text)
+    let isComparison = ["<", ">", "<=", ">=", "~="].contains(node.text)
     let isArithmetic =
       ["+", "-", "*", "/"].contains(node.text) && values.allSatisfy { $0.type == values[0].type }
     var result = Value(

@@ -144,7 +144,9 @@ extension Evaluator {
     }
     let reader = scope.names.owner.flatMap { $0.members(named: name).isEmpty ? nil : $0 }
     let any = interpreter.procedure(
-      .anyProperty(type.form == .meta ? "." + name : name, reader: reader))
+      Procedure.Context(
+        body: .anyProperty(type.form == .meta ? "." + name : name, reader: reader), ambient: ambient
+      ))
     maybe(at: node) { emit(.call(any)) }
     result = result.adding(read(any.result))
     if result.type.isUnknown { result.type = any.result.value.type.asGuess }
@@ -256,8 +258,10 @@ extension Evaluator {
     let declared = signature(of: member).result
     guard !stored.objects.isEmpty else { return Value(declared) }
     var value = limiting(to: reachOfFirstRead(of: member)) {
-      fork(stored.objects.map { _ in .all }, at: node) {
-        wrappedValue(of: stored.objects[$0], in: receiver, at: node)
+      under(isFilledByCrosswire(member) ? ambient(reading: member) : ambient) {
+        fork(stored.objects.map { _ in .all }, at: node) {
+          wrappedValue(of: stored.objects[$0], in: receiver, at: node)
+        }
       }
     }
     if !declared.isUnknown { value.type = declared }

@@ -9,6 +9,9 @@ extension Evaluator {
       value = .unknown
     } else if startsWithFirstValue(member, on: receiver) {
       value = read(firstProcedure(of: member, on: receiver).result)
+      if !member.isStatic, value.type.isContainer {
+        value.add(read(interpreter.field(member).firstContainers))
+      }
     }
     guard !isFixed(member) else { return value }
     let (field, owners) = (interpreter.field(member), member.distinctOwners(in: receiver))
@@ -42,6 +45,9 @@ extension Evaluator {
     if member.isRelevant, isMadeOnFirstRead(member), startsWithFirstValue(member, on: receiver) {
       let (first, reach) = (firstProcedure(of: member, on: receiver), reachOfFirstRead(of: member))
       maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
+      if mayBeUnderOtherRoot, !member.unit.isModel, !first.result.value.type.isContainer {
+        emit(.escape(firstProcedure(of: member, on: receiver, under: ambient)), reach: .doubtful)
+      }
     }
     var value = contents(of: member, on: receiver)
     let owners = member.distinctOwners(in: receiver)
@@ -121,8 +127,10 @@ extension Evaluator {
   }
 
   /// The procedure that gives a stored property its first value.
-  func firstProcedure(of member: Member, on receiver: Value?) -> Procedure {
-    var context = Procedure.Context(body: .initial(member))
+  func firstProcedure(of member: Member, on receiver: Value?, under ambient: Ambient = Ambient())
+    -> Procedure
+  {
+    var context = Procedure.Context(body: .initial(member), ambient: ambient)
     if let owner = member.owner, !owner.generics.isEmpty, interpreter.relevance.wires(owner) {
       context.bindings = bindings(of: member, on: receiver)
     }
@@ -136,7 +144,8 @@ extension Evaluator {
     }
     return interpreter.procedure(
       context.bindings.isEmpty && context.this.things.isEmpty
-        ? Procedure.Context(body: .initial(member)) : interpreter.narrowed(context, wires: false))
+        ? Procedure.Context(body: .initial(member), ambient: ambient)
+        : interpreter.narrowed(context, wires: false))
   }
 
   func firstValue(of member: Member) -> Value {
@@ -149,7 +158,7 @@ extension Evaluator {
     let declared = type(member.annotation)
     let first = member.initial.map { value($0, expected: declared) } ?? .unknown
     force(first, ifUnwrapped: member.annotation)
-    return first.kept.typed(declared)
+    return first.typed(declared)
   }
 
   /// A variable at the top level of `main.swift` gets its value in order.
@@ -163,8 +172,7 @@ extension Evaluator {
 
   /// Keeps only what is worth following from one place to another.
   func store(_ new: Value, in member: Member, on receiver: Value?) {
-    var given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
-    if !member.unit.isModel, !course.isPassing { given = given.kept }
+    let given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
     for container in given.objects where container.isContainer {
       interpreter.write(.unknown, to: container.holders)
     }

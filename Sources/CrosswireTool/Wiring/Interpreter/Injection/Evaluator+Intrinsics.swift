@@ -11,6 +11,12 @@ extension Evaluator {
       return providing(containers) {
         parts[1].first.map { enter(body: $0, expected: expected) } ?? .unknown
       }
+    case "under", "from":
+      let container = value(parts[0])
+      if node.text == "under", !interpreter.isFrozen { interpreter.everCurrent.add(container) }
+      return under(Ambient(current: container)) {
+        parts[1].first.map { enter(body: $0, expected: expected) } ?? .unknown
+      }
     case "underAnyOverride":
       return limiting(to: .guessed) {
         parts[0].first.map { enter(body: $0, expected: expected) } ?? .unknown
@@ -44,20 +50,18 @@ extension Evaluator {
       }
     case "note": note(given)
     case "remove":
-      // Under an override, what the app's own container has stays.
-      let isInChild = course.isPassing && given["in"]?.isCurrent == true
-      let isSure = !isInChild && given["sure"].map { $0.constant == .truth(true) } != false
+      let isSure = given["sure"].map { $0.constant == .truth(true) } != false
       let key = given.labels.first == "in" ? nil : key(given, in: space)
       emit(
         .remove(Containers(given["in"] ?? .unknown, in: space), key),
         reach: isSure ? .certain : .likely)
     case "link":
-      link(first, to: given["to"] ?? .nothing, name: Key.Name(given["name"]), in: space, at: node)
-    case "asCurrent":
-      var current = first
-      current.isCurrent = true
-      return current
-    case "current": makeCurrent(first, for: given["for"] ?? .unknown, in: space, at: node)
+      link(first, given, in: space, at: node)
+    case "current": return currentContainer
+    case "reader": return readingContainer
+    case "viewContainers":
+      if !given.values.isEmpty { interpreter.write(first, to: interpreter.viewContainers) }
+      return read(interpreter.viewContainers).adding(currentContainer).typed(currentContainer.type)
     case "requires":
       if !interpreter.isFrozen, let module = first.metatype?.decl,
         let required = given.values[1].constant?.exactType?.decl
@@ -74,7 +78,9 @@ extension Evaluator {
     case "bootstraps": procedure.bootstraps = true
     case "ignore": for closure in first.closures { closure.isConsumed = true }
     case "root":
-      guard case .keyPath(let root?, _) = first.constant else { return given["or"] ?? .unknown }
+      guard case .keyPath(let root?, _) = first.constant, !root.isModel else {
+        return given["or"] ?? .unknown
+      }
       return Value(metatype: root.type)
     case "listed":
       let types = first.closures.flatMap { closure in
@@ -148,7 +154,7 @@ extension Evaluator {
       return new
     }
     (registration.key, registration.containers) = (key, containers)
-    registration.isPassing = course.isPassing && containers.seesOverrides
+    registration.isPassing = course.isPassing && key.space.library?.isOurs != true
     registration.reach = course.reach
     registration.builds = course.builds
     emit(.register(registration))
@@ -244,30 +250,17 @@ extension Evaluator {
     }
   }
 
-  /// A child sees the app's registrations. Another root does not, and gets those that are made meanwhile.
-  private func makeCurrent(_ other: Value, for app: Value, in space: Space, at node: Node) {
-    if !Containers(other, in: space).seesOverrides { emit(.leaveOverrides) }
-    guard other.constant != app.constant else { return }
-    let links = interpreter.registrations.filter { $0.key.kind == .link && $0.isSure }
-    let isChild = other.objects.allSatisfy { object in
-      [object].closed { one in links.filter { $0.containers.known == [one] }.flatMap(\.key.linked) }
-        .contains(where: app.objects.contains)
-    }
-    if !isChild || other.isOpen {
-      emit(.remove(Containers(app, in: space), nil), reach: .likely)
-      // A link to what may be nil is never sure.
-      link(other, to: app.adding(.nothing), name: .none, in: space, at: node)
-    }
-    link(app, to: other, name: .none, in: space, at: node)
-  }
-
-  private func link(
-    _ container: Value, to others: Value, name: Key.Name, in space: Space, at node: Node
-  ) {
+  /// Lets a container ask others. These may be its `parent`, or its `host` that includes it.
+  private func link(_ container: Value, _ given: Arguments, in space: Space, at node: Node) {
+    let others = given.values[1]
     guard !others.isNil else { return }
     let key = Key(
-      space: space, kind: .link, name: name, linked: Containers(others, in: space).known)
-    register(key, in: Containers(container, in: space), at: node).isSure = !others.things.contains(
-      .nothing)
+      space: space, kind: .link, name: Key.Name(given["name"]),
+      linked: Containers(others, in: space).known)
+    register(key, in: Containers(container, in: space), at: node).isSure =
+      !others.things.contains(.nothing) && given["sure"] == nil
+    for object in given.labels[1] == "to" ? [] : container.objects {
+      interpreter.write(others.containers, to: given.isSet("host") ? object.hosts : object.parents)
+    }
   }
 }

@@ -37,7 +37,9 @@ extension Evaluator {
     let findsNil = key.type.form == .optional && given["unwrapping"] != nil
     if findsNil { absence = .nil }
     if key.type.form == .optional, given.isSet("orNil") { absence = .handled }
-    let need = need(key, in: Containers(container, in: space), absence: absence, at: node)
+    let (asked, building) = answering(container, in: space)
+    let need = need(key, in: asked, absence: absence, at: node)
+    need.ambient = building
     func alsoServed(by type: TypeRef) {
       need.targets.append(
         Need.Target(
@@ -63,8 +65,13 @@ extension Evaluator {
     if given.isSet("follows"), let value = symbols.type(named: "Value", inside: key.type) {
       follow(value)
     }
-    need.fallback = given["live"].flatMap {
-      liveValue(of: key.type, conformingTo: $0.metatype?.decl)
+    // A default is kept by the root.
+    func ofDefault(_ keeping: Keeping) -> Ambient {
+      guard space.library?.isOurs == true else { return ambient }
+      return building.keeping(keeping, in: roots(of: asked.value), isPinned: key.kind != .key)
+    }
+    need.fallback = given["live"].flatMap { goal in
+      under(ofDefault(.singleton)) { liveValue(of: key.type, conformingTo: goal.metatype?.decl) }
     }
     if let fallback = given["default"], absence != .asks || fallback.isNil {
       if let closure = fallback.closures.first {
@@ -73,7 +80,8 @@ extension Evaluator {
           closure.expectedResult = key.slot?.valueType ?? .unknown
         }
         need.fallback = Need.Default(
-          procedure: interpreter.procedure(of: closure, with: need.arguments))
+          procedure: interpreter.procedure(
+            of: closure, with: need.arguments, under: ofDefault(key.slot?.keeping ?? .unspecified)))
       } else if !fallback.isNil || key.kind == .factory && key.slot == nil {
         need.fallback = Need.Default()
       } else if let slot = key.slot {
@@ -105,7 +113,7 @@ extension Evaluator {
     let this = Value(metatype: key)
     let procedure = member.map {
       $0.isStored
-        ? firstProcedure(of: $0, on: this)
+        ? firstProcedure(of: $0, on: this, under: ambient)
         : self.procedure(.member($0), of: $0, this: this, [], Bindings(), at: $0.node)
     }
     let builds = Builds(clauses.map { $0.builds.subtracting($0.unit.droppedBuilds) })

@@ -108,7 +108,9 @@ extension Evaluator {
     var views = receiver?.keeping(\.isView).views ?? []
     let racing = call.isStatement && (name == "Task" || name == "detached") ? here(node) : nil
     for (index, value) in values.enumerated() where role != .inspecting || value.metatype == nil {
-      var given = escape(value, calledWith: parameter.map { [$0] } ?? [], racing: racing)
+      var given = escape(
+        value, calledWith: parameter.map { [$0] } ?? [], racing: racing,
+        isTask: name == "Task" || name == "addTask")
       if call.takesAction(at: index) {
         for closure in value.closures { closure.isAction = true }
         continue
@@ -305,7 +307,9 @@ extension Evaluator {
 
   /// Hands a value to code that was not read, and returns the views that it is or gives.
   @discardableResult
-  func escape(_ value: Value, calledWith arguments: [Value] = [], racing: Site? = nil) -> [View] {
+  func escape(
+    _ value: Value, calledWith arguments: [Value] = [], racing: Site? = nil, isTask: Bool = false
+  ) -> [View] {
     var views: [View] = []
     for thing in value.things {
       switch thing {
@@ -319,7 +323,8 @@ extension Evaluator {
       case .closure(let closure):
         closure.isConsumed = true
         guard !closure.isInert || !arguments.allSatisfy(\.isInert) else { continue }
-        let callee = interpreter.procedure(of: closure, with: arguments)
+        let callee = interpreter.procedure(
+          of: closure, with: arguments, under: isTask ? ambient : nowOrLater)
         emit(.escape(callee, racing: racing), reach: .likely)
         if closure.node.descendants.contains(where: \.mayPassOnError) {
           emit(.interrupt(steps.suffix(1)))

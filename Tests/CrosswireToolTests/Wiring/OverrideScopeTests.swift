@@ -28,6 +28,16 @@ import Testing
     try expectProof(of: Self.head + code, with: "Task", not: "Task.detached")
   }
 
+  @Test(arguments: ["$0 = .live", "$0 = DependencyValues()"])
+  func otherValuesTakeItAway(change: String) throws {
+    let code = """
+      withDependencies { $0[Client.self] = Client() } operation: {
+        withDependencies { HOLE } operation: { Model().load() }
+      }
+      """
+    try expectProof(of: Self.head + code, with: "$0.uuid = .incrementing", not: change)
+  }
+
   @Test func anObjectKeepsTheOneThatItWasMadeUnder() throws {
     let code = """
       class Screen: UIViewController {

@@ -177,6 +177,7 @@ struct Traits: OptionSet, Sendable {
   static let isThrowing = Traits(rawValue: 1 << 20)
   /// Of a pattern or a condition: it binds with `var`.
   static let bindsVariables = Traits(rawValue: 1 << 21)
+  static let isMutating = Traits(rawValue: 1 << 22)
 }
 
 extension Node {

@@ -219,6 +219,7 @@ extension SkeletonWriter {
       case "private", "fileprivate": traits.insert(.isPrivate)
       case "static", "class": traits.insert(.isStatic)
       case "lazy", "async": traits.insert(.isLazy)
+      case "mutating": traits.insert(.isMutating)
       case "weak": traits.insert(.isWeak)
       case "override": traits.insert(.isOverride)
       case "main", "UIApplicationMain", "NSApplicationMain": traits.insert(.isMain)

@@ -167,7 +167,7 @@ extension SkeletonWriter {
       node(.block) {
         for capture in signature?.capture?.items ?? [] {
           let (name, isWeak) = (capture.name.plainText, capture.specifier?.specifier.text == "weak")
-          guard isWeak || capture.initializer != nil else { continue }
+          guard isWeak || capture.initializer != nil || name != "self" else { continue }
           node(.variable, name, traits: isWeak ? [.isConstant, .isWeak] : .isConstant) {
             node(.initial) { (capture.initializer?.value).map(write) ?? node(.name, name) }
           }

@@ -59,6 +59,10 @@ final class FaultDoubt {
     if case .tooEarly = fault, mayOutliveItsFactory(need) {
       return "its factory is removed, but the value may still be cached"
     }
+    if need.key.kind != .type, let place = contextChange {
+      return
+        "\(unread.text(of: place)) changes the context, so it may get its test or preview value"
+    }
     if let other = registrationOfAnotherCurrent(for: need) {
       return "the container that has it from \(unread.text(of: other.site)) may be current here"
     }
@@ -93,6 +97,8 @@ final class FaultDoubt {
     }
   }
 
+  private lazy var contextChange: Site? = program.reach.procedures.lazy.compactMap(\.contextChange)
+    .first
   private lazy var calledByLaunch: Set<Procedure> = Set(
     [program.reach.roots[0]].closed { [program] in
       program.reach.edges(of: $0).filter { !$0.isDeferred && !$0.isOnce }.map(\.callee)

@@ -133,6 +133,12 @@ final class Registration: Identity {
   /// A factory's declaration says how it is kept, unless its registration does.
   var effectiveKeeping: Keeping { keeping == .unspecified ? key.slot?.keeping ?? keeping : keeping }
 
+  /// Its value may stay cached when what it was built from is removed.
+  var mayOutliveItsNeeds: Bool {
+    effectiveKeeping != .transient
+      && (effectiveKeeping != .unspecified || key.space.library?.isOurs != true)
+  }
+
   /// It is made for a piece of work, or in a container that is.
   var isTemporary: Bool {
     isPassing || !containers.known.isEmpty && containers.known.allSatisfy(\.isTemporary)

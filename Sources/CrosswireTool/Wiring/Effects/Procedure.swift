@@ -59,6 +59,8 @@ final class Procedure: Identity {
   var made: [Point: AnyObject] = [:]
   /// It calls Crosswire's `bootstrap`.
   var bootstraps: Bool = false
+  /// Where it gives a container the context of a test or a preview.
+  var contextChange: Site?
   var isPending: Bool = false
   var timesFollowed: Int = 0
 

@@ -5,14 +5,22 @@ struct Facts {
     let key: Key
     /// An override makes it true, for a piece of work.
     let isPassing: Bool
+    /// Of several registrations of the key, this one has run last.
+    var latest: Registration?
   }
+
+  /// Past this many registrations of one key, it is not worked out which of them has run last.
+  private static let rivalLimit = 16
 
   private var numbers: [Fact: Int] = [:]
   private(set) var byContainer: [Object: [(key: Key, number: Int)]] = [:]
   /// What each registration may make true, and whether it is sure to.
   private(set) var ofRegistration: [Registration: (numbers: [Int], isSure: Bool)] = [:]
+  /// For one of several registrations of a key in a container: that it has run last, and that each other has.
+  private(set) var rivalries: [Registration: (own: Int, others: [Int])] = [:]
   private(set) var links: [Object: [(linked: [Object], name: Key.Name, number: Int)]] = [:]
   private(set) var passing: Bits = Bits(count: 0)
+  private(set) var latest: Bits = Bits(count: 0)
   private(set) var none: Bits = Bits(count: 0)
   private(set) var all: Bits = Bits(count: 0)
   private let reach: Reachability
@@ -35,9 +43,12 @@ struct Facts {
       let own = containers.map { add($0, registration.key, isPassing: registration.isPassing) }
       ofRegistration[registration] = (own, isSure)
     }
+    addRivalries()
     (none, all) = (Bits(count: numbers.count), Bits(count: numbers.count, isFull: true))
-    passing = none
-    for (fact, number) in numbers { passing[number] = fact.isPassing }
+    (passing, latest) = (none, none)
+    for (fact, number) in numbers {
+      (passing[number], latest[number]) = (fact.isPassing, fact.latest != nil)
+    }
   }
 
   func number(_ container: Object, _ key: Key, isPassing: Bool = false) -> Int? {
@@ -104,10 +115,33 @@ struct Facts {
     }
   }
 
-  private mutating func add(_ container: Object, _ key: Key, isPassing: Bool) -> Int {
-    if let known = number(container, key, isPassing: isPassing) { return known }
+  private mutating func addRivalries() {
+    var groups: [Int: [Registration]] = [:]
+    for (registration, (own, _)) in ofRegistration
+    where registration.key.isDependency && registration.key.kind != .collection
+      && registration.key.isExact && !registration.isPassing
+    {
+      for number in own { groups[number, default: []].append(registration) }
+    }
+    for group in groups.values
+    where (2...Self.rivalLimit).contains(group.count)
+      && group.allSatisfy({ made($0.containers).count == 1 })
+      && group.contains(where: { !$0.isInstance })
+    {
+      let all = group.map { add(made($0.containers)[0], $0.key, isPassing: false, latest: $0) }
+      for (registration, own) in zip(group, all) {
+        rivalries[registration] = (own, all.filter { $0 != own })
+      }
+    }
+  }
+
+  private mutating func add(
+    _ container: Object, _ key: Key, isPassing: Bool, latest: Registration? = nil
+  ) -> Int {
+    let fact = Fact(container: container, key: key, isPassing: isPassing, latest: latest)
+    if let known = numbers[fact] { return known }
     let number = numbers.count
-    numbers[Fact(container: container, key: key, isPassing: isPassing)] = number
+    numbers[fact] = number
     byContainer[container, default: []].append((key, number))
     if key.kind == .link { links[container, default: []].append((key.linked, key.name, number)) }
     return number

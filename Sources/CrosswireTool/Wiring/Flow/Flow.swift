@@ -37,7 +37,7 @@ final class Flow {
     // A lazy container is as its property's first value leaves it, since nothing sees it before.
     let lazyMakers = lazyMakers()
     let unmade = facts.bits(of: reach.makers.keys.filter { lazyMakers[$0] == nil && !$0.isSetLate })
-    var start = State(must: unmade, may: facts.none, overridden: facts.none)
+    var start = State(must: unmade, may: facts.none, ever: facts.none)
     for (container, makers) in lazyMakers {
       start.must = start.must | makers.map(summaries.kept).reduce(facts.bits(of: [container]), &)
     }
@@ -50,16 +50,16 @@ final class Flow {
     summaries.run(reach.roots[0], from: start) { step, state in
       if case .connectScene = step.action { self.inBackground = self.inBackground & state.must }
     }
-    lostLater = lostLater | (unmade - afterLaunch)
+    lostLater = lostLater | (unmade - afterLaunch) | facts.latest
     lostLater = lostLater | (summaries.removable - summaries.kept(by: reach.roots[0]))
     enter(reach.roots[0], start)
     for root in reach.roots.dropFirst() {
-      enter(root, State(must: inBackground, may: facts.all, overridden: facts.all, hasWaited: true))
+      enter(root, State(must: inBackground, may: facts.all, ever: facts.all, hasWaited: true))
     }
     while !pending.isEmpty {
       for procedure in procedures.reversed() where pending.remove(procedure) != nil {
         guard let entry = entries[procedure] else { continue }
-        let promised = (promised(by: procedure) ?? facts.none) - summaries.removable
+        let promised = (promised(by: procedure) ?? facts.none) - summaries.removable - facts.latest
         summaries.run(procedure, from: entry) { self.spread(from: $0, $1, promised: promised) }
       }
       pending.formIntersection(procedures)
@@ -96,7 +96,7 @@ final class Flow {
     }
     let numbers = facts.ofRegistration[override]?.numbers ?? []
     return numbers.isEmpty
-      || places.contains { state in numbers.contains { state?.overridden[$0] != false } }
+      || places.contains { state in numbers.contains { state?.ever[$0] != false } }
   }
 
   /// What must hold at a need. An object keeps the overrides that it was made under.
@@ -180,13 +180,18 @@ final class Flow {
     return found
   }
 
-  /// Code that copes with nil may ask before the registration or after its removal, and then builds nothing.
-  private func isYetToRun(_ registration: Registration, for need: Need, in state: State) -> Bool {
+  /// It is not built once another has surely replaced it. Nor is it before it has run or after its removal,
+  /// where the code copes with nil or another registration answers.
+  private func mayBuild(_ registration: Registration, for need: Need, in state: State) -> Bool {
+    let rivalry = facts.rivalries[registration]
+    if rivalry?.others.contains(where: { state.must[$0] }) == true { return false }
     guard state.isCertain, !need.isPropertyWrapper,
-      [.nil, .handled].contains(need.handling ?? need.absence),
-      let numbers = facts.ofRegistration[registration]?.numbers, !numbers.isEmpty
-    else { return false }
-    return !numbers.contains { state.may[$0] }
+      [.nil, .handled].contains(need.handling ?? need.absence)
+        || need.builds.contains(where: { $0.registration !== registration && has($0.registration) }),
+      let numbers = rivalry.map({ [$0.own] }) ?? facts.ofRegistration[registration]?.numbers,
+      !numbers.isEmpty
+    else { return true }
+    return numbers.contains { state.may[$0] }
   }
 
   /// `promised` is what the code that is under way will have registered when the system next calls.
@@ -194,15 +199,22 @@ final class Flow {
     var state = given.passing(step.reach, all: facts.all)
     if step.leavesOverrides { state.must = state.must - facts.passing }
     switch step.action {
-    case .call(let callee), .once(let callee): enter(callee, state)
+    case .call(let callee): enter(callee, state)
+    case .once(let callee): enter(callee, state.ignoringRemovals)
     case .need(let need):
       (states[need], askers[need]) = (states[need]?.met(state) ?? state, summaries.running)
       // A factory runs in the state of whoever resolves it.
       if need.absence != .throws { state.failure = .uncaught }
-      let unregistered = need.builds.filter { isYetToRun($0.registration, for: need, in: state) }
-      for edge in summaries.factories(for: need, at: step, state)
-      where !unregistered.contains(where: { $0.factory === edge.callee }) {
-        enter(edge.callee, state.passing(edge.reach, all: facts.all))
+      for edge in summaries.factories(for: need, at: step, state) {
+        let sources = need.builds.filter { $0.factory === edge.callee }.map(\.registration)
+        guard sources.isEmpty || sources.contains(where: { mayBuild($0, for: need, in: state) })
+        else { continue }
+        let isKept =
+          sources.contains(where: \.mayOutliveItsNeeds)
+          || sources.isEmpty && need.key.slot?.keeping == .singleton
+        enter(
+          edge.callee, (isKept ? state.ignoringRemovals : state).passing(edge.reach, all: facts.all)
+        )
       }
     case .later(let callee):
       let launched = state.hasScene ? afterLaunch : inBackground
@@ -213,7 +225,7 @@ final class Flow {
       enter(callee, afterWaiting: state, isCertain: step.reach > .guessed)
     case .closure:
       // A closure that nothing is seen to call may be called from inside any override.
-      (state.must, state.overridden, state.failure) = (state.must - lostLater, facts.all, .unknown)
+      (state.must, state.ever, state.failure) = (state.must - lostLater, facts.all, .unknown)
       for edge in reach.edges(of: step) {
         enter(edge.callee, afterWaiting: state, isCertain: false)
       }

@@ -83,7 +83,7 @@ extension Summaries {
     case .providing(let containers, let inner):
       guard var end = run(inner, state, visit) else { return nil }
       let own = facts.bits(of: facts.made(containers))
-      end.overridden = state.overridden
+      end.ever = state.ever
       end.must = (end.must - own) | (state.must & own)
       // Code that is called there may have registered for good.
       end.may = (end.may - (own & facts.passing)) | (state.may & own)
@@ -100,9 +100,11 @@ extension Summaries {
     switch step.action {
     case .register(let registration):
       guard let (numbers, isSure) = facts.ofRegistration[registration] else { break }
-      for number in numbers {
+      let rivalry = facts.rivalries[registration]
+      for other in rivalry?.others ?? [] { state.must[other] = false }
+      for number in numbers + (rivalry.map { [$0.own] } ?? []) {
         (state.may[number], state.must[number]) = (true, isSure || state.must[number])
-        state.overridden[number] = true
+        state.ever[number] = true
       }
     case .assume(let need):
       // An earlier lookup may be the one that has found it.
@@ -136,8 +138,8 @@ extension Summaries {
       guard let summary = known[callee] else { break }
       state.may = state.may | summary.low.may
       if let running, reach.mayReenter(callee, from: running) { break }
-      state.must = state.must - (removed(by: step) - summary.high.must)
-      state.must = state.must | (summary.low.must - removable)
+      state.must = state.must - ((removed(by: step) | facts.latest) - summary.high.must)
+      state.must = state.must | (summary.low.must - removable - facts.latest)
     case .later(let callee):
       if let summary = known[callee] { state.may = state.may | summary.low.may }
     case .need(let need):

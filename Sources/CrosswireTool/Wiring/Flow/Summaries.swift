@@ -69,7 +69,7 @@ final class Summaries {
     var state = given
     state.must = state.must & summary.high.must | summary.low.must
     state.may = state.may & summary.high.may | summary.low.may
-    state.overridden = state.overridden | summary.low.overridden
+    state.ever = state.ever | summary.low.ever
     return state
   }
 
@@ -77,8 +77,8 @@ final class Summaries {
     var revisions: [Procedure: Int] = [:]
     var pending = Set(procedures.filter { $0.steps.contains(where: \.changesFacts) })
     let (low, high) = (
-      State(must: facts.none, may: facts.none, overridden: facts.none),
-      State(must: facts.all, may: facts.all, overridden: facts.all)
+      State(must: facts.none, may: facts.none, ever: facts.none),
+      State(must: facts.all, may: facts.all, ever: facts.all)
     )
     while !pending.isEmpty {
       for procedure in procedures where pending.remove(procedure) != nil {

@@ -20,6 +20,7 @@ extension Library {
       protocol ModuleContainer {}
       protocol PromisedKey {}
       protocol InjectedKey: PromisedKey {}
+      enum InjectionContext { case live, preview, test }
       enum Lifetime { case transient, cached, singleton, weak }
       @Text struct ContainerScope {
         static var graph: ContainerScope? { nil }
@@ -66,6 +67,7 @@ extension Library {
         init(parent: Container? = nil, context: Any? = nil) { #link(self, parent: parent) }
         init(_scopeOf host: Container) { _host = host; #link(self, parent: host) }
         func _made() { if #declares(self, AutoRegistering.self) { (self as? AutoRegistering)?.autoRegister() } }
+        var context: InjectionContext { get { #unknown } set { if newValue != .live { #leavesLiveContext() } } }
         var values: InjectedValues { get { InjectedValues(container: self) } set {} }
 
         func register<T>(

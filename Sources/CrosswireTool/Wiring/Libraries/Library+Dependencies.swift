@@ -15,8 +15,13 @@ extension Library {
     model: """
       protocol TestDependencyKey {}
       protocol DependencyKey: TestDependencyKey {}
+      enum DependencyContext { case live, preview, test }
       @Container @Bag struct DependencyValues {
         static let _current = DependencyValues()
+        static var live: DependencyValues { _current }
+        static var preview: DependencyValues { #leavesLiveContext(); return live }
+        static var test: DependencyValues { preview }
+        var context: DependencyContext { get { #unknown } set { if newValue != .live { #leavesLiveContext() } } }
         subscript<K>(key: K.Type) -> K.Value {
           get { #resolve(key: key, from: DependencyValues._current, live: DependencyKey.self) }
           set { #register(key: key, in: DependencyValues._current, instance: newValue, replaces: true) }

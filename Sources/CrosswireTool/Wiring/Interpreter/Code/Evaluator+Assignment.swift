@@ -2,7 +2,11 @@
 extension Evaluator {
   func assign(_ node: Node) -> Value {
     guard let target = node.first, let source = node.rest.head else { return .unknown }
-    assign(to: target, at: node) { value(source, expected: $0) }
+    assign(to: target, at: node) {
+      let new = value(source, expected: $0)
+      noteCopy(of: new, from: source)
+      return new
+    }
     return Value(.void)
   }
 
@@ -152,9 +156,7 @@ extension Evaluator {
         }
         store(value, in: member, on: receiver)
         replaceFirstContainer(of: member, with: value, at: node)
-        if value.isNil, scope.member?.name != "init" {
-          interpreter.write(.unknown, to: interpreter.field(member).cleared)
-        }
+        noteChange(of: member, to: value, at: node)
       }
       guard member.node[.setter] != nil, let reach = reachOfSetter(of: member, at: node) else {
         return .empty

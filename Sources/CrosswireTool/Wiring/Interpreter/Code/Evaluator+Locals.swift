@@ -47,6 +47,9 @@ extension Evaluator {
     }
     var value = leaving(new(local.value.type), at: node).typed(local.value.type)
     replace(store: local.value, with: value, at: node)
+    if let bag = local.value.type.decl, bag.isBag, bag.holdsRegistrations, !isPartial {
+      return replaceEntries(of: local.value, at: node)
+    }
     if !local.isSetOnce { value = value.withoutLiterals }
     if local.isUnwrapped { value.lookups.forEach(force) }
     if case .closure(let closure) = procedure.context.body, inlined.isEmpty,

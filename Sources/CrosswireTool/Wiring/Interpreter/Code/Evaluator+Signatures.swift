@@ -91,6 +91,7 @@ extension Evaluator {
         isPutOff
           ? closure(argument, expected: TypeRef(form: .function, arguments: [expected]))
           : value(argument, expected: expected))
+      noteCopy(of: values[index], from: argument)
     }
     call.values = values
     return values

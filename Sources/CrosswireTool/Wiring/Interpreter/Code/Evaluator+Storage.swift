@@ -158,6 +158,9 @@ extension Evaluator {
     let declared = type(member.annotation)
     let first = member.initial.map { value($0, expected: declared) } ?? .unknown
     force(first, ifUnwrapped: member.annotation)
+    member.initial.map {
+      noteCopy(of: first, from: $0, isChangeable: !member.traits.contains(.isConstant))
+    }
     return first.typed(declared)
   }
 

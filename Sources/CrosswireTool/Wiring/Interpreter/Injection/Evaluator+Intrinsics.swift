@@ -76,6 +76,7 @@ extension Evaluator {
       }
       return cell.map(read).flatMap { $0.isEmpty ? nil : $0 } ?? .nothing
     case "bootstraps": procedure.bootstraps = true
+    case "leavesLiveContext": procedure.contextChange = site(at: node)
     case "ignore": for closure in first.closures { closure.isConsumed = true }
     case "root":
       guard case .keyPath(let root?, _) = first.constant, !root.isModel else {

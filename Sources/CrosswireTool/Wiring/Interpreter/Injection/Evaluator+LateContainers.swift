@@ -21,7 +21,28 @@ extension Evaluator {
       container.isSetLate = container.isSetLate || isForced || mayStop
       container.isLookedFor = container.isLookedFor || !isForced
     }
-    return value
+    let registers = scope.code.descendants.contains {
+      $0.kind == .member && $0.first?.kind == .optionalChain
+        && $0.first?.first?.text == property.name && $0.text.hasStem(of: ["regist"])
+    }
+    return registers && !read(interpreter.field(property).filledLate).isEmpty
+      ? value.adding(.nothing) : value
+  }
+
+  /// Code that comes before this assignment may find the property empty though its container exists, and so may
+  /// code that comes after one of nil.
+  func noteChange(of property: Member, to new: Value, at node: Node) {
+    guard scope.member?.name != "init" else { return }
+    let field = interpreter.field(property)
+    if new.isNil { interpreter.write(.unknown, to: field.cleared) }
+    let exists = new.objects.contains { object in
+      object.isContainer
+        && (object.site?.unit !== scope.unit || object.site?.member !== scope.member
+          || scope.member == nil && object.site?.node.position.line != node.position.line)
+    }
+    if exists, property.initial?.kind ?? .nil == .nil {
+      interpreter.write(.unknown, to: field.filledLate)
+    }
   }
 
   /// A static property gives any container that it ever has. Once a team's first one is replaced, that

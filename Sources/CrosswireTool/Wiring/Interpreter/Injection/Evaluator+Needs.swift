@@ -177,6 +177,13 @@ extension Evaluator {
     entry(member.map(slot(of:)), in: bag).map { register($0, in: $1, at: node) }?.replaces = true
   }
 
+  /// The bag is given another's values, which may lack any key, or have it unless they are the `live` ones.
+  func replaceEntries(of bag: Value, at node: Node) {
+    guard let (_, containers) = entry(nil, in: bag) else { return }
+    emit(.remove(containers, nil), reach: .likely)
+    if node.last?.text != "live" { writeEntry(nil, in: bag, at: node) }
+  }
+
   /// A key or a factory of a fetched package, which has its default there. With no name, it may be any.
   func readUndeclaredKey(_ name: String?, in bag: Value, at node: Node) -> Value {
     let slot = name.map { name in

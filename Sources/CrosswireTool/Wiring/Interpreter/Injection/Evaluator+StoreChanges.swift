@@ -1,13 +1,29 @@
 // The ways in which a team's dictionary may change, other than by one key in place.
 extension Evaluator {
   /// A struct's copy and its original part ways if either can still change.
-  func noteCopy(of value: Value, from source: Node, isChangeable: Bool) {
-    guard source.kind == .name || source.kind == .member, source.text != "self",
-      isChangeable || local(source.text).map({ scope.locals[$0].depth != nil }) == true
-    else { return }
-    for object in value.objects where object.decl.kind == .struct && !object.decl.isModel {
+  func noteCopy(of value: Value, from source: Node, isChangeable: Bool = false) {
+    for case .object(let object) in value.things
+    where object.isContainer && object.decl.kind == .struct && !object.decl.isModel
+      && source.isName && source.text != "self" && (isChangeable || mayChange(source, object.decl))
+    {
       object.isCopied = true
     }
+  }
+
+  /// A local does only if the code goes on to lend it, or to call a `mutating` method on it.
+  private func mayChange(_ variable: Node, _ decl: TypeDecl) -> Bool {
+    guard variable.kind == .name, let index = local(variable.text) else {
+      return lastRead?.node != variable || lastRead?.member.traits.contains(.isConstant) == false
+    }
+    return scope.locals[index].depth != nil
+      && scope.code.descendants.contains { node in
+        node.first?.text == variable.text && (node.index > variable.index || course.isInLoop)
+          && (node.text == "&" || node.kind == .assignment
+            || node.kind == .member
+              && decl.members(named: node.text).contains {
+                $0.traits.contains(.isMutating) || !$0.isFunction
+              })
+      }
   }
 
   /// A box's dictionary, or one that a closure was lent, is given another value.

@@ -1,0 +1,126 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Which of Crosswire's containers answers. `OracleTests` runs the simpler cases.
+@Suite(.ownThreads) struct CurrentContainerTests: ProofSamples {
+  private static let head: String = """
+    import Crosswire
+    struct Ledger {}
+    struct Till { @Injected var ledger: Ledger }
+    let app = Container.shared
+    func add(to container: Container) { container.register(Ledger.self) { Ledger() } }
+    func use() { _ = Container.shared.resolve(Ledger.self) }
+
+    """
+
+  @Test(arguments: [
+    (
+      """
+      await app.withScope(.request) { outer in
+        await outer.withScope(.step) { inner in add(to: inner); _ = HOLE.resolve(Ledger.self) }
+      }
+      """, "inner", "outer"
+    ),
+    (
+      "await app.withScope(.request) { add(to: $0); await HOLE { use() }.value }",
+      "Task", "Task.detached"
+    ),
+    (
+      "add(to: app)\nlet till = HOLE.withCurrent { Till() }\n_ = till.ledger",
+      "Container(parent: app)", "Container()"
+    ),
+    (
+      """
+      struct Screen { let container = Container.shared }
+      add(to: app)
+      _ = HOLE.withCurrent { Screen() }.container.resolve(Ledger.self)
+      """, "Container(parent: app)", "Container()"
+    ),
+    (
+      """
+      enum Books { static let ledger = Container.shared.resolve(Ledger.self) }
+      add(to: app)
+      HOLE.withCurrent { _ = Books.ledger }
+      """, "Container(parent: app)", "Container()"
+    ),
+    (
+      """
+      app.register(Till.self, lifetime: HOLE) { Till() }
+      withInjectedValues { add(to: $0.container) } operation: { _ = app.resolve(Till.self).ledger }
+      """, ".cached", ".singleton"
+    ),
+    (
+      """
+      let child = Container(parent: app)
+      add(to: child)
+      app.register(Till.self, lifetime: HOLE) { Till() }
+      _ = child.resolve(Till.self).ledger
+      """, ".transient", ".cached"
+    ),
+    (
+      """
+      struct Screen: View { @InjectedModel var ledger: Ledger; var body: some View { Text("\\(ledger)") } }
+      add(to: app)
+      show(Screen().container(HOLE))
+      """, "Container(parent: app)", "Container()"
+    ),
+  ])
+  func onlyTheContainerThatAnswersProves(code: String, sound: String, faulty: String) throws {
+    try expectProof(of: Self.head + code, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    """
+    enum Books { static let ledger = Container.shared.resolve(Ledger.self) }
+    withInjectedValues { HOLE } operation: { _ = Books.ledger }
+    """,
+    "withInjectedValues { HOLE } operation: { Toolkit.run { use() } }",
+  ])
+  func codeThatRunsLaterOrOnceMayBeUnderAnOverride(code: String) throws {
+    #expect(try !severities(Self.head + code, "add(to: $0.container)").contains(.error))
+    #expect(try severities(Self.head + code, "_ in").contains(.error))
+  }
+
+  @Test(arguments: [
+    (
+      """
+      enum Books: DependencyModule { static func register(in container: Container) { add(to: container) } }
+      try await app.load(Books.self)
+      HOLE
+      try await app.load(Books.self)
+      use()
+      """, "app.reset()", "app.unregister(Ledger.self)"
+    ),
+    (
+      """
+      enum Books: DependencyModule { static func stop(in container: Container) async { use() } }
+      try await app.load(Books.self)
+      HOLE
+      """, "add(to: app); await app.shutdown()", "await app.shutdown(); add(to: app)"
+    ),
+  ])
+  func aModuleStartsOnceAndStopsWithItsContainer(code: String, sound: String, faulty: String) throws
+  {
+    try expectProof(of: Self.head + code, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    """
+    import Crosswire
+    extension Container { var ledger: Factory<Ledger> { promised().onTest { Ledger() } } }
+    Container.shared.context = HOLE
+    _ = Container.shared.ledger()
+    """,
+    """
+    import Dependencies
+    struct Model { @Dependency(Ledger.self) var ledger }
+    extension Ledger: TestDependencyKey { static let testValue = Ledger() }
+    withDependencies { $0.context = HOLE } operation: { _ = Model().ledger }
+    """,
+  ])
+  func aTestContextMayServeAPromise(code: String) throws {
+    #expect(try severities(code + "\nstruct Ledger {}", ".test") == [.note])
+    #expect(try severities(code + "\nstruct Ledger {}", ".live") == [.error])
+  }
+}

@@ -8,6 +8,7 @@ import Testing
     import Crosswire
     struct Ledger {}
     struct Till { @Injected var ledger: Ledger }
+    extension ContainerScope { static let session = ContainerScope("session") }
     let app = Container.shared
     func add(to container: Container) { container.register(Ledger.self) { Ledger() } }
     func use() { _ = Container.shared.resolve(Ledger.self) }
@@ -57,6 +58,16 @@ import Testing
       app.register(Till.self, lifetime: HOLE) { Till() }
       _ = child.resolve(Till.self).ledger
       """, ".transient", ".cached"
+    ),
+    (
+      """
+      struct Clerk { @Injected(\\.container) var container; func work() { add(to: HOLE) } }
+      app.register(Clerk.self, scope: .session) { Clerk() }
+      app.open(.session)
+      app.resolve(Clerk.self).work()
+      await app.close(.session)
+      use()
+      """, "app", "container"
     ),
     (
       """

@@ -39,8 +39,9 @@ final class Anchor: Container, @unchecked Sendable {
     for store in stores { store.insiders.append(self) }
   }
 
-  /// A store that has ended, among those that it, or its build so far, was built from.
-  var ended: Store? { (build?.stores ?? stores).first(where: \.isEnded) ?? base?.anchor?.ended }
+  /// The stores that it, or its build so far, was built from.
+  private var sources: [Store] { build?.stores ?? stores }
+  var ended: Store? { sources.first(where: \.isEnded) ?? base?.anchor?.ended }
 
   var anchoredChain: Chain {
     (build?.chain ?? base?.chain ?? stores[0].visibleChain).seeing(stores)
@@ -59,13 +60,12 @@ final class Anchor: Container, @unchecked Sendable {
   /// The container that answers just as it does, for now.
   var twin: Container? { isSettled && !isLate ? origin : nil }
 
-  private var isInScope: Bool {
-    stores.contains(where: \.isAttached) || base?.anchor?.isInScope == true
-  }
+  /// The attached scopes that it was built from, the nearest first.
+  var scopes: [Store] { sources.filter(\.isAttached) + (base?.anchor?.scopes ?? []) }
 
   /// What a user should get for it: the container itself, unless a scope's end would tell them apart.
   var simplified: Container {
-    twin.flatMap { isInScope ? nil : $0 } ?? self
+    twin.flatMap { scopes.isEmpty ? $0 : nil } ?? self
   }
 }
 

@@ -35,7 +35,8 @@ extension Evaluator {
     {
       asked.add(readingContainer)
     }
-    return (Containers(asked, in: space), ambient.building(in: asked))
+    let scopes = ancestors(of: asked.objects).reduce(Value.empty) { $0.adding(read($1.scopes)) }
+    return (Containers(asked, in: space), ambient.building(in: asked, withScopes: scopes))
   }
 
   /// The containers at the top of those that the value may be.

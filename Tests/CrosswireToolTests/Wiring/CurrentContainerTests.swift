@@ -61,6 +61,14 @@ import Testing
     ),
     (
       """
+      enum Setup { static let once: Void = add(to: .shared) }
+      HOLE
+      _ = Setup.once
+      use()
+      """, "", "withInjectedValues { _ in } operation: { _ = Setup.once }"
+    ),
+    (
+      """
       struct Clerk { @Injected(\\.container) var container; func work() { add(to: HOLE) } }
       app.register(Clerk.self, scope: .session) { Clerk() }
       app.open(.session)

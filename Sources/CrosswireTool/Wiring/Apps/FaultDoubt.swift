@@ -81,7 +81,7 @@ final class FaultDoubt {
     return need.targets.lazy.compactMap { [unread] in unread.reason(for: $0) }.first
   }
 
-  /// Code that runs later or only once is followed with the app's container as the current one.
+  /// Code that runs later is followed with the app's container as the current one.
   private func registrationOfAnotherCurrent(for need: Need) -> Registration? {
     let asked = need.targets[0].containers
     let makers = need.property.flatMap { program.reach.firstValues[$0] } ?? []
@@ -100,9 +100,7 @@ final class FaultDoubt {
   private lazy var contextChange: Site? = program.reach.procedures.lazy.compactMap(\.contextChange)
     .first
   private lazy var calledByLaunch: Set<Procedure> = Set(
-    [program.reach.roots[0]].closed { [program] in
-      program.reach.edges(of: $0).filter { !$0.isDeferred && !$0.isOnce }.map(\.callee)
-    })
+    program.reach.runAtOnce(by: program.reach.roots[0]))
   private lazy var needsOfLaunch: Set<Need> = Set(
     calledByLaunch.flatMap(\.steps).compactMap(\.action.need))
 

@@ -33,6 +33,8 @@ final class Interpreter {
     /// The containers of Crosswire's that its objects read from, and those that singletons do.
     private(set) lazy var homes: Cell = Cell()
     private(set) lazy var pinnedHomes: Cell = Cell()
+    /// Those that are current, in place of the app's, where its first value may be made.
+    private(set) lazy var firstReaders: Cell = Cell()
     /// The containers that it starts with where another than the app's is current.
     private(set) lazy var firstContainers: Cell = Cell()
   }
@@ -42,6 +44,8 @@ final class Interpreter {
   let callbacks: Callbacks
   let relevance: Relevance
   let choices: Choices
+  /// The property of Crosswire's model that has the app's container.
+  let appContainer: Member?
   private(set) var procedures: [Procedure] = []
   /// In the order in which they were first seen.
   private(set) var registrations: [Registration] = []
@@ -89,6 +93,7 @@ final class Interpreter {
     self.symbols = symbols
     relevance = Relevance(symbols)
     choices = Choices(symbols)
+    appContainer = symbols.membersByName["_app"]?.first(where: \.unit.isModel)
     entry = EntryPoints(of: app, symbols)
     callbacks = Callbacks(symbols, atLaunch: entry.launchCallbacks)
   }

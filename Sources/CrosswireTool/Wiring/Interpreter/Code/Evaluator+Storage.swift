@@ -45,9 +45,7 @@ extension Evaluator {
     if member.isRelevant, isMadeOnFirstRead(member), startsWithFirstValue(member, on: receiver) {
       let (first, reach) = (firstProcedure(of: member, on: receiver), reachOfFirstRead(of: member))
       maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
-      if mayBeUnderOtherRoot, !member.unit.isModel, !first.result.value.type.isContainer {
-        emit(.escape(firstProcedure(of: member, on: receiver, under: ambient)), reach: .doubtful)
-      }
+      if !first.result.value.type.isContainer { noteFirstRead(of: member) }
     }
     var value = contents(of: member, on: receiver)
     let owners = member.distinctOwners(in: receiver)
@@ -127,9 +125,10 @@ extension Evaluator {
   }
 
   /// The procedure that gives a stored property its first value.
-  func firstProcedure(of member: Member, on receiver: Value?, under ambient: Ambient = Ambient())
+  func firstProcedure(of member: Member, on receiver: Value?, under given: Ambient? = nil)
     -> Procedure
   {
+    let ambient = given ?? ambient(ofFirstValue: member)
     var context = Procedure.Context(body: .initial(member), ambient: ambient)
     if let owner = member.owner, !owner.generics.isEmpty, interpreter.relevance.wires(owner) {
       context.bindings = bindings(of: member, on: receiver)

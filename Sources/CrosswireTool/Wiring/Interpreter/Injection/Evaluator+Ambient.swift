@@ -86,14 +86,20 @@ extension Evaluator {
     return Ambient(current: followsReader ? asked.adding(ambient.build?.keeper ?? reader) : asked)
   }
 
-  /// Whether the current container may be one that does not see the app's.
-  var mayBeUnderOtherRoot: Bool {
-    ambient.current.map { lies($0, below: appContainer) != true } ?? false
+  /// Any read of a static or a lazy property may be the first.
+  func noteFirstRead(of property: Member) {
+    guard let current = ambient.current, !property.unit.isModel else { return }
+    interpreter.write(current, to: interpreter.field(property).firstReaders)
+  }
+
+  func ambient(ofFirstValue property: Member) -> Ambient {
+    guard property.isRelevant, interpreter.appContainer != nil else { return Ambient() }
+    let others = read(interpreter.field(property).firstReaders)
+    return others.isEmpty ? Ambient() : Ambient(current: others.adding(appContainer))
   }
 
   private var appContainer: Value {
-    let property = symbols.membersByName["_app"]?.first(where: \.unit.isModel)
-    return property.map { contents(of: $0, on: nil) } ?? .unknown
+    interpreter.appContainer.map { contents(of: $0, on: nil) } ?? .unknown
   }
 
   private func ancestors(of containers: [Object]) -> [Object] {

@@ -21,9 +21,7 @@ extension Container {
     host.change { own in
       host.endScope(scope)
       let store = Store(in: own.node, isAttached: true)
-      (store.handle, child.ownStore) = (child, store)
-      // What a session's object opens goes with that session.
-      store.enclosingRanks = ([own] + (anchor?.scopes ?? [])).filter { !$0.isEnded }.map(\.rank)
+      (store.handle, store.enclosingRank, child.ownStore) = (child, own.rank, store)
       store.journaling { store.add(Registration(marking: scope.id)) }
       own.turns[scope] = anchor.map(Weak.init)
     }
@@ -60,8 +58,7 @@ extension Container {
     let host = parent.chain.first {
       !$0.isAttached && $0.rank < store.rank && $0.node === store.node
     }
-    let isEnclosed = !parent.store.isEnded && parent.chain.hasAll(store.enclosingRanks)
-    guard isWanted, let host, !store.isEnded, isEnclosed else { return endStore() }
+    guard isWanted, let host, !store.isEnded, !parent.store.isEnded else { return endStore() }
     parent.endScope(scope)
     host.scopes = (host.scopes + [store]).sorted(on: \.rank).reversed()
     Engine.outdate(host.node)

@@ -31,57 +31,10 @@ private final class Helper { @Injected var coordinator: Coordinator }
     app.logIn("ada")
     let reader = app.resolve(LazyReader.self)
     reader.container.register((any Source).self, instance: Fixed("refreshed"))
+    reader.container.register(Int.self, instance: 1)
     #expect(reader.source.text == "refreshed")
     await app.close(.session)
-    #expect(!app.isRegistered((any Source).self))
-  }
-
-  @Test func whatAnObjectRegistersGoesWithItsSession() {
-    app.register(String.self, instance: "no token")
-    app.register(LazyReader.self, scope: .session) { LazyReader() }
-    app.logIn("ada")
-    let own = app.resolve(LazyReader.self).container
-    own.register(String.self, instance: "ada's token")
-    own.register(Int.self, instance: 1)
-    own.contribute(Int.self) { 2 }
-    #expect(app.resolve(String.self) == "ada's token" && app.resolveAll(Int.self) == [2])
-    app.logIn("grace")
-    #expect(app.resolve(String.self) == "no token")
-    #expect(!app.isRegistered(Int.self) && app.resolveAll(Int.self) == [])
-  }
-
-  @Test func soDoesWhatItsFactoryRegisters() {
-    app.register(Reader.self) { container in
-      let source = container.resolve((any Source).self)
-      container.register(String.self, instance: source.text)
-      return Reader(source: source)
-    }
-    app.logIn("ada")
-    _ = app.resolve(Reader.self)
-    #expect(app.resolve(String.self) == "ada")
-    app.logIn("grace")
-    #expect(!app.isRegistered(String.self))
-  }
-
-  @Test func aScopeThatAnObjectOpensClosesWithItsSession() async {
-    let (checkout, search) = (ContainerScope("checkout"), ContainerScope("search"))
-    app.register(LazyReader.self, scope: .session) { LazyReader() }
-    app.logIn("ada")
-    app.resolve(LazyReader.self).container.open(checkout) {
-      $0.register(String.self, instance: "ada's card")
-    }
-    app.open(search)
-    #expect(app.resolve(String.self) == "ada's card")
-    await app.close(.session)
-    #expect(!app.isOpen(checkout) && !app.isRegistered(String.self) && app.isOpen(search))
-  }
-
-  @Test func itNeverOpensIfTheSessionEndsMeanwhile() {
-    let checkout = ContainerScope("checkout")
-    app.register(LazyReader.self, scope: .session) { LazyReader() }
-    app.logIn("ada")
-    app.resolve(LazyReader.self).container.open(checkout) { _ in app.logIn("grace") }
-    #expect(!app.isOpen(checkout))
+    #expect(!app.isRegistered((any Source).self) && app.isRegistered(Int.self))
   }
 
   @Test func anObjectRemovesWhatItsSessionRegisters() {

@@ -69,16 +69,6 @@ import Testing
     ),
     (
       """
-      struct Clerk { @Injected(\\.container) var container; func work() { add(to: HOLE) } }
-      app.register(Clerk.self, scope: .session) { Clerk() }
-      app.open(.session)
-      app.resolve(Clerk.self).work()
-      await app.close(.session)
-      use()
-      """, "app", "container"
-    ),
-    (
-      """
       struct Screen: View { @InjectedModel var ledger: Ledger; var body: some View { Text("\\(ledger)") } }
       add(to: app)
       show(Screen().container(HOLE))

@@ -39,9 +39,8 @@ final class Anchor: Container, @unchecked Sendable {
     for store in stores { store.insiders.append(self) }
   }
 
-  /// The stores that it, or its build so far, was built from.
-  private var sources: [Store] { build?.stores ?? stores }
-  var ended: Store? { sources.first(where: \.isEnded) ?? base?.anchor?.ended }
+  /// A store that has ended, among those that it, or its build so far, was built from.
+  var ended: Store? { (build?.stores ?? stores).first(where: \.isEnded) ?? base?.anchor?.ended }
 
   var anchoredChain: Chain {
     (build?.chain ?? base?.chain ?? stores[0].visibleChain).seeing(stores)
@@ -60,12 +59,13 @@ final class Anchor: Container, @unchecked Sendable {
   /// The container that answers just as it does, for now.
   var twin: Container? { isSettled && !isLate ? origin : nil }
 
-  /// The attached scopes that it was built from, the nearest first.
-  var scopes: [Store] { sources.filter(\.isAttached) + (base?.anchor?.scopes ?? []) }
+  private var isInScope: Bool {
+    stores.contains(where: \.isAttached) || base?.anchor?.isInScope == true
+  }
 
   /// What a user should get for it: the container itself, unless a scope's end would tell them apart.
   var simplified: Container {
-    twin.flatMap { scopes.isEmpty ? $0 : nil } ?? self
+    twin.flatMap { isInScope ? nil : $0 } ?? self
   }
 }
 

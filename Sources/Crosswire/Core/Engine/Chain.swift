@@ -13,11 +13,12 @@ extension Chain {
   package var family: Family { root.node.family }
 
   func store(ranked rank: UInt64) -> Store? { first { $0.rank == rank } }
-  func hasAll(_ ranks: [UInt64]) -> Bool { ranks.allSatisfy { store(ranked: $0) != nil } }
   func isSame(as other: Chain) -> Bool { count == other.count && elementsEqual(other, by: ===) }
 
   /// Whether it has all the stores that the entry was built from.
-  func sees(_ entry: Entry) -> Bool { store(ranked: entry.rank) != nil && hasAll(entry.sources) }
+  func sees(_ entry: Entry) -> Bool {
+    store(ranked: entry.rank) != nil && entry.sources.allSatisfy { store(ranked: $0) != nil }
+  }
 
   /// With what each of these stores saw when it ended. The one that ended first has the last word.
   func seeing(_ stores: [Store]) -> Chain {

@@ -83,14 +83,13 @@ extension Container {
   }
 
   /// Runs `body` on the container's store, once `autoRegister()` and other threads' bootstraps are done.
-  /// An object's change goes to the open scope that has the id, or else to the object's own. It takes the lock.
+  /// An object's change to what an open scope registers goes to that scope. It takes the lock.
   @discardableResult
   package final func change<T>(of id: DependencyID? = nil, _ body: (Store) -> T) -> T {
     let container = acting
     let result: T? = Engine.locked {
       container.node.passGate()
-      let own = anchor?.scopes.first(where: container.store.scopes.has)
-      let scope = kind == .anchor ? id.flatMap { container.store.scope(providing: $0) ?? own } : nil
+      let scope = kind == .anchor ? id.flatMap(container.store.scope(providing:)) : nil
       return container.node.isAutoRegisterDue ? nil : body(scope ?? container.store)
     }
     if result == nil { container.runAutoRegister() }

@@ -6,7 +6,7 @@ extension Store {
     let (host, now) = (chain.first { !$0.isAttached && $0.node === node } ?? self, nextSerial())
     var ended = [self]
     for scope in host.scopes.reversed() where scope !== self {
-      if !isAttached || ended.contains(where: { scope.enclosingRanks.contains($0.rank) }) {
+      if !isAttached || ended.contains(where: { $0.rank == scope.enclosingRank }) {
         ended.append(scope)
       }
     }

@@ -33,9 +33,9 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var turns: [ContainerScope: Weak<Anchor>] = [:]
   /// What the scopes that have ended here provided.
   var closedIDs: Set<DependencyID> = []
-  /// For an attached scope: the container that `open` returned, and the stores that it ends with.
+  /// For an attached scope: the container that `open` returned, and the scope that it was opened on.
   weak var handle: Container?
-  var enclosingRanks: [UInt64] = []
+  var enclosingRank: UInt64?
   /// Its links to the registrations of the containers that it includes, by origin.
   var links: [UInt64: Registration] = [:]
   var modules: ModuleRegistry?

@@ -23,22 +23,17 @@ struct Ambient: Hashable {
   var isPlain: Bool { current == nil && build == nil }
 
   /// That of a factory which is asked through this container.
-  func building(in asked: Value, withScopes scopes: Value) -> Ambient {
+  func building(in asked: Value) -> Ambient {
     var inner = self
-    inner.build = Build(asked: asked.containers, holders: scopes)
+    inner.build = Build(asked: asked.containers)
     return inner
   }
 
   /// The same, once it is known how its value is kept, and where it is registered.
   func keeping(_ keeping: Keeping, in containers: Value, isPinned: Bool = true) -> Ambient {
     guard var build else { return self }
-    if keeping == .singleton {
-      (build.keeper, build.holders, build.isPinned) = (
-        containers.containers, containers.containers, isPinned
-      )
-    } else if keeping != .transient {
-      (build.holders, build.isPinned) = (build.holders.adding(containers.containers), false)
-    }
+    if keeping != .transient { (build.holders, build.isPinned) = (containers.containers, false) }
+    if keeping == .singleton { (build.keeper, build.isPinned) = (containers.containers, isPinned) }
     var inner = self
     // Most factories need not be told apart from other code.
     let isApps = build.asked.isApps && (build.holders.isEmpty || build.holders.isApps)

@@ -244,8 +244,7 @@ final class Object: Identity {
   var fields: [Member: Cell] = [:]
   /// For a container: it is not empty once some code has stored it in a property.
   private(set) lazy var holders: Cell = Cell()
-  /// For one of Crosswire's: those that it is a child of, those that include it, and its scopes.
-  private(set) lazy var scopes: Cell = Cell()
+  /// For one of Crosswire's: those that it is a child of, and those that include it.
   private(set) lazy var parents: Cell = Cell()
   private(set) lazy var hosts: Cell = Cell()
 

@@ -162,7 +162,7 @@ extension Library {
           let child = Container(_scopeOf: self)
           #register(opening: scope, in: child)
           configure?(child)
-          #link(self, scope: child, name: scope)
+          #link(self, to: child, name: scope)
           return child
         }
         func close(_ scope: ContainerScope, timeLimit: Any? = nil) -> [Error] {

@@ -35,8 +35,7 @@ extension Evaluator {
     {
       asked.add(readingContainer)
     }
-    let scopes = ancestors(of: asked.objects).reduce(Value.empty) { $0.adding(read($1.scopes)) }
-    return (Containers(asked, in: space), ambient.building(in: asked, withScopes: scopes))
+    return (Containers(asked, in: space), ambient.building(in: asked))
   }
 
   /// The containers at the top of those that the value may be.

@@ -251,7 +251,7 @@ extension Evaluator {
     }
   }
 
-  /// Lets a container ask others. These may be its `parent`, its `scope`, or a `host` that includes it.
+  /// Lets a container ask others. These may be its `parent`, or its `host` that includes it.
   private func link(_ container: Value, _ given: Arguments, in space: Space, at node: Node) {
     let others = given.values[1]
     guard !others.isNil else { return }
@@ -260,13 +260,8 @@ extension Evaluator {
       linked: Containers(others, in: space).known)
     register(key, in: Containers(container, in: space), at: node).isSure =
       !others.things.contains(.nothing) && given["sure"] == nil
-    let relatives: [String: KeyPath<Object, Cell>] = [
-      "parent": \.parents, "host": \.hosts, "scope": \.scopes,
-    ]
-    for object in container.objects {
-      relatives[given.labels[1]].map {
-        interpreter.write(others.containers, to: object[keyPath: $0])
-      }
+    for object in given.labels[1] == "to" ? [] : container.objects {
+      interpreter.write(others.containers, to: given.isSet("host") ? object.hosts : object.parents)
     }
   }
 }

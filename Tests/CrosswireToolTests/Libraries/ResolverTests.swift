@@ -169,6 +169,10 @@ import Testing
       Resolver.register(name: "any") { _, args in Page(id: args.optional()) }
       let first: Page = Resolver.resolve(args: 1), any: Page = Resolver.resolve(name: "any")
       let bare: Page = Resolver.resolve() // ! note unproven Page
+      let wrong: Page = Resolver.resolve(args: "one") // ! note unproven Page
+      let keyed: Page = Resolver.resolve(args: ["id": 1])
+      Resolver.register(name: "optional") { _, args in Page(id: args.get()) }
+      let none: Page = Resolver.resolve(name: "optional", args: nil)
       """
     try expectMarked(["App": code])
   }

@@ -69,6 +69,49 @@ import Testing
     ),
     (
       """
+      func scoped(_ scope: ContainerScope, _ work: (Container) async -> Void) async { await Container.shared.withScope(scope, work) }
+      await scoped(.session) { outer in await scoped(.session) { inner in add(to: HOLE) }; use() }
+      """, "outer", "inner"
+    ),
+    (
+      """
+      func quietly() { withInjectedValues { _ in } operation: { _ = Till().ledger } }
+      HOLE
+      quietly()
+      await app.withScope(.session) { _ in quietly() }
+      """, "add(to: app)", ""
+    ),
+    (
+      """
+      final class Sync { init() { Task { _ = Till().ledger } } }
+      app.register(Sync.self) { Sync() }
+      await app.withScope(.session) { add(to: HOLE); _ = $0.resolve(Sync.self) }
+      """, "app", "$0"
+    ),
+    (
+      """
+      enum Wiring { static let container = Container.shared }
+      HOLE
+      await app.withScope(.session) { _ in add(to: Wiring.container) }
+      use()
+      """, "_ = Wiring.container", ""
+    ),
+    (
+      """
+      enum TillKey: InjectedKey { static var liveValue: Till { Till() } }
+      let other = Container()
+      add(to: HOLE)
+      _ = other.values[TillKey.self].ledger
+      """, "app", "other"
+    ),
+    (
+      """
+      app.contribute(Int.self, lifetime: HOLE) { _ = $0.resolve(Ledger.self); return 1 }
+      await app.withScope(.session) { add(to: $0); _ = $0.resolveAll(Int.self) }
+      """, ".cached", ".singleton"
+    ),
+    (
+      """
       struct Screen: View { @InjectedModel var ledger: Ledger; var body: some View { Text("\\(ledger)") } }
       add(to: app)
       show(Screen().container(HOLE))
@@ -89,6 +132,35 @@ import Testing
   func codeThatRunsLaterOrOnceMayBeUnderAnOverride(code: String) throws {
     #expect(try !severities(Self.head + code, "add(to: $0.container)").contains(.error))
     #expect(try severities(Self.head + code, "_ in").contains(.error))
+  }
+
+  @Test func aTeardownReadsFromItsValuesContainer() throws {
+    let code = """
+      let other = Container()
+      add(to: HOLE)
+      other.register(Int.self) { 1 } teardown: { _ in use() }
+      _ = other.resolve(Int.self)
+      """
+    try expectProof(of: Self.head + code, with: "other", not: "app")
+  }
+
+  @Test func aRouteThatForgetsToFillItsRequestGetsAnError() throws {
+    let code = """
+      server.get("/pay") { await app.withScope(.session) { add(to: $0); use() } }
+      server.get("/refund") { await app.withScope(.session) { request in HOLE; use() } }
+      """
+    #expect(try severities(Self.head + code, "add(to: request)") == [])
+    #expect(try severities(Self.head + code, "log()") == [.error])
+  }
+
+  @Test func aSingletonsErrorSaysWhatItDoesNotSee() throws {
+    let code = """
+      app.register(Int.self, lifetime: .singleton) { _ = $0.resolve(Ledger.self); return 1 }
+      app.open(.session) { add(to: $0) }
+      _ = app.resolve(Int.self)
+      """
+    let notes = try check(["App": Self.head + code]).flatMap(\.notes)
+    #expect(notes.contains { $0.hasPrefix("a singleton or a key's default needs it") })
   }
 
   @Test(arguments: [

@@ -251,6 +251,23 @@ import Testing
     #expect(try folder.report().findings.map(\.rule) == ["unproven"])
   }
 
+  @Test func aViewThatTwoFoldersDeclareGetsNoError() throws {
+    let folder = try Folder([
+      Configuration.fileName:
+        #"{"rules": {"unproven": "note"}, "apps": [{"name": "Shop", "sources": ["Sources"]}]}"#,
+      "Sources/Orders/Row.swift":
+        "import SwiftUI\nstruct Row: View { var body: some View { Text(\"\") } }",
+      "Sources/Cart/Row.swift": """
+      import SwiftUI
+      final class Cart: ObservableObject { var count = 0 }
+      struct Row: View { @EnvironmentObject var cart: Cart; var body: some View { Text("\\(cart.count)") } }
+      """,
+      "Sources/Orders/Shop.swift":
+        "import SwiftUI\n@main struct Shop: App { var body: some Scene { WindowGroup { Row() } } }",
+    ])
+    #expect(try folder.report().findings.map(\.rule) == ["unproven"])
+  }
+
   @Test func eachClosureThatMayBeTheFactoryIsFollowed() throws {
     let code = """
       let plain: (Resolver) -> Int = { _ in 1 }

@@ -198,6 +198,30 @@ import Testing
     #expect(try outcome(launch: "", code).isEmpty == isProven)
   }
 
+  @Test(arguments: [
+    ("", "wireIfShown()", true), ("func hide() { root = nil }", "wireIfShown()", false),
+    ("func hide(_ it: Scenes) { it.root = nil }", "wireIfShown()", false),
+    ("", "Scenes().wireIfShown()", false), ("", "reset(&root); wireIfShown()", false),
+  ])
+  func aPropertyThatIsSetOnceStaysSet(member: String, call: String, isProven: Bool) throws {
+    let code = """
+      class Scenes: UIWindowSceneDelegate {
+        private var root: UINavigationController?
+        \(member)
+        func scene(_ scene: UIScene, willConnectTo session: Session) {
+          let made = UINavigationController()
+          root = made
+          style()
+          \(call)
+        }
+        func wireIfShown() { guard let root else { return }; wire() }
+        func sceneDidBecomeActive(_ scene: UIScene) { use() }
+      }
+      class Other { var root: Int?; func clear() { root = nil } }
+      """
+    #expect(try outcome(launch: "", code).isEmpty == isProven)
+  }
+
   @Test func codeMayLookWhetherItHasYetToRegister() throws {
     let launch = "if container.resolve(API.self) == nil { wire() }"
     #expect(try outcome(launch: launch, "") == [])

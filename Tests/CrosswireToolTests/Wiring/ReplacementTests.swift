@@ -35,9 +35,27 @@ import Testing
     "class Screen: UIView { @objc func tap() { use() } }\nstub(); show(Screen()); live()",
     "enum Setup { static let once: Void = live() }\nstub(); _ = Setup.once; use()",
     "stub(); for _ in rows { use(); live() }",
+    "let task = Task { live() }; stub(); await task.value; use()",
+    "center.observe { live() }; stub(); center.post(); use()",
+    "stub(); let till = container.resolve(Provider<Till>.self)!; live(); _ = till.instance",
   ])
   func oneThatMayBeBuiltIsJudged(code: String) throws {
     #expect(try faults(code) != [])
+  }
+
+  @Test func aContextOfFactorysOutranksALaterRegistration() throws {
+    let code = """
+      import Factory
+      extension Container {
+        var ledger: Factory<Int?> { self { nil } }
+        var till: Factory<Int> { self { 0 } }
+      }
+      HOLE
+      Container.shared.till.onDebug { Container.shared.ledger()! }
+      Container.shared.till.register { 1 }
+      _ = Container.shared.till()
+      """
+    try expectProof(of: code, with: "Container.shared.ledger.register { 1 }", not: "")
   }
 
   @Test(arguments: [

@@ -39,9 +39,11 @@ enum ResolvedTooEarly: Rule {
         return app.violation(
           of: judgement, "\(name) resolves \(shown) while it is not registered",
           notes: [
-            registration.isTemporary
-              ? "the override at \(place) does not cover this; register it in the app's container"
-              : "the registration at \(place) runs later, or is removed again; let it run before this"
+            !judgement.need.targets[0].containers.seesScopes && registration.isTemporary
+              ? WiringAdvice.singletonNote(registeredAt: place)
+              : registration.isTemporary
+                ? "the override or the scope at \(place) does not cover this; register it in the app's container"
+                : "the registration at \(place) runs later, or is removed again; let it run before this"
           ], cause: shown)
       }
     }

@@ -14,6 +14,10 @@ struct WiringAdvice {
     key = judgement.key
   }
 
+  static func singletonNote(registeredAt place: String) -> String {
+    "a singleton or a key's default needs it, and does not see the child, scope or override that has it at \(place); take it through an @Injected property"
+  }
+
   var notes: [String] {
     let own = judgement.need.key
     let wanted =
@@ -123,7 +127,9 @@ struct WiringAdvice {
       }
       return builds.isDisjoint(with: judgement.shortfall ?? app.program.builds)
         ? "the registration at \(place) is not compiled or not called in that build"
-        : "the registration at \(place) goes to another container"
+        : judgement.need.targets[0].containers.seesScopes
+          ? "the registration at \(place) goes to another container"
+          : Self.singletonNote(registeredAt: place)
     }
   }
 

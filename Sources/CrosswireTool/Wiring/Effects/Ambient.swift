@@ -8,9 +8,12 @@ struct Ambient: Hashable {
     var keeper: Value?
     /// The containers that may come to keep the value, and that its objects then read from.
     var holders: Value = .empty
-    /// Its objects follow no override.
-    var isPinned: Bool = false
+    var following: Following = .children
   }
+
+  /// The readers whose containers a built object reads from. A key's default follows everybody, and a
+  /// singleton only requests.
+  enum Following { case children, requests, everybody }
 
   /// `Container.shared`. Nil if that is the app's own.
   private(set) var current: Value?
@@ -29,11 +32,21 @@ struct Ambient: Hashable {
     return inner
   }
 
+  /// That of what a factory leaves behind, such as a task or a teardown, which reads from the value's home.
+  var afterBuild: Ambient {
+    guard let build else { return self }
+    return Ambient(current: (build.keeper ?? build.asked).adding(build.holders))
+  }
+
   /// The same, once it is known how its value is kept, and where it is registered.
-  func keeping(_ keeping: Keeping, in containers: Value, isPinned: Bool = true) -> Ambient {
+  func keeping(_ keeping: Keeping, in containers: Value, isKeyDefault: Bool = false) -> Ambient {
     guard var build else { return self }
-    if keeping != .transient { (build.holders, build.isPinned) = (containers.containers, false) }
-    if keeping == .singleton { (build.keeper, build.isPinned) = (containers.containers, isPinned) }
+    if keeping != .transient {
+      (build.holders, build.following) = (containers.containers, .children)
+    }
+    if keeping == .singleton {
+      (build.keeper, build.following) = (build.holders, isKeyDefault ? .everybody : .requests)
+    }
     var inner = self
     // Most factories need not be told apart from other code.
     let isApps = build.asked.isApps && (build.holders.isEmpty || build.holders.isApps)
@@ -43,9 +56,10 @@ struct Ambient: Hashable {
 }
 
 extension Value {
-  /// Only the containers that it may be.
+  /// Only the containers that it may be, always in the same order.
   var containers: Value {
-    var value = Value(.unknown, objects.filter(\.isContainer).map(Thing.object))
+    let all = objects.filter(\.isContainer).sorted { $0.serial < $1.serial }
+    var value = Value(.unknown, all.map(Thing.object))
     value.isOpen = isOpen
     return value
   }
@@ -57,7 +71,11 @@ extension Value {
 extension Object {
   var isApps: Bool { site?.unit.isModel == true }
   /// It is a child that is made for a piece of work.
-  var isTemporary: Bool { decl.isModel && decl.hasAttribute("Temporary") }
+  var isTemporary: Bool { decl.isTemporary }
   /// It is the child of a `withScope`.
-  var isRequest: Bool { isTemporary && decl.name == "_Request" }
+  var isRequest: Bool { isTemporary && decl.hasAttribute("Request") }
+}
+
+extension TypeDecl {
+  var isTemporary: Bool { isModel && hasAttribute("Temporary") }
 }

@@ -30,6 +30,8 @@ final class Procedure: Identity {
     /// It is an override's closure, or a helper of that, so its registrations last only for a piece of work.
     var isPassing: Bool = false
     var ambient: Ambient = Ambient()
+    /// The optional properties of `self` that its caller has filled.
+    var settled: [Member] = []
 
     /// Few contexts differ only in the rest, which takes most of the time to hash.
     func hash(into hasher: inout Hasher) {
@@ -40,6 +42,7 @@ final class Procedure: Identity {
       }
       add(this)
       arguments.forEach(add)
+      if !ambient.isPlain { hasher.combine(ambient) }
       for type in bindings.types { hasher.combine(type) }
     }
   }

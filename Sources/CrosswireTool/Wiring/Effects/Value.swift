@@ -220,12 +220,15 @@ final class Cell {
 final class Object: Identity {
   let decl: TypeDecl
   let type: TypeRef
+  /// Of containers: a later one has a higher one.
+  var serial: Int = 0
   /// For a wrapper, the place that its needs belong to. For a container, where it is made.
   var site: Site?
   /// It has its own properties, apart from those of the type's other instances.
   var isDistinct: Bool = false
   var isContainer: Bool = false
-  /// It is a container that is a struct, and has a copy that its registrations may not reach.
+  /// It is a container that stands for several at one time, as a struct does for its copies, so that a
+  /// registration may not reach the one that is asked.
   var isCopied: Bool = false
   /// It is a container that code takes from an optional, and so may ask before it exists.
   var isSetLate: Bool = false

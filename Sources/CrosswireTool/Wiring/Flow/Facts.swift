@@ -9,15 +9,12 @@ struct Facts {
     var latest: Registration?
   }
 
-  /// Past this many registrations of one key, it is not worked out which of them has run last.
-  private static let rivalLimit = 16
-
   private var numbers: [Fact: Int] = [:]
   private(set) var byContainer: [Object: [(key: Key, number: Int)]] = [:]
   /// What each registration may make true, and whether it is sure to.
   private(set) var ofRegistration: [Registration: (numbers: [Int], isSure: Bool)] = [:]
-  /// For one of several registrations of a key in a container: that it has run last, and that each other has.
-  private(set) var rivalries: [Registration: (own: Int, others: [Int])] = [:]
+  /// For one of several registrations of a key in a container: that it has run last, and the same for all.
+  private(set) var rivalries: [Registration: (own: Int, all: [Int])] = [:]
   private(set) var links: [Object: [(linked: [Object], name: Key.Name, number: Int)]] = [:]
   private(set) var passing: Bits = Bits(count: 0)
   private(set) var latest: Bits = Bits(count: 0)
@@ -115,23 +112,22 @@ struct Facts {
     }
   }
 
+  /// Factory's contexts and stack, and a described library's own rules, may put an earlier registration first.
   private mutating func addRivalries() {
-    var groups: [Int: [Registration]] = [:]
-    for (registration, (own, _)) in ofRegistration
-    where registration.key.isDependency && registration.key.kind != .collection
-      && registration.key.isExact && !registration.isPassing
-    {
-      for number in own { groups[number, default: []].append(registration) }
+    let candidates = ofRegistration.filter { registration, own in
+      let key = registration.key
+      return [.type, .key].contains(key.kind) && key.isExact
+        && key.space.library?.isDescribed != true
+        && !registration.isPassing
     }
-    for group in groups.values
-    where (2...Self.rivalLimit).contains(group.count)
-      && group.allSatisfy({ made($0.containers).count == 1 })
+    let groups = Dictionary(
+      grouping: candidates.flatMap { it in it.value.numbers.map { ($0, it.key) } }, by: \.0)
+    for group in groups.values.map({ $0.map(\.1) })
+    where group.count > 1 && group.allSatisfy({ made($0.containers).count == 1 })
       && group.contains(where: { !$0.isInstance })
     {
       let all = group.map { add(made($0.containers)[0], $0.key, isPassing: false, latest: $0) }
-      for (registration, own) in zip(group, all) {
-        rivalries[registration] = (own, all.filter { $0 != own })
-      }
+      for (registration, own) in zip(group, all) { rivalries[registration] = (own, all) }
     }
   }
 

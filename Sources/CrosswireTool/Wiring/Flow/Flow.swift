@@ -180,18 +180,25 @@ final class Flow {
     return found
   }
 
-  /// It is not built once another has surely replaced it. Nor is it before it has run or after its removal,
-  /// where the code copes with nil or another registration answers.
+  /// Code that copes with nil, or that another registration answers, may ask before this one has run.
   private func mayBuild(_ registration: Registration, for need: Need, in state: State) -> Bool {
-    let rivalry = facts.rivalries[registration]
-    if rivalry?.others.contains(where: { state.must[$0] }) == true { return false }
-    guard state.isCertain, !need.isPropertyWrapper,
+    guard !need.isDeferred else { return true }
+    guard !isReplaced(registration, in: state) else { return false }
+    let goesOn =
       [.nil, .handled].contains(need.handling ?? need.absence)
-        || need.builds.contains(where: { $0.registration !== registration && has($0.registration) }),
-      let numbers = rivalry.map({ [$0.own] }) ?? facts.ofRegistration[registration]?.numbers,
-      !numbers.isEmpty
-    else { return true }
-    return numbers.contains { state.may[$0] }
+      || need.builds.contains { $0.registration !== registration && has($0.registration) }
+    let numbers =
+      facts.rivalries[registration].map { [$0.own] } ?? facts.ofRegistration[registration]?.numbers
+      ?? []
+    return !goesOn || !state.isCertain || need.isPropertyWrapper || numbers.isEmpty
+      || numbers.contains { state.may[$0] }
+  }
+
+  /// One that a callback or a task makes may come back at any time.
+  private func isReplaced(_ registration: Registration, in state: State) -> Bool {
+    guard let (own, all) = facts.rivalries[registration] else { return false }
+    return all.contains { $0 != own && state.must[$0] }
+      && !reach.runLater.contains(registration.procedure)
   }
 
   /// `promised` is what the code that is under way will have registered when the system next calls.

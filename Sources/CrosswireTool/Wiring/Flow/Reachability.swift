@@ -71,6 +71,12 @@ final class Reachability {
     }
   }
 
+  /// Those that may run when the code that leads to them has returned.
+  private(set) lazy var runLater: Set<Procedure> = Set(
+    (roots.dropFirst()
+      + procedures.filter { callers[$0]?.contains(where: \.edge.isDeferred) == true })
+      .closed { edges(of: $0).map(\.callee) })
+
   /// Those that are still under way while it runs.
   func waitingCallers(of procedure: Procedure) -> [Procedure] {
     callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
@@ -181,7 +187,7 @@ final class Reachability {
   /// One place may make many containers, which are not told apart. So a registration is sure to reach
   /// the one that is later asked only if it is a part of making it.
   func isSure(_ registration: Registration, toReach container: Object) -> Bool {
-    guard !container.isCopied else { return false }
+    guard !container.isCopied else { return registration.key.kind == .link }
     return makers[container]?.contains(registration.procedure) == true
       || !outside(makingOf: container).contains(registration.procedure)
   }

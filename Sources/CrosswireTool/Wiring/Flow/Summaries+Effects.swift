@@ -101,7 +101,7 @@ extension Summaries {
     case .register(let registration):
       guard let (numbers, isSure) = facts.ofRegistration[registration] else { break }
       let rivalry = facts.rivalries[registration]
-      for other in rivalry?.others ?? [] { state.must[other] = false }
+      for other in rivalry?.all ?? [] where other != rivalry?.own { state.must[other] = false }
       for number in numbers + (rivalry.map { [$0.own] } ?? []) {
         (state.may[number], state.must[number]) = (true, isSure || state.must[number])
         state.ever[number] = true
@@ -116,7 +116,7 @@ extension Summaries {
     case .make(let container):
       let own = facts.bits(of: [container])
       state.must = state.must - own
-      if !reach.isRepeated(container) { state.may = state.may - own }
+      if !reach.isRepeated(container) || container.isRequest { state.may = state.may - own }
     case .remove(let asked, let key):
       let containers = facts.made(asked)
       let lost = facts.lost(from: asked, key)

@@ -23,6 +23,8 @@ final class Evaluator {
     var present: [Need] = []
     /// The property that has just been given an object, with no other code run since.
     var filled: String?
+    /// Those of `self` that have been given one, and that nothing else assigns to.
+    var settled: [Member] = []
     /// What is registered here lasts only for a piece of work.
     var isPassing: Bool = false
     var holdsLock: Bool = false
@@ -81,7 +83,7 @@ final class Evaluator {
   func run() -> (Value, Builds, [Need]?) {
     let context = procedure.context
     var result = Value(.void)
-    course.isPassing = context.isPassing
+    (course.isPassing, course.settled) = (context.isPassing, context.settled)
     switch context.body {
     case .launch: launch()
     case .system: makeWhatTheSystemMay()

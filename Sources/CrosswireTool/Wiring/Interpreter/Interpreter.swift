@@ -33,7 +33,7 @@ final class Interpreter {
     /// The containers of Crosswire's that its objects read from, and those that singletons do.
     private(set) lazy var homes: Cell = Cell()
     private(set) lazy var pinnedHomes: Cell = Cell()
-    /// Those that are current, in place of the app's, where its first value may be made.
+    /// Those that are current where its first value may be made.
     private(set) lazy var firstReaders: Cell = Cell()
     /// The containers that it starts with where another than the app's is current.
     private(set) lazy var firstContainers: Cell = Cell()
@@ -141,7 +141,10 @@ final class Interpreter {
             && (wires || hasMore || !closure.isInert)
         }
       }
-      if detail == .containers { context.bindings = Bindings() }
+      if detail == .containers {
+        context.bindings = Bindings()
+        if !given.ambient.isPlain { context.ambient = Ambient(current: .unknown) }
+      }
       let limit = detail == .literals && !wires ? Self.fewWays : Self.manyWays
       if ways[given.body, default: 0] < limit || byContext[context] != nil { break }
     }

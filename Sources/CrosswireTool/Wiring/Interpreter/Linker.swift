@@ -64,12 +64,14 @@ final class Linker {
     -> Set<Object>
   {
     update()
-    return Set(
-      start.all.closed {
-        links[$0, default: []].filter { isLive($0) && start.follows($0.key.name) }.flatMap {
-          $0.key.linked.isEmpty ? start.space.containers : $0.key.linked
-        }
-      })
+    var (found, pending) = (Set(start.all), start.all)
+    while let container = pending.popLast() {
+      for link in links[container] ?? [] where isLive(link) && start.follows(link.key.name) {
+        guard !link.key.linked.isEmpty else { return found.union(start.space.containers) }
+        pending += link.key.linked.filter { found.insert($0).inserted }
+      }
+    }
+    return found
   }
 
   /// What a registration runs, for a need that gives its factory these.
@@ -90,7 +92,8 @@ final class Linker {
       source.implementation = made[0].decl
     }
     let finishing = source.finishing.map {
-      interpreter.procedure(of: $0, with: [container, Value(source.key.type)])
+      interpreter.procedure(
+        of: $0, with: [container, Value(source.key.type)], under: ambient.afterBuild)
     }
     let wrapping = Key(space: key.space, kind: .decorator, type: key.type, name: key.name)
     let wrappers = key.isUntyped ? [] : registrations(serving: wrapping)

@@ -107,14 +107,14 @@ extension Library {
           _ type: T.Type, name: String? = nil, lifetime: Lifetime? = nil, scope: ContainerScope? = nil, isolation: Any? = nil,
           factory: (Container) -> T, teardown: Any? = nil
         ) {
-          #register(all: type, name: name, in: self, factory: factory)
+          #register(all: type, name: name, in: self, factory: factory, lifetime: lifetime)
         }
         func contribute<T>(
           _ type: T.Type, name: String? = nil, lifetime: Lifetime? = nil, scope: ContainerScope? = nil, isolation: Any? = nil,
           using initializer: Any, teardown: Any? = nil
         ) {
           #ignore(initializer)
-          #register(all: type, name: name, in: self, factory: { container in #construct(initializer, as: type, from: container, given: [], orWrapped: true) })
+          #register(all: type, name: name, in: self, factory: { container in #construct(initializer, as: type, from: container, given: [], orWrapped: true) }, lifetime: lifetime)
         }
         func decorate<T>(_ type: T.Type, name: String? = nil, with wrap: (T, Container) -> T) {
           #register(decorating: type, name: name, in: self, factory: wrap)
@@ -171,13 +171,13 @@ extension Library {
         }
         func isOpen(_ scope: ContainerScope) -> Bool { #resolve(opening: scope, from: self, absence: "asks") }
         func withScope<R>(_ scope: ContainerScope, _ work: (Container) -> R) -> R {
-          let child = _Request(parent: self)
+          let child = _Request(of: self, scope)
           #register(opening: scope, in: child)
           return #under(child) { work(child) }
         }
         func withCurrent<R>(_ work: () -> R) -> R { #under(self) { work() } }
       }
-      @Temporary class _Request: Container {}
+      @Temporary @Request class _Request: Container { init(of parent: Container, _ scope: ContainerScope) { #link(self, parent: parent) } }
       @Temporary class _Override: Container {}
       extension Factory {
         var isRegistered: Bool { #resolve(slot: key, from: container, default: make, absence: "asks") }
@@ -212,6 +212,7 @@ extension Library {
       @propertyWrapper struct Injected<T> {
         let read: () -> T
         var wrappedValue: T { read() }
+        func callAsFunction() -> T { read() }
         init(_ path: KeyPath<InjectedValues, T>, from container: Container? = nil, eager: Bool = false) {
           read = { _read(from: container) { $0.values[keyPath: path] } }
           if eager { read() }
@@ -246,7 +247,7 @@ extension Library {
           #viewContainers(child)
         }
         @Modifier func containerScope(_ scope: ContainerScope) -> Self {
-          let child = _Request(parent: Container.shared)
+          let child = _Request(of: Container.shared, scope)
           #register(opening: scope, in: child)
           #viewContainers(child)
         }

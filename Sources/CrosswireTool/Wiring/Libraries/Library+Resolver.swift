@@ -17,9 +17,9 @@ extension Library {
           static func name(fromString text: String?) -> Name? { text }
         }
         struct Args {
-          let areMissing: Bool
+          let given: Any
           func callAsFunction<T>(_ key: String = "") -> T { get() }
-          func get<T>(_ key: String = "") -> T { if areMissing { fatalError() }; return #unknown }
+          func get<T>(_ key: String = "") -> T { if !#mayCast(given, to: T.self) { fatalError() }; return #unknown }
           func optional<T>(_ key: String = "") -> T? { #unknown }
         }
         static var main: Resolver = Resolver()
@@ -36,19 +36,19 @@ extension Library {
         func register<T>(_ type: T.Type = T.self, name: Name? = nil, factory: (Resolver, Args) -> T?) -> ResolverOptions<T> {
           #register(type: type, name: name, in: self, factory: factory)
         }
-        func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T {
+        func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any = nil) -> T {
           _ = Resolver._registered
-          return #resolve(type: type, name: name, from: self, passing: [Args(areMissing: args == nil)])
+          return #resolve(type: type, name: name, from: self, passing: [Args(given: #typeOf(args))])
         }
-        func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T? {
+        func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any = nil) -> T? {
           _ = Resolver._registered
-          return #resolve(type: type, name: name, from: self, absence: "nil", passing: [Args(areMissing: args == nil)])
+          return #resolve(type: type, name: name, from: self, absence: "nil", passing: [Args(given: #typeOf(args))])
         }
         static func register<T>(_ type: T.Type = T.self, name: Name? = nil, factory: (Resolver, Args) -> T?) -> ResolverOptions<T> {
           main.register(type, name: name, factory: factory)
         }
-        static func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T { root.resolve(type, name: name, args: args) }
-        static func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any? = nil) -> T? { root.optional(type, name: name, args: args) }
+        static func resolve<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any = nil) -> T { root.resolve(type, name: name, args: args) }
+        static func optional<T>(_ type: T.Type = T.self, name: Name? = nil, args: Any = nil) -> T? { root.optional(type, name: name, args: args) }
       }
       struct ResolverOptions<Service> {
         func implements<P>(_ type: P.Type, name: Resolver.Name? = nil) -> Self {

@@ -9,7 +9,7 @@
 /// - `@Bag` marks one whose extensions declare accessors for keys. Their needs belong to the caller.
 /// - `@Modifier` marks a method that takes effect around the expression that it is called on.
 /// - `@Text` marks a type whose values are the text that they are made from, such as a name.
-/// - `@Temporary` marks a container that is made for a piece of work.
+/// - `@Temporary` marks a container that is made for a piece of work, and `@Request` one that ends with that.
 /// - `@Load` marks a function that does its work once, until its container is emptied.
 final class Library: Sendable {
   struct Advice: Sendable {

@@ -1,5 +1,5 @@
-/// What the code ever gives the app's own flags, and which cases of its enums it ever makes. It finds
-/// that code by name, so it may hold back an error and never gives a proof.
+/// What the code ever gives the app's own properties, and which cases of its enums it ever makes. It finds
+/// that code by name.
 final class Choices {
   /// The builds in which some code may set a flag, and those in which it may be `false` or `nil`.
   typealias Flag = (set: Builds, unset: Builds)
@@ -27,6 +27,27 @@ final class Choices {
     }
     unmadeCases[member] = isNeverMade
     return isNeverMade
+  }
+
+  /// Whether one assignment is all the code that may change the property.
+  func isAssignedOnce(_ property: Member) -> Bool {
+    let isPrivate = property.traits.contains(.isPrivate)
+    guard isPrivate && !property.isExposed || property.isSetOnlyByName,
+      property.owner?.subtypes.isEmpty == true
+    else { return false }
+    let name = property.name
+    let units = isPrivate ? [property.unit] : symbols.units(mentioning: name)
+    let changes = units.flatMap(\.root.descendants).filter { node in
+      guard node.kind == .assignment, let target = node.first, target.text == name else {
+        return node.kind != .call && node.lends(name)
+      }
+      // In another type, the bare name is a property of that.
+      return target.kind == .member && target.first?.text != "self"
+        || property.owner?.clauses.contains {
+          $0.node.skeleton === node.skeleton && $0.node.range.contains(Int(node.index))
+        } == true
+    }
+    return changes.count == 1
   }
 
   private func flag(named name: String) -> Flag {
@@ -115,7 +136,7 @@ extension Node {
   }
 
   /// Whether it lets other code change the property.
-  private func lends(_ name: String) -> Bool {
+  fileprivate func lends(_ name: String) -> Bool {
     switch kind {
     case .name, .member:
       text.wrappedName == name

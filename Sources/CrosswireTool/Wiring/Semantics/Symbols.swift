@@ -275,7 +275,9 @@ final class Symbols {
     -> TypeRef
   {
     guard decl.kind == .alias else {
-      return TypeRef(form: decl.isAmbiguous ? .unknown : .named, decl: decl, arguments: arguments)
+      return TypeRef(
+        form: decl.kind == .protocol && decl.isAmbiguous ? .unknown : .named, decl: decl,
+        arguments: arguments)
     }
     let all = meanings(of: decl, arguments, outer, depth)
     return all.count == 1 ? all[0] : TypeRef(form: .unknown, decl: decl)

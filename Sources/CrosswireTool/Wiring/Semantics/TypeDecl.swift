@@ -108,11 +108,11 @@ final class TypeDecl: Identity {
   /// What it inherits from directly.
   var bases: [TypeDecl] { supertypes.flatMap(\.type.decls) }
 
-  /// Two files declare this protocol for one build, so the app's folders are really several modules.
+  /// Two files declare it for one build, so the app's folders are really several modules.
   private(set) lazy var isAmbiguous: Bool = {
-    guard kind == .protocol else { return false }
+    guard clauses.count > 1 else { return false }
     let plain = clauses.filter {
-      $0.node.kind == .protocol && $0.unit.root.children.contains($0.node)
+      $0.node.kind != .extension && $0.unit.root.children.contains($0.node)
     }
     return plain.count > 1 && !plain[0].unit.sureBuilds.isDisjoint(with: plain[1].unit.sureBuilds)
   }()

@@ -79,46 +79,6 @@ extension Evaluator {
     return property.initial?.kind != .bool && interpreter.choices.onlyValue(of: property) == false
   }
 
-  /// As after `window = UIWindow()`, and the statements that then only set that object up.
-  func filledProperty(after statement: Node) -> String? {
-    guard statement.kind == .assignment, let target = statement.first,
-      let source = statement.rest.head,
-      let name = ownProperty(target)
-    else {
-      guard course.filled != nil, [.call, .assignment].contains(statement.kind) else { return nil }
-      let start = sequence(first: statement, next: \.first).lazy.compactMap(ownProperty).first
-      return start == course.filled ? start : nil
-    }
-    let made =
-      source.kind == .call
-      ? source.first?.text : local(source.text).flatMap { scope.locals[$0].value.type.decl?.name }
-    guard let made, source.kind != .member,
-      made.namesWindow || source.kind == .call && neverFails(made),
-      let property = lookUp(name)?.members.first
-    else { return nil }
-    return property.isStored && property.node[.setter] == nil && property.node[.attribute] == nil
-      && !property.traits.contains(.isWeak) ? name : nil
-  }
-
-  /// Whether the name is that of a type of the app's whose initializers never give nil.
-  private func neverFails(_ name: String) -> Bool {
-    guard symbols.mayNameType(name), let decl = symbols.type(named: name, in: scope.names).decl
-    else { return false }
-    return decl.isConcrete && decl.kind != .enum
-      && !decl.lineage.contains { $0.isSystemClass && $0.name != "NSObject" }
-      && !decl.members(named: "init").contains { $0.traits.contains(.isFailable) }
-  }
-
-  func isFilled(_ node: Node?) -> Bool {
-    course.filled != nil && node.flatMap(ownProperty) == course.filled
-  }
-
-  /// `name`, for `self.name` or a name that is no local.
-  private func ownProperty(_ node: Node) -> String? {
-    node.kind == .name && local(node.text) == nil
-      || node.kind == .member && node.first?.text == "self" ? node.text : nil
-  }
-
   private func test(_ value: Value) -> Test {
     switch value.constant {
     case .truth(let truth): return Test(truth: truth)

@@ -82,7 +82,10 @@ extension Evaluator {
     }
     let context = context(of: member)
     let parameters = written.children.dropLast().map { Value(symbols.type($0, in: context), []) }
-    return read(procedure(of: closure, with: parameters).result).type
+    // No container is current, so what it makes there is tied to none.
+    return under(interpreter.appContainer == nil ? ambient : Ambient(current: .empty)) {
+      read(procedure(of: closure, with: parameters).result).type
+    }
   }
 
   func resultType(of member: Member, on receiver: Value?, with values: [Value], _ call: Call)

@@ -226,7 +226,7 @@ extension Evaluator {
         || member.mentionsEnvironment || this.objects.contains(where: \.isEntry)
         || member.owner.map { !$0.generics.isEmpty && interpreter.relevance.wires($0) } == true)
     var context = Procedure.Context(body: body, bindings: keepsTypes ? bindings : Bindings())
-    context.ambient = ambient
+    (context.ambient, context.settled) = (ambient, settledProperties(for: member, calledAt: node))
     context.isPassing =
       course.isPassing && ([this] + arguments).contains { $0.objects.contains(where: \.decl.isBag) }
     func plain(_ value: Value, keepsType: Bool) -> Value {
@@ -313,14 +313,14 @@ extension Evaluator {
     _ member: Member, this: Value, _ arguments: [Value], _ bindings: Bindings, site: Site?,
     isSetter: Bool
   ) -> Value {
-    let outer = scope
+    let (outer, settled) = (scope, exchange(&course.settled, with: []))
     scope = self.scope(of: member, this: this, bindings: bindings)
     (scope.site, scope.isOffMainActor) = (scope.site ?? site, outer.isOffMainActor)
     scope.helpers = outer.helpers + [member]
     inlined.append(member)
     inliningBudget -= member.unit.isModel ? 0 : member.node.size
     defer {
-      scope = outer
+      (scope, course.settled) = (outer, settled)
       inlined.removeLast()
     }
     return enter(member, arguments, isSetter: isSetter)

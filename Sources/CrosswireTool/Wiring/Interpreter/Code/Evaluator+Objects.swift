@@ -37,6 +37,8 @@ extension Evaluator {
       || decl.isModel && decl.kind == .class
     {
       key.sites = [site(at: call.node), here(call.node)]
+      // One helper may make children of several containers, and of its own children.
+      if decl.isTemporary { key = self.key(ofChild: key, given: values) }
     } else if decl.isModel {
       key.arguments = values
     } else if isShown {
@@ -57,13 +59,16 @@ extension Evaluator {
       }
       key.labels = key.arguments.isEmpty && !values.isEmpty ? ["?"] : call.labels
     }
+    let site = decl.isTemporary ? site(at: call.node) : key.sites.first
     let object = interpreter.objects[key] ?? Object(decl, type: type)
     if interpreter.objects.updateValue(object, forKey: key) == nil {
-      (object.site, object.isContainer, object.isEntry) = (key.sites.first, isContainer, isEntry)
-      object.isDistinct = !key.sites.isEmpty || decl.isModel || isShown && key.labels != ["?"]
+      (object.site, object.isContainer, object.isEntry) = (site, isContainer, isEntry)
+      object.isDistinct = site != nil || decl.isModel || isShown && key.labels != ["?"]
+      object.isCopied = decl.isTemporary && key.arguments.isEmpty
       if object.isDistinct { object.replaced = replaced }
       object.holdsViews = isShown && !key.arguments.allSatisfy(\.isInert)
       if isShown { object.handOvers = key.arguments.handOvers }
+      object.serial = interpreter.objects.count
       interpreter.objectCounts[decl, default: 0] += 1
       for space in isContainer ? spaces(of: decl, stores) : [] { space.containers.append(object) }
       note(object)

@@ -89,7 +89,7 @@ extension Evaluator {
         if statement.descendants.contains(where: \.mayPassOnError) { exits.causes = nil }
       default: last = run(statement, expected: statements.head == nil ? expected : .void)
       }
-      course.filled = filledProperty(after: statement)
+      noteFilled(after: statement)
       if isBuilder { parts += part(last, ofListBuiltBy: statement) }
       if case .closure(let closure) = procedure.context.body, closure.isList,
         block == closure.node.first

@@ -43,9 +43,9 @@ extension Evaluator {
       return box.typed(signature(of: member, bindings: bindings).result)
     }
     if member.isRelevant, isMadeOnFirstRead(member), startsWithFirstValue(member, on: receiver) {
+      noteFirstRead(of: member)
       let (first, reach) = (firstProcedure(of: member, on: receiver), reachOfFirstRead(of: member))
       maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
-      if !first.result.value.type.isContainer { noteFirstRead(of: member) }
     }
     var value = contents(of: member, on: receiver)
     let owners = member.distinctOwners(in: receiver)

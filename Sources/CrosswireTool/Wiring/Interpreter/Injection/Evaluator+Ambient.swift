@@ -1,5 +1,7 @@
 // Which of Crosswire's containers answers, by the rules of docs/lifetimes.md.
 extension Evaluator {
+  private static let manyChildren = 12
+
   func under<Result>(_ inner: Ambient, _ body: () -> Result) -> Result {
     let outer = exchange(&ambient, with: inner)
     defer { ambient = outer }
@@ -14,7 +16,25 @@ extension Evaluator {
 
   /// That of a closure which code that was not read may call now, or later outside of any override.
   var nowOrLater: Ambient {
-    ambient.isPlain ? ambient : Ambient(current: currentContainer.adding(appContainer))
+    ambient.isPlain ? ambient : Ambient(current: tasksContainers.adding(appContainer))
+  }
+
+  /// That of a task, which inherits the current container, or else the home of the value that is being built.
+  var ofTask: Ambient { ambient.build == nil ? ambient : Ambient(current: tasksContainers) }
+
+  private var tasksContainers: Value {
+    currentContainer.adding(ambient.afterBuild.current ?? appContainer)
+  }
+
+  /// The requests of one scope count as one child wherever they are opened, or each would have the whole
+  /// app followed again. So do the overrides of one place, once there are too many to tell apart.
+  func key(ofChild plain: Interpreter.ObjectKey, given values: [Value]) -> Interpreter.ObjectKey {
+    guard let decl = plain.type.decl else { return plain }
+    var key = plain
+    key.arguments = [values[0].containers, currentContainer.containers]
+    if let scope = values.last?.text { (key.sites, key.labels) = ([], [scope]) }
+    let isKnown = interpreter.objects[key] != nil || key.arguments.allSatisfy(\.isApps)
+    return isKnown || interpreter.objectCounts[decl, default: 0] < Self.manyChildren ? key : plain
   }
 
   /// The containers that answer when this one is named, and the ambient of the factories that they run.
@@ -56,10 +76,13 @@ extension Evaluator {
   /// An object stays with the container that built it, or else with the one that was current.
   func noteHome(of property: Member) {
     let (field, holders) = (interpreter.field(property), ambient.build?.holders ?? .empty)
-    guard ambient.build?.isPinned != true else {
-      return interpreter.write(holders, to: field.pinnedHomes)
+    switch ambient.build?.following ?? .children {
+    case .children:
+      interpreter.write(
+        (ambient.build?.keeper ?? readingContainer).adding(holders), to: field.homes)
+    case .requests: interpreter.write(holders, to: field.pinnedHomes)
+    case .everybody: interpreter.write(appContainer, to: field.homes)
     }
-    interpreter.write((ambient.build?.keeper ?? readingContainer).adding(holders), to: field.homes)
   }
 
   /// That under which a property is read that Crosswire fills.
@@ -68,14 +91,17 @@ extension Evaluator {
     let (free, pinned) = (read(field.homes), read(field.pinnedHomes))
     var asked = Value.empty
     var followsReader = free.isEmpty && pinned.isEmpty
-    for home in free.objects {
+    let way = ancestors(of: reader.objects)
+    let isInRequest = way.contains(where: \.isRequest) && reader.constant != nil
+    // What one request has built is taken not to be read in another.
+    followsReader = followsReader || isInRequest && free.objects.contains(where: \.isRequest)
+    for home in free.objects where !(isInRequest && home.isRequest) {
       let isInside = home.isApps ? true : lies(reader, below: home.value)
       if isInside != true { asked.add(home.value) }
       // A request may have ended.
       followsReader = followsReader || isInside != false || home.isRequest
     }
     // No override reaches a singleton, but it serves each request as that one's own.
-    let way = ancestors(of: reader.objects)
     for home in pinned.objects {
       if reader.isOpen || !way.allSatisfy({ $0.isRequest || $0 === home }) { asked.add(home.value) }
       followsReader = followsReader || way.contains(where: \.isRequest)
@@ -85,16 +111,20 @@ extension Evaluator {
     return Ambient(current: followsReader ? asked.adding(ambient.build?.keeper ?? reader) : asked)
   }
 
-  /// Any read of a static or a lazy property may be the first.
+  /// Any read of a lazy property may be the first. A static that is first seen to be read outside of all
+  /// overrides is taken to be made there.
   func noteFirstRead(of property: Member) {
-    guard let current = ambient.current, !property.unit.isModel else { return }
-    interpreter.write(current, to: interpreter.field(property).firstReaders)
+    guard interpreter.appContainer != nil, !property.unit.isModel else { return }
+    let readers = interpreter.field(property).firstReaders
+    if !property.isStatic || !readers.value.isApps {
+      interpreter.write(currentContainer, to: readers)
+    }
   }
 
   func ambient(ofFirstValue property: Member) -> Ambient {
     guard property.isRelevant, interpreter.appContainer != nil else { return Ambient() }
-    let others = read(interpreter.field(property).firstReaders)
-    return others.isEmpty ? Ambient() : Ambient(current: others.adding(appContainer))
+    let readers = read(interpreter.field(property).firstReaders)
+    return readers.isEmpty ? Ambient() : Ambient(current: readers)
   }
 
   private var appContainer: Value {

@@ -99,6 +99,15 @@ extension Evaluator {
         })
     case "inherits":
       return truth(first.metatype?.decl?.inherits(fromAnyOf: given.texts("")) == true)
+    case "typeOf": return first.isNil ? first : Value(metatype: first.type.unwrapped)
+    case "mayCast":
+      let wanted = given["to"]?.metatype ?? .unknown
+      guard !first.isNil else { return truth(wanted.form == .optional) }
+      // A dictionary, or the library's own box, holds the value under a key.
+      let own = first.metatype.flatMap {
+        $0.decl?.isModel == true || $0.decl?.name == "Dictionary" ? nil : $0
+      }
+      return truth(own?.converts(to: wanted) != false)
     case "mentions":
       return truth(!symbols.units(mentioning: first.text ?? "").isEmpty)
     default: return .unknown
@@ -257,7 +266,8 @@ extension Evaluator {
     guard !others.isNil else { return }
     let key = Key(
       space: space, kind: .link, name: Key.Name(given["name"]),
-      linked: Containers(others, in: space).known)
+      linked: container.objects.contains(where: \.isCopied)
+        ? [] : Containers(others, in: space).known)
     register(key, in: Containers(container, in: space), at: node).isSure =
       !others.things.contains(.nothing) && given["sure"] == nil
     for object in given.labels[1] == "to" ? [] : container.objects {

@@ -35,10 +35,12 @@ extension Evaluator {
     guard scope.member?.name != "init" else { return }
     let field = interpreter.field(property)
     if new.isNil { interpreter.write(.unknown, to: field.cleared) }
+    // One that the assignment itself makes comes after its target.
     let exists = new.objects.contains { object in
       object.isContainer
-        && (object.site?.unit !== scope.unit || object.site?.member !== scope.member
-          || scope.member == nil && object.site?.node.position.line != node.position.line)
+        && object.site.map {
+          $0.member === scope.member && $0.unit === scope.unit && $0.node.index > node.index
+        } != true
     }
     if exists, property.initial?.kind ?? .nil == .nil {
       interpreter.write(.unknown, to: field.filledLate)

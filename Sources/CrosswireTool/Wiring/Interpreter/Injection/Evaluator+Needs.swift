@@ -68,7 +68,7 @@ extension Evaluator {
     // A default is kept by the root.
     func ofDefault(_ keeping: Keeping) -> Ambient {
       guard space.library?.isOurs == true else { return ambient }
-      return building.keeping(keeping, in: roots(of: asked.value), isPinned: key.kind != .key)
+      return building.keeping(keeping, in: roots(of: asked.value), isKeyDefault: key.kind == .key)
     }
     need.fallback = given["live"].flatMap { goal in
       under(ofDefault(.singleton)) { liveValue(of: key.type, conformingTo: goal.metatype?.decl) }

@@ -324,7 +324,7 @@ extension Evaluator {
         closure.isConsumed = true
         guard !closure.isInert || !arguments.allSatisfy(\.isInert) else { continue }
         let callee = interpreter.procedure(
-          of: closure, with: arguments, under: isTask ? ambient : nowOrLater)
+          of: closure, with: arguments, under: isTask ? ofTask : nowOrLater)
         emit(.escape(callee, racing: racing), reach: .likely)
         if closure.node.descendants.contains(where: \.mayPassOnError) {
           emit(.interrupt(steps.suffix(1)))

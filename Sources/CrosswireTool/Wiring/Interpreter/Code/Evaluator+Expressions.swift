@@ -129,7 +129,7 @@ extension Evaluator {
   /// A macro's arguments may be run or not. A preview's never are.
   private func expand(_ macro: Node) -> Value {
     guard macro.text != "Preview", macro.first != nil else { return .unknown }
-    maybe(at: macro) {
+    maybe(reach: .guessed, at: macro) {
       for argument in macro.children { escape(value(argument)) }
       return .empty
     }

@@ -37,6 +37,10 @@ import Testing
       let router = Router(); router.routes.append(HOLE); router.flush()
       """, ".home", ".pay(1)"
     ),
+    ("enum API { static let version = HOLE }\nif API.version < 2 { use() }", "2", "1"),
+    ("let retries = HOLE\nswitch retries { case 0: break; default: use() }", "0", "3"),
+    ("func main() { HOLE count = 0; if count > 0 { use() } }\nmain()", "let", "var"),
+    ("switch 1 { case 1: HOLE; case 2: use(); default: break }", "break", "fallthrough"),
     (
       """
       enum Mode: HOLE { case mock, live }

@@ -222,6 +222,14 @@ import Testing
     #expect(try outcome(launch: "", code).isEmpty == isProven)
   }
 
+  @Test func aMethodThatSetsAPropertyMayCallItself() throws {
+    let code = """
+      final class Step {}
+      final class Flow { private var step: Step?; func go() { step = Step(); container.register(API.self) { _ in API() }; if isMore { go() } } }
+      """
+    #expect(try outcome(launch: "Flow().go(); use()", code) == [])
+  }
+
   @Test func codeMayLookWhetherItHasYetToRegister() throws {
     let launch = "if container.resolve(API.self) == nil { wire() }"
     #expect(try outcome(launch: launch, "") == [])

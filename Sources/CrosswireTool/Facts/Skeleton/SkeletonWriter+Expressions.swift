@@ -36,8 +36,8 @@ extension SkeletonWriter {
           }
         }
       }
-    case .integerLiteralExpr: node(.number, "Int")
-    case .floatLiteralExpr: node(.number, "Double")
+    case .integerLiteralExpr(let literal): node(.number, literal.literal.text)
+    case .floatLiteralExpr: node(.number)
     case .booleanLiteralExpr(let literal): node(.bool, literal.literal.text)
     case .nilLiteralExpr: node(.nil)
     case .superExpr: node(.super, at: expression.positionAfterSkippingLeadingTrivia)

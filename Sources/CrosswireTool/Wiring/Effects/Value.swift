@@ -318,6 +318,8 @@ struct Scope {
     var isWrapped: Bool = false
     /// It is an implicitly unwrapped optional.
     var isUnwrapped: Bool = false
+    /// For a constant that is given a literal one.
+    var integer: Int?
   }
 
   var names: Symbols.Context

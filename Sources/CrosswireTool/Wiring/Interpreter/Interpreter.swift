@@ -141,6 +141,7 @@ final class Interpreter {
             && (wires || hasMore || !closure.isInert)
         }
       }
+      if detail != .literals { context.settled = [] }
       if detail == .containers {
         context.bindings = Bindings()
         if !given.ambient.isPlain { context.ambient = Ambient(current: .unknown) }

@@ -60,6 +60,7 @@ extension Evaluator {
         return Test(truth: latch.firstValue)
       }
       var test = test(value(node))
+      test.truth = test.truth ?? comparingIntegers(node)
       test.likelyTruth = likelyTruth(of: node)
       return test
     }
@@ -183,10 +184,11 @@ extension Evaluator {
 
   func run(switch node: Node, expected: TypeRef) -> Value {
     guard var subject = node.first.map({ value($0) }) else { return .unknown }
-    if subject.constant?.isLiteral == true,
+    var number = node.first.flatMap(integer)
+    if subject.constant?.isLiteral == true || number != nil,
       node.descendants.contains(where: { $0.kind == .other && $0.text == "fallthrough" })
     {
-      subject = subject.withoutLiterals
+      (subject, number) = (subject.withoutLiterals, nil)
     }
     var cases: [(node: Node, builds: Builds, test: Test, locals: ArraySlice<Scope.Local>)] = []
     var left = Builds.all
@@ -203,7 +205,10 @@ extension Evaluator {
         // An earlier case may be taken before this one's code runs.
         var tests: [Test] = []
         maybe(at: node) {
-          tests = parts.map { $0.kind == .conditions ? test($0) : match($0, subject) }
+          tests = parts.map { part in
+            if let number, let own = integer(part) { return Test(truth: number == own) }
+            return part.kind == .conditions ? test(part) : match(part, subject)
+          }
         }
         let truths = tests.map(\.truth)
         if parts.isEmpty || truths.contains(where: { $0 != false }) {

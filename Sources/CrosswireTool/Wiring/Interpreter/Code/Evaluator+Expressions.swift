@@ -32,7 +32,8 @@ extension Evaluator {
     case .interpolation: return text(joining: node.children.map { value($0) })
     case .number:
       return Value(
-        expected.unwrapped.decl?.isPlain == true ? expected.unwrapped : type(named: node.text))
+        expected.unwrapped.decl?.isPlain == true
+          ? expected.unwrapped : type(named: node.text.isEmpty ? "Double" : "Int"))
     case .bool: return Value(type(named: "Bool"), [.truth(node.text == "true")])
     case .nil: return .nothing
     case .array, .tuple, .dictionary: return collection(node, expected: expected)

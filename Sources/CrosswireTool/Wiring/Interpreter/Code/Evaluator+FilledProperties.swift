@@ -4,7 +4,8 @@ extension Evaluator {
   func noteFilled(after statement: Node) {
     course.filled = filledProperty(after: statement)
     guard let name = course.filled, statement.first.flatMap(ownProperty) == name,
-      let property = lookUp(name)?.members.first, interpreter.choices.isAssignedOnce(property)
+      let property = lookUp(name)?.members.first, !course.settled.contains(property),
+      interpreter.choices.isAssignedOnce(property)
     else { return }
     course.settled.append(property)
   }

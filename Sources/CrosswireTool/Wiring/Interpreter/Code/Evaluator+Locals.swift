@@ -33,6 +33,9 @@ extension Evaluator {
         || local.value.objects.contains { $0.isContainer && $0.decl.kind == .class }
           && local.isAssigned
     }
+    if !isChangeable, let code = variable.initial, code.kind == .number {
+      local.integer = Int(code.text)
+    }
     if isChangeable {
       local.depth = course.depth
       local.isSetOnce = variable.traits.contains(.isConstant) && declared.decl?.kind == .enum

@@ -218,27 +218,16 @@ import Testing
   }
 
   @Test(arguments: [
-    ("if isFirstLaunch { use() }; wire()", true),
-    ("func show() { guard isOnline else { return }; use() }\nshow(); wire()", true),
-    ("func show() { if isReady { use() } }\nshow(); wire(); show()", false),
-    ("func show() { if isReady { use() } }\nshow(); wire(); button.onTap { show() }", false),
-    ("for row in rows { if row.isLast { use() }; wire() }", false),
-    ("Task { if isReady { use() } }; wire()", false),
-    ("func main() { lazy var late = use(); wire(); _ = late }\nmain()", false),
-    ("_ = StateObject(wrappedValue: use()); wire()", false),
+    ("init()", [ResolvedTooEarly.id], []), ("init?()", [Unproven.id], [Unproven.id]),
   ])
-  func underAConditionItIsTooEarlyOnlyIfItIsOnEveryWay(code: String, isError: Bool) throws {
-    #expect(try rules("HOLE", code) == [isError ? ResolvedTooEarly.id : Unproven.id])
-  }
-
-  @Test(arguments: [("init()", []), ("init?()", [Unproven.id])])
-  func aPropertyThatWasJustSetIsNotNil(initializer: String, wired: [String]) throws {
+  func aPropertyThatWasJustSetIsNotNil(initializer: String, early: [String], wired: [String]) throws
+  {
     let code = """
       final class Flow { \(initializer) {}; func show() { use() }; func start() { wire() } }
       final class Launcher { var flow: Flow?; func go() { flow = Flow(); HOLE } }
       Launcher().go()
       """
-    #expect(try rules(code, "flow?.show(); wire()") == [ResolvedTooEarly.id])
+    #expect(try rules(code, "flow?.show(); wire()") == early)
     #expect(try rules(code, "flow?.start(); use()") == wired)
     #expect(try rules(code, "if let flow = flow { flow.start() }; use()") == wired)
   }

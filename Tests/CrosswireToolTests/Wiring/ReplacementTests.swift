@@ -79,6 +79,5 @@ import Testing
       try !faults(code, "\(register); \(read); container.removeAll(); \(read)").contains(.error))
     #expect(
       try faults(code, "\(read); \(register); container.removeAll(); \(read)").contains(.error))
-    #expect(try faults(code, "\(register); container.removeAll(); \(read)").contains(.error))
   }
 }

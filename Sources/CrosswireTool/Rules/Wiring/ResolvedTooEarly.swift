@@ -7,8 +7,8 @@ enum ResolvedTooEarly: Rule {
       override that has it. Also one that reads a static container while that is being made.
       """,
     reason: """
-      The app stops there. The registration must be missing on a way that passes no condition, or on \
-      every way; otherwise the need is only unproven.
+      The app stops there. The way to the need must pass no condition, and no registration may have \
+      run on it; otherwise the need is only unproven.
       """,
     faulty: """
       let ledger = container.resolve(Ledger.self)

@@ -106,8 +106,7 @@ final class FaultDoubt {
 
   private func mayNotExist(_ container: Object, _ state: Flow.State) -> Bool {
     container.isLookedFor
-      && program.flows[0].facts.byContainer[container]?.contains { state.possible[$0.number] }
-        != true
+      && program.flows[0].facts.byContainer[container]?.contains { state.may[$0.number] } != true
   }
 
   /// A class method that only Objective-C calls, or an override in an extension of the SDK's class.

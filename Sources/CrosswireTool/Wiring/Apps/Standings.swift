@@ -25,7 +25,7 @@ struct Standings {
       // A condition may have found it there, though no registration is known.
       let found = asked.map { flow.facts.number($0, target.key) }
       let mayBeThere =
-        ran != nil || found.contains { $0.map { state.possible[$0] } == true }
+        ran != nil || found.contains { $0.map { state.may[$0] } == true }
         || near.isEmpty && !state.isCertain
       if mayBeThere, target.key.isExact || !exact.isEmpty, !asked.isEmpty,
         !near.isEmpty || !found.contains(nil),
@@ -53,15 +53,14 @@ struct Standings {
       (!$0.isPassing || $0.isInHelper || flow.mayCover(need, with: $0))
         && visible?.isDisjoint(with: $0.containers.all) != true
     }
-    let possible = state.possible
     let ran = near.first { registration in
       // An object that was made under an override goes on reading from it.
-      (!state.isCertain || need.isPropertyWrapper) && registration.isPassing
+      !state.isCertain || need.isPropertyWrapper && registration.isPassing
         || registration.containers.all.isEmpty
         || registration.containers.all.contains {
           visible?.contains($0) != false
             && flow.facts.number($0, registration.key, isPassing: registration.isPassing).map {
-              possible[$0]
+              state.may[$0]
             } != false
         }
     }

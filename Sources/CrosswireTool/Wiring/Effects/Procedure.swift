@@ -107,7 +107,7 @@ extension [Value] {
 enum Reach: Comparable {
   /// It may be a mistake of the analysis, or be guarded in a way that is not followed.
   case doubtful
-  /// Only its name says that it is what the code means, or it may be put off until any later time.
+  /// Only its name says that it is what the code means.
   case guessed
   /// It runs under some condition, or when the system says.
   case likely

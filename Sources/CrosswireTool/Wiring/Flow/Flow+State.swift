@@ -3,10 +3,8 @@ extension Flow {
   struct State: Equatable {
     /// On every way here, these have run.
     var must: Bits
-    /// On some way here nothing else has run. If `isCertain`, that way passes no condition.
+    /// On some way here that passes no condition, nothing else has run. Only valid if `isCertain`.
     var may: Bits
-    /// On the other ways here, nothing but these has run besides.
-    var elsewhere: Bits
     /// On every way here, these may have run, whatever has removed them since. An override counts only
     /// for the work under way.
     var ever: Bits
@@ -21,26 +19,22 @@ extension Flow {
     /// Beyond a step that is only so sure to run. One that is guessed may lie inside any override.
     func passing(_ reach: Reach, all: Bits) -> State {
       var state = self
-      if reach <= .guessed { (state.ever, state.elsewhere) = (all, all) }
+      state.ever = reach <= .guessed ? all : ever
       state.isCertain = isCertain && reach == .certain
       return state
     }
 
-    /// What holds back an error. A condition may rule out any way but the last that is left.
-    var possible: Bits { isCertain ? may : may | elsewhere }
-
-    /// For code that runs only once, and may have run on another way before something was removed.
+    /// For code that runs only once, and so may have run before something was removed.
     var ignoringRemovals: State {
       var state = self
-      state.may = may | (ever & elsewhere)
+      state.may = may | ever
       return state
     }
 
     /// After one branch or the other.
     func joined(_ other: State) -> State {
       State(
-        must: must & other.must, may: may | other.may, elsewhere: elsewhere,
-        ever: ever | other.ever,
+        must: must & other.must, may: may | other.may, ever: ever | other.ever,
         isCertain: isCertain, hasWaited: hasWaited, failure: failure,
         hasScene: hasScene || other.hasScene)
     }
@@ -50,8 +44,6 @@ extension Flow {
       State(
         must: must & other.must,
         may: !isCertain ? other.may : other.isCertain ? may & other.may : may,
-        elsewhere: may == other.may
-          ? elsewhere | other.elsewhere : elsewhere | other.elsewhere | may | other.may,
         ever: ever & other.ever, isCertain: isCertain || other.isCertain,
         hasWaited: (hasWaited || !isCertain) && (other.hasWaited || !other.isCertain),
         failure: max(failure, other.failure), hasScene: hasScene && other.hasScene)

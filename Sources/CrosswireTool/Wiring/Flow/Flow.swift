@@ -37,7 +37,7 @@ final class Flow {
     // A lazy container is as its property's first value leaves it, since nothing sees it before.
     let lazyMakers = lazyMakers()
     let unmade = facts.bits(of: reach.makers.keys.filter { lazyMakers[$0] == nil && !$0.isSetLate })
-    var start = State(must: unmade, may: facts.none, elsewhere: facts.none, ever: facts.none)
+    var start = State(must: unmade, may: facts.none, ever: facts.none)
     for (container, makers) in lazyMakers {
       start.must = start.must | makers.map(summaries.kept).reduce(facts.bits(of: [container]), &)
     }
@@ -54,11 +54,7 @@ final class Flow {
     lostLater = lostLater | (summaries.removable - summaries.kept(by: reach.roots[0]))
     enter(reach.roots[0], start)
     for root in reach.roots.dropFirst() {
-      enter(
-        root,
-        State(
-          must: inBackground, may: facts.all, elsewhere: facts.all, ever: facts.all, hasWaited: true
-        ))
+      enter(root, State(must: inBackground, may: facts.all, ever: facts.all, hasWaited: true))
     }
     while !pending.isEmpty {
       for procedure in procedures.reversed() where pending.remove(procedure) != nil {
@@ -147,10 +143,9 @@ final class Flow {
     }.filter { !$0.value.isEmpty }
   }
 
-  private func enter(_ callee: Procedure, _ state: State, runsOnce: Bool = false) {
+  private func enter(_ callee: Procedure, _ state: State) {
     guard relevant.contains(callee) else { return }
-    var met = entries[callee]?.met(state) ?? state
-    if runsOnce { met = met.ignoringRemovals }
+    let met = entries[callee]?.met(state) ?? state
     let old = entries.updateValue(met, forKey: callee)
     guard old != met else { return }
     if old?.must != met.must, !reach.roots.contains(callee), let caller = summaries.running {
@@ -161,7 +156,7 @@ final class Flow {
 
   private func enter(_ callee: Procedure, afterWaiting given: State, isCertain: Bool) {
     var state = given
-    (state.may, state.elsewhere) = (firstRuns.mayHaveRun(before: callee), facts.all)
+    state.may = firstRuns.mayHaveRun(before: callee)
     (state.isCertain, state.hasWaited) = (isCertain, true)
     enter(callee, state)
   }
@@ -212,7 +207,7 @@ final class Flow {
     if step.leavesOverrides { state.must = state.must - facts.passing }
     switch step.action {
     case .call(let callee): enter(callee, state)
-    case .once(let callee): enter(callee, state, runsOnce: true)
+    case .once(let callee): enter(callee, state.ignoringRemovals)
     case .need(let need):
       (states[need], askers[need]) = (states[need]?.met(state) ?? state, summaries.running)
       // A factory runs in the state of whoever resolves it.
@@ -225,7 +220,8 @@ final class Flow {
           sources.contains(where: \.mayOutliveItsNeeds)
           || sources.isEmpty && need.key.slot?.keeping == .singleton
         enter(
-          edge.callee, state.passing(edge.reach, all: facts.all), runsOnce: isKept)
+          edge.callee, (isKept ? state.ignoringRemovals : state).passing(edge.reach, all: facts.all)
+        )
       }
     case .later(let callee):
       let launched = state.hasScene ? afterLaunch : inBackground

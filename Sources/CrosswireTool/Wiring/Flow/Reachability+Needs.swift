@@ -12,9 +12,9 @@ extension Reachability {
       $0.build.registration.site != all[0].build.registration.site
         && !$0.builds.isDisjoint(with: all[0].builds)
     }
-    let best: Reach = need.isDeferred ? .guessed : competes && hasRival ? .likely : .certain
+    let best: Reach = need.isDeferred || competes && hasRival ? .likely : .certain
     // What finishes a value of Crosswire's is its teardown, which runs later.
-    let finishing: Reach = need.key.space.library?.isOurs == true ? .guessed : .certain
+    let finishing: Reach = need.key.space.library?.isOurs == true ? .likely : .certain
     var (found, taken) = ([Work](), Builds())
     for (build, builds) in all {
       let isSure =

@@ -77,8 +77,8 @@ final class Summaries {
     var revisions: [Procedure: Int] = [:]
     var pending = Set(procedures.filter { $0.steps.contains(where: \.changesFacts) })
     let (low, high) = (
-      State(must: facts.none, may: facts.none, elsewhere: facts.none, ever: facts.none),
-      State(must: facts.all, may: facts.all, elsewhere: facts.all, ever: facts.all)
+      State(must: facts.none, may: facts.none, ever: facts.none),
+      State(must: facts.all, may: facts.all, ever: facts.all)
     )
     while !pending.isEmpty {
       for procedure in procedures where pending.remove(procedure) != nil {

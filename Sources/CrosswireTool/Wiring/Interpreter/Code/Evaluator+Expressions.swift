@@ -130,7 +130,7 @@ extension Evaluator {
   /// A macro's arguments may be run or not. A preview's never are.
   private func expand(_ macro: Node) -> Value {
     guard macro.text != "Preview", macro.first != nil else { return .unknown }
-    maybe(reach: .guessed, at: macro) {
+    maybe(at: macro) {
       for argument in macro.children { escape(value(argument)) }
       return .empty
     }

@@ -77,7 +77,7 @@ extension Evaluator {
     // SwiftUI makes a state object only when its view is first shown.
     let isPutOff =
       decl.name == "StateObject" || memberwise?.contains { $0.hasAttribute("StateObject") } == true
-    maybe(reach: .guessed, isSure: !isPutOff, at: call.node) {
+    maybe(isSure: !isPutOff, at: call.node) {
       _ = arguments(of: &call, for: all, on: Value(type), expecting: expecting)
     }
     let values = call.values ?? []

@@ -7,7 +7,7 @@ extension Evaluator {
       (local.value, local.isWrapped) = (makeWrapper(wrapper, of: variable), true)
     } else if let code = variable.initial ?? variable[.block] {
       let isPutOff = code.kind == .block || variable.traits.contains(.isLazy)
-      local.value = maybe(reach: .guessed, isSure: !isPutOff, at: variable) {
+      local.value = maybe(isSure: !isPutOff, at: variable) {
         code.kind == .block
           ? enter(body: code, expected: declared) : value(code, expected: declared)
       }.typed(declared)

@@ -18,16 +18,14 @@ extension Evaluator {
 
   func value(ofKey accessor: Member, readBy reader: Member, at node: Node) -> Value {
     guard let key = containerKey(accessor), !interpreter.isFrozen else {
-      return maybe(reach: .guessed, at: node) {
-        read([accessor], on: anyReceiver(of: accessor), at: node)
-      }
-      .withoutLiterals.adding(.unknown)
+      return maybe(at: node) { read([accessor], on: anyReceiver(of: accessor), at: node) }
+        .withoutLiterals.adding(.unknown)
     }
     emit(.read(reader, isOfNewView: false))
     let use = interpreter.environment.readers.value(for: reader, or: (key, Cell()))
     let provided = read(values(of: key))
     guard !read(use.lacksProvider).isEmpty else { return provided }
-    let fallback = maybe(reach: .guessed, at: node) {
+    let fallback = maybe(at: node) {
       guard accessor.isStored else {
         return read(named: "defaultValue", on: Value(metatype: key), at: node)
       }

@@ -157,7 +157,7 @@ extension Evaluator {
   func arguments(
     ofForeign call: inout Call, or members: [Member] = [], expecting types: [TypeRef] = []
   ) -> [Value] {
-    maybe(reach: .guessed, isSure: !call.takesAutoclosure, at: call.node) {
+    maybe(isSure: !call.takesAutoclosure, at: call.node) {
       _ = arguments(of: &call, for: members, expecting: types)
     }
     return call.values ?? []

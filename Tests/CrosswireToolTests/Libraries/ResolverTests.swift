@@ -170,6 +170,7 @@ import Testing
       let first: Page = Resolver.resolve(args: 1), any: Page = Resolver.resolve(name: "any")
       let bare: Page = Resolver.resolve() // ! note unproven Page
       let wrong: Page = Resolver.resolve(args: "one") // ! note unproven Page
+      let unsure: Page = Resolver.resolve(args: Int(text) as Int?) // ! note unproven Page
       let keyed: Page = Resolver.resolve(args: ["id": 1])
       Resolver.register(name: "optional") { _, args in Page(id: args.get()) }
       let none: Page = Resolver.resolve(name: "optional", args: nil)

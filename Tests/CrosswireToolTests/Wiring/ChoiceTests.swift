@@ -38,6 +38,19 @@ import Testing
       """, ".home", ".pay(1)"
     ),
     ("enum API { static let version = HOLE }\nif API.version < 2 { use() }", "2", "1"),
+    (
+      "enum Config { enum Store { static let version = HOLE } }\nif Config.Store.version == 1 { use() }",
+      "2", "1"
+    ),
+    (
+      "let count = 1\nextension HOLE { func show() { if count == 2 { use() } } }\nstruct Row {}\nRow().show(); [1].show()",
+      "Row", "Array"
+    ),
+    ("let version: HOLE = 2\nif version < 1 { use() }", "Int", "Version"),
+    (
+      "func main() {\nHOLE\nif level == 1 { use() } }\nmain()", "let level = 2",
+      "#if DEBUG\nlet level = 1\n#else\nlet level = 2\n#endif"
+    ),
     ("let retries = HOLE\nswitch retries { case 0: break; default: use() }", "0", "3"),
     ("func main() { HOLE count = 0; if count > 0 { use() } }\nmain()", "let", "var"),
     ("switch 1 { case 1: HOLE; case 2: use(); default: break }", "break", "fallthrough"),

@@ -112,6 +112,23 @@ import Testing
     ),
     (
       """
+      app.register(Till.self, lifetime: .transient) { Till() }
+      await app.withScope(.session) { session in
+        let till = session.resolve(Till.self)
+        await app.withScope(ContainerScope("job")) { job in add(to: HOLE); _ = till.ledger }
+      }
+      """, "app", "job"
+    ),
+    (
+      """
+      struct Screen: View { @InjectedModel var ledger: Ledger; var body: some View { Text("\\(ledger)") } }
+      struct Tabs: View { var body: some View { Screen().containerScope(.session); Screen().containerScope(.session) } }
+      HOLE
+      show(Tabs())
+      """, "add(to: app)", ""
+    ),
+    (
+      """
       struct Screen: View { @InjectedModel var ledger: Ledger; var body: some View { Text("\\(ledger)") } }
       add(to: app)
       show(Screen().container(HOLE))
@@ -132,6 +149,24 @@ import Testing
   func codeThatRunsLaterOrOnceMayBeUnderAnOverride(code: String) throws {
     #expect(try !severities(Self.head + code, "add(to: $0.container)").contains(.error))
     #expect(try severities(Self.head + code, "_ in").contains(.error))
+  }
+
+  @Test(arguments: [
+    """
+    enum CountKey: InjectedKey { static let liveValue = 0 }
+    _ = app.values[CountKey.self]
+    add(to: app)
+    app.register(key: CountKey.self) { _ = $0.resolve(Ledger.self); return 1 }
+    """,
+    """
+    struct Badge { @Injected var count: Int? }
+    _ = Badge().count
+    add(to: app)
+    app.register(Int.self) { _ = $0.resolve(Ledger.self); return 1 }
+    """,
+  ])
+  func aFactoryIsNotBuiltBeforeItIsRegistered(code: String) throws {
+    #expect(try severities(Self.head + code, "") == [])
   }
 
   @Test func aTeardownReadsFromItsValuesContainer() throws {

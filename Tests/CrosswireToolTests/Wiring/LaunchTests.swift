@@ -202,6 +202,8 @@ import Testing
     ("", "wireIfShown()", true), ("func hide() { root = nil }", "wireIfShown()", false),
     ("func hide(_ it: Scenes) { it.root = nil }", "wireIfShown()", false),
     ("", "Scenes().wireIfShown()", false), ("", "reset(&root); wireIfShown()", false),
+    ("", "_ = root.take(); wireIfShown()", false),
+    ("", "(root, count) = (nil, 1); wireIfShown()", false),
   ])
   func aPropertyThatIsSetOnceStaysSet(member: String, call: String, isProven: Bool) throws {
     let code = """

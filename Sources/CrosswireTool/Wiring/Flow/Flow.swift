@@ -180,17 +180,17 @@ final class Flow {
     return found
   }
 
-  /// Code that copes with nil, or that another registration answers, may ask before this one has run.
+  /// Code that copes with nil, or that a default or another registration answers, may ask before this one has run.
   private func mayBuild(_ registration: Registration, for need: Need, in state: State) -> Bool {
     guard !need.isDeferred else { return true }
     guard !isReplaced(registration, in: state) else { return false }
     let goesOn =
-      [.nil, .handled].contains(need.handling ?? need.absence)
+      need.fallback != nil || [.nil, .handled].contains(need.handling ?? need.absence)
       || need.builds.contains { $0.registration !== registration && has($0.registration) }
     let numbers =
       facts.rivalries[registration].map { [$0.own] } ?? facts.ofRegistration[registration]?.numbers
       ?? []
-    return !goesOn || !state.isCertain || need.isPropertyWrapper || numbers.isEmpty
+    return !goesOn || !state.isCertain || registration.isPassing || numbers.isEmpty
       || numbers.contains { state.may[$0] }
   }
 

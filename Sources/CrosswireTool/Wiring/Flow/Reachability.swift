@@ -214,7 +214,8 @@ final class Reachability {
   private func outside(makingOf container: Object) -> Set<Procedure> {
     if let known = outsiders[container] { return known }
     let barriers = Set(repetitions(of: container))
-    let starts = barriers.isEmpty ? [] : roots
+    let starts =
+      barriers.isEmpty ? [] : roots.filter { !container.isRequest || !barriers.contains($0) }
     let found = Set(starts.closed { edges(of: $0).map(\.callee).filter { !barriers.contains($0) } })
     outsiders[container] = found
     return found

@@ -33,17 +33,17 @@ final class Choices {
   func isAssignedOnce(_ property: Member) -> Bool {
     let isPrivate = property.traits.contains(.isPrivate)
     guard isPrivate && !property.isExposed || property.isSetOnlyByName,
-      property.owner?.subtypes.isEmpty == true
+      property.owner?.kind == .class, property.owner?.subtypes.isEmpty == true
     else { return false }
     let name = property.name
     let units = isPrivate ? [property.unit] : symbols.units(mentioning: name)
     let changes = units.flatMap(\.root.descendants).filter { node in
       guard node.kind == .assignment, let target = node.first, target.text == name else {
-        return node.kind != .call && node.lends(name)
+        return node.lends(name)
       }
       // In another type, the bare name is a property of that.
       return target.kind == .member && target.first?.text != "self"
-        || property.owner?.clauses.contains {
+        || property.owner?.lineage.flatMap(\.clauses).contains {
           $0.node.skeleton === node.skeleton && $0.node.range.contains(Int(node.index))
         } == true
     }

@@ -25,7 +25,10 @@ extension Evaluator {
       let name = ownProperty(target)
     else {
       guard course.filled != nil, [.call, .assignment].contains(statement.kind) else { return nil }
-      let start = sequence(first: statement, next: \.first).lazy.compactMap(ownProperty).first
+      let chain = sequence(first: statement, next: \.first).prefix {
+        $0.kind != .tuple && $0.text != "take"
+      }
+      let start = chain.lazy.compactMap(ownProperty).first
       return start == course.filled ? start : nil
     }
     let made =

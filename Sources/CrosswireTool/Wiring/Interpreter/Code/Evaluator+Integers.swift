@@ -5,15 +5,15 @@ extension Evaluator {
       return node.kind == .number ? Int(node.text) : nil
     }
     if node.kind == .name, let index = local(node.text) { return scope.locals[index].integer }
-    guard node.first.map({ $0.kind == .name && $0.text.isCapitalized }) != false else { return nil }
-    let owner = node.first.map { symbols.type(named: $0.text, in: scope.names) }
     let found =
-      owner.map { members(named: node.text, of: Value(metatype: $0)) } ?? lookUp(node.text)?.members
-      ?? []
-    guard found.count == 1, found[0].traits.contains(.isConstant), found[0].node[.attribute] == nil,
-      let initial = found[0].initial, initial.kind == .number
-    else { return nil }
-    return Int(initial.text)
+      node.kind == .name
+      ? lookUp(node.text)?.members
+      : namedType(node.first).map { members(named: node.text, of: Value(metatype: $0)) }
+    guard let found, found.count == 1 else { return nil }
+    // A member that was not read may hide a global.
+    let mayBeHidden =
+      found[0].owner == nil && scope.names.owner?.lineage.contains(where: \.isForeign) == true
+    return mayBeHidden ? nil : found[0].node.integerConstant
   }
 
   func comparingIntegers(_ node: Node) -> Bool? {
@@ -30,5 +30,24 @@ extension Evaluator {
     case ">=": one >= other
     default: nil
     }
+  }
+
+  /// As in `Config.Store`.
+  private func namedType(_ node: Node?) -> TypeRef? {
+    guard let node, node.text.isCapitalized else { return nil }
+    return node.kind == .name
+      ? symbols.type(named: node.text, in: scope.names)
+      : namedType(node.first).flatMap { symbols.type(named: node.text, inside: $0) }
+  }
+}
+
+extension Node {
+  /// Of a variable: the `Int` that it is given for good.
+  var integerConstant: Int? {
+    guard traits.contains(.isConstant), self[.attribute] == nil,
+      [nil, "Int"].contains(annotation?.text),
+      let initial, initial.kind == .number
+    else { return nil }
+    return Int(initial.text)
   }
 }

@@ -330,7 +330,9 @@ extension Evaluator {
   func modify(_ receiver: Value, from start: Int, by modifier: Member, _ call: Call) -> Value {
     let inner = Array(effects[min(start, effects.count)...])
     effects.removeLast(inner.count)
-    let shared = modifier.unit.library.map { Containers(.unknown, in: interpreter.space(of: $0)) }
+    let shared = modifier.unit.library.flatMap {
+      $0.isOurs ? nil : Containers(.unknown, in: interpreter.space(of: $0))
+    }
     providing(shared) {
       _ = invoke(modifier, on: receiver, with: call.values ?? [], call)
       effects += inner

@@ -33,9 +33,7 @@ extension Evaluator {
         || local.value.objects.contains { $0.isContainer && $0.decl.kind == .class }
           && local.isAssigned
     }
-    if !isChangeable, let code = variable.initial, code.kind == .number {
-      local.integer = Int(code.text)
-    }
+    local.integer = variable.integerConstant
     if isChangeable {
       local.depth = course.depth
       local.isSetOnce = variable.traits.contains(.isConstant) && declared.decl?.kind == .enum

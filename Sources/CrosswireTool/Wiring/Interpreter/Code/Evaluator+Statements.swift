@@ -176,6 +176,7 @@ extension Evaluator {
     for index in scope.locals.indices.dropFirst(count) {
       for earlier in scope.locals[count..<index] where earlier.name == scope.locals[index].name {
         scope.locals[index].value.join(earlier.value)
+        scope.locals[index].integer = nil
       }
     }
     return result

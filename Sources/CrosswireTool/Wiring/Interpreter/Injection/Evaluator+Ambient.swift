@@ -91,17 +91,14 @@ extension Evaluator {
     let (free, pinned) = (read(field.homes), read(field.pinnedHomes))
     var asked = Value.empty
     var followsReader = free.isEmpty && pinned.isEmpty
-    let way = ancestors(of: reader.objects)
-    let isInRequest = way.contains(where: \.isRequest) && reader.constant != nil
-    // What one request has built is taken not to be read in another.
-    followsReader = followsReader || isInRequest && free.objects.contains(where: \.isRequest)
-    for home in free.objects where !(isInRequest && home.isRequest) {
+    for home in free.objects {
       let isInside = home.isApps ? true : lies(reader, below: home.value)
       if isInside != true { asked.add(home.value) }
       // A request may have ended.
       followsReader = followsReader || isInside != false || home.isRequest
     }
     // No override reaches a singleton, but it serves each request as that one's own.
+    let way = ancestors(of: reader.objects)
     for home in pinned.objects {
       if reader.isOpen || !way.allSatisfy({ $0.isRequest || $0 === home }) { asked.add(home.value) }
       followsReader = followsReader || way.contains(where: \.isRequest)

@@ -99,7 +99,9 @@ extension Evaluator {
         })
     case "inherits":
       return truth(first.metatype?.decl?.inherits(fromAnyOf: given.texts("")) == true)
-    case "typeOf": return first.isNil ? first : Value(metatype: first.type.unwrapped)
+    case "typeOf":
+      return first.type.form == .optional && !first.isSurelySome
+        ? .nothing : Value(metatype: first.type.unwrapped)
     case "mayCast":
       let wanted = given["to"]?.metatype ?? .unknown
       guard !first.isNil else { return truth(wanted.form == .optional) }
@@ -107,7 +109,8 @@ extension Evaluator {
       let own = first.metatype.flatMap {
         $0.decl?.isModel == true || $0.decl?.name == "Dictionary" ? nil : $0
       }
-      return truth(own?.converts(to: wanted) != false)
+      return truth(
+        own.map { $0.converts(to: wanted) != false || wanted.converts(to: $0) != false } ?? true)
     case "mentions":
       return truth(!symbols.units(mentioning: first.text ?? "").isEmpty)
     default: return .unknown

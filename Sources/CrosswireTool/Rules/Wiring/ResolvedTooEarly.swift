@@ -38,14 +38,19 @@ enum ResolvedTooEarly: Rule {
         let name = judgement.shortfall?.text(of: app) ?? "the app '\(app.app.name)'"
         return app.violation(
           of: judgement, "\(name) resolves \(shown) while it is not registered",
-          notes: [
-            !judgement.need.targets[0].containers.seesScopes && registration.isTemporary
-              ? WiringAdvice.singletonNote(registeredAt: place)
-              : registration.isTemporary
-                ? "the override or the scope at \(place) does not cover this; register it in the app's container"
-                : "the registration at \(place) runs later, or is removed again; let it run before this"
-          ], cause: shown)
+          notes: [advice(for: judgement.need, registration, at: place)], cause: shown)
       }
     }
+  }
+
+  private static func advice(for need: Need, _ registration: Registration, at place: String)
+    -> String
+  {
+    guard registration.isTemporary else {
+      return "the registration at \(place) runs later, or is removed again; let it run before this"
+    }
+    return need.targets[0].containers.seesScopes
+      ? "the override or the scope at \(place) does not cover this; register it in the app's container"
+      : WiringAdvice.singletonNote(registeredAt: place)
   }
 }

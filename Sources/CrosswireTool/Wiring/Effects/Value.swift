@@ -220,7 +220,7 @@ final class Cell {
 final class Object: Identity {
   let decl: TypeDecl
   let type: TypeRef
-  /// Of containers: a later one has a higher one.
+  /// Puts containers in the order in which they were found.
   var serial: Int = 0
   /// For a wrapper, the place that its needs belong to. For a container, where it is made.
   var site: Site?
@@ -318,7 +318,7 @@ struct Scope {
     var isWrapped: Bool = false
     /// It is an implicitly unwrapped optional.
     var isUnwrapped: Bool = false
-    /// For a constant that is given a literal one.
+    /// For a constant whose value is an integer literal.
     var integer: Int?
   }
 

@@ -114,15 +114,14 @@ struct Facts {
 
   /// Factory's contexts and stack, and a described library's own rules, may put an earlier registration first.
   private mutating func addRivalries() {
-    let candidates = ofRegistration.filter { registration, own in
+    var groups: [Int: [Registration]] = [:]
+    for (registration, (own, _)) in ofRegistration where !registration.isPassing {
       let key = registration.key
-      return [.type, .key].contains(key.kind) && key.isExact
-        && key.space.library?.isDescribed != true
-        && !registration.isPassing
+      guard [.type, .key].contains(key.kind), key.isExact, key.space.library?.isDescribed != true
+      else { continue }
+      for number in own { groups[number, default: []].append(registration) }
     }
-    let groups = Dictionary(
-      grouping: candidates.flatMap { it in it.value.numbers.map { ($0, it.key) } }, by: \.0)
-    for group in groups.values.map({ $0.map(\.1) })
+    for group in groups.values
     where group.count > 1 && group.allSatisfy({ made($0.containers).count == 1 })
       && group.contains(where: { !$0.isInstance })
     {

@@ -23,7 +23,7 @@ final class Evaluator {
     var present: [Need] = []
     /// The property that has just been given an object, with no other code run since.
     var filled: String?
-    /// Those of `self` that have been given one, and that nothing else assigns to.
+    /// The properties of `self` that have been given an object, and that nothing else assigns to.
     var settled: [Member] = []
     /// What is registered here lasts only for a piece of work.
     var isPassing: Bool = false

@@ -67,8 +67,9 @@ final class Interpreter {
   var replacements: [TypeDecl: Cell] = [:]
   /// For each of a team's containers, the closures of other code that it calls while it holds its lock.
   var runUnderLock: [TypeDecl: Set<Procedure>] = [:]
-  /// The containers of Crosswire's that some code makes current, and those that it gives to views.
+  /// The containers of Crosswire's that some code makes current.
   var everCurrent: Value = .empty
+  /// Those that it gives to views.
   let viewContainers: Cell = Cell()
   /// The types that the system may make, though no code is seen to.
   var madeBySystem: [TypeDecl] = []

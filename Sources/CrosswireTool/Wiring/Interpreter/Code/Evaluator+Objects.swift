@@ -37,7 +37,6 @@ extension Evaluator {
       || decl.isModel && decl.kind == .class
     {
       key.sites = [site(at: call.node), here(call.node)]
-      // One helper may make children of several containers, and of its own children.
       if decl.isTemporary { key = self.key(ofChild: key, given: values) }
     } else if decl.isModel {
       key.arguments = values

@@ -11,6 +11,7 @@ extension Evaluator {
       return providing(containers) {
         parts[1].first.map { enter(body: $0, expected: expected) } ?? .unknown
       }
+    // The first makes a container current, and the second only reads from it.
     case "under", "from":
       let container = value(parts[0])
       if node.text == "under", !interpreter.isFrozen { interpreter.everCurrent.add(container) }

@@ -17,7 +17,8 @@ extension Evaluator {
     case "==" where operands.count == 2, "!=" where operands.count == 2,
       "===" where operands.count == 2, "!==" where operands.count == 2:
       let left = value(operands[0])
-      return compare(left, value(operands[1], expected: left.type), isEqual: node.text.hasPrefix("="))
+      let right = value(operands[1], expected: left.type)
+      return compare(left, right, isEqual: node.text.hasPrefix("="))
     default: break
     }
     let custom =

@@ -83,17 +83,16 @@ final class FaultDoubt {
 
   /// Code that runs later is followed with the app's container as the current one.
   private func registrationOfAnotherCurrent(for need: Need) -> Registration? {
-    let asked = need.targets[0].containers
+    let (asked, others) = (need.targets[0].containers, program.interpreter.everCurrent)
     let makers = need.property.flatMap { program.reach.firstValues[$0] } ?? []
-    guard asked.space.library?.isOurs == true, asked.seesScopes,
+    guard !others.isEmpty, asked.space.library?.isOurs == true, asked.seesScopes,
       asked.known.contains(where: \.isApps),
       !needsOfLaunch.contains(need) || !makers.allSatisfy(calledByLaunch.contains)
     else { return nil }
-    let others = program.interpreter.everCurrent
     let seen = program.linker.containers(behind: Containers(others, in: asked.space))
       .subtracting(program.linker.containers(behind: asked))
     return program.linker.registrations(for: need).first {
-      !others.isEmpty && program.reach.runs($0) && !seen.isDisjoint(with: $0.containers.all)
+      program.reach.runs($0) && !seen.isDisjoint(with: $0.containers.all)
     }
   }
 

@@ -67,7 +67,7 @@ extension Evaluator {
   }
 
   func isFilledByCrosswire(_ property: Member) -> Bool {
-    isWrapped(property)
+    interpreter.appContainer != nil && isWrapped(property)
       && wrapper(of: property.node, in: property.context)?.type.decl?.unit?.library.map {
         ($0.base ?? $0).isOurs
       } == true

@@ -5,23 +5,19 @@ extension Evaluator {
     guard let library = scope.unit.library else { return .unknown }
     let space = interpreter.space(of: library)
     let parts = Array(node.children)
+    func runTrailingClosure() -> Value {
+      parts.last?.first.map { enter(body: $0, expected: expected) } ?? .unknown
+    }
     switch node.text {
     case "providing":
       let containers = Containers(value(parts[0]), in: space)
-      return providing(containers) {
-        parts[1].first.map { enter(body: $0, expected: expected) } ?? .unknown
-      }
+      return providing(containers, runTrailingClosure)
     // The first makes a container current, and the second only reads from it.
     case "under", "from":
       let container = value(parts[0])
       if node.text == "under", !interpreter.isFrozen { interpreter.everCurrent.add(container) }
-      return under(Ambient(current: container)) {
-        parts[1].first.map { enter(body: $0, expected: expected) } ?? .unknown
-      }
-    case "underAnyOverride":
-      return limiting(to: .guessed) {
-        parts[0].first.map { enter(body: $0, expected: expected) } ?? .unknown
-      }
+      return under(Ambient(current: container), runTrailingClosure)
+    case "underAnyOverride": return limiting(to: .guessed, runTrailingClosure)
     case "later":
       let closures = closure(parts[0], expected: .unknown).closures
       for closure in closures {

@@ -21,10 +21,12 @@ extension Evaluator {
       container.isSetLate = container.isSetLate || isForced || mayStop
       container.isLookedFor = container.isLookedFor || !isForced
     }
-    let registers = scope.code.descendants.contains {
-      $0.kind == .member && $0.first?.kind == .optionalChain
-        && $0.first?.first?.text == property.name && $0.text.hasStem(of: ["regist"])
-    }
+    let registers =
+      uses.contains(.optionalChain)
+      && scope.code.descendants.contains {
+        $0.kind == .member && $0.first?.kind == .optionalChain
+          && $0.first?.first?.text == property.name && $0.text.hasStem(of: ["regist"])
+      }
     return registers && !read(interpreter.field(property).filledLate).isEmpty
       ? value.adding(.nothing) : value
   }
@@ -33,8 +35,7 @@ extension Evaluator {
   /// code that comes after one of nil.
   func noteChange(of property: Member, to new: Value, at node: Node) {
     guard scope.member?.name != "init" else { return }
-    let field = interpreter.field(property)
-    if new.isNil { interpreter.write(.unknown, to: field.cleared) }
+    if new.isNil { interpreter.write(.unknown, to: interpreter.field(property).cleared) }
     // One that the assignment itself makes comes after its target.
     let exists = new.objects.contains { object in
       object.isContainer
@@ -43,7 +44,7 @@ extension Evaluator {
         } != true
     }
     if exists, property.initial?.kind ?? .nil == .nil {
-      interpreter.write(.unknown, to: field.filledLate)
+      interpreter.write(.unknown, to: interpreter.field(property).filledLate)
     }
   }
 

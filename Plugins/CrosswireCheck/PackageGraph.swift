@@ -50,8 +50,11 @@ enum PackageGraph {
       func paths(_ type: FileType) -> [String] {
         files.filter { $0.type == type }.map { $0.url.path.resolving(package) }
       }
+      // A plugin is not told a target's language mode, but few older packages choose Swift 6.
+      let mode: Any = package.toolsVersion.major < 6 ? "v5" : NSNull()
       return [
-        "name": target.name, "kind": kind, "path": target.directoryURL.path.resolving(package),
+        "languageMode": mode, "name": target.name, "kind": kind,
+        "path": target.directoryURL.path.resolving(package),
         "sources": paths(.source),
         "resources": paths(.resource), "dependencies": dependencies,
       ]

@@ -64,7 +64,7 @@ final class SourceFile: @unchecked Sendable {
   }
 
   private var request: FactsReader.Request {
-    FactsReader.Request(path: path, languageMode: module.target.languageMode)
+    FactsReader.Request(path: path, languageMode: module.target.languageMode ?? .v6)
   }
 
   static func read(_ files: [SourceFile], depth: FactsReader.Depth, with reader: FactsReader) {

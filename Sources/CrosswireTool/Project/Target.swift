@@ -80,7 +80,8 @@ struct Target: Sendable {
   var dependencies: [Dependency] = []
   /// False where `dependencies` is not known, and only the imports tell.
   var declaresDependencies: Bool = true
-  var languageMode: LanguageMode = .v6
+  /// Nil where it is not known, as in a plugin.
+  var languageMode: LanguageMode?
   var deployment: Deployment = Deployment()
   /// Empty where its build settings are not known.
   var builds: [BuildConfiguration: Build] = [:]

@@ -135,7 +135,9 @@ func manifest(products: String = "", dependencies: String = "", _ targets: Strin
 /// `App…` is an executable and `…Tests` a test target. Samples often register what they do not need, so
 /// `unused-registration` is left out unless the configuration names it. With no configuration, what is
 /// unproven is listed, so that no finding means that all is proven.
-func check(_ sources: [String: String], configuration: String? = nil) throws -> [Finding] {
+func check(_ sources: [String: String], configuration: String? = nil, mode: LanguageMode? = .v5)
+  throws -> [Finding]
+{
   let folder = try Folder(
     Dictionary(
       uniqueKeysWithValues: sources.map { ("Sources/\($0.key)/\($0.key).swift", $0.value) }))
@@ -146,7 +148,7 @@ func check(_ sources: [String: String], configuration: String? = nil) throws -> 
       kind: name.hasSuffix("Tests") ? .test : name.hasPrefix("App") ? .executable : .regular,
       dependencies: sources.keys.filter { other in
         text.lines.contains { $0.components(separatedBy: " //")[0].hasSuffix("import \(other)") }
-      }.map { .init(kind: .byName, name: $0) })
+      }.map { .init(kind: .byName, name: $0) }, languageMode: mode)
   }
   let loader = ProjectLoader(
     root: folder.path, cacheFolder: folder.path / ".build",

@@ -105,4 +105,19 @@ import Testing
     let findings = try check(["App": EnvironmentTests.app(showing: "Home()", with: home)])
     #expect(findings.map(\.severity) == [isError ? .error : .note])
   }
+
+  @Test(arguments: [
+    ("func run() { let later = { use() }; HOLE }\nrun()", "hand(later)"),
+    ("final class Row { var onTap = { use() }; func tap() { HOLE } }\nRow().tap()", "onTap()"),
+    (
+      """
+      final class Row { let onTap: () -> Void; init(onTap: @escaping () -> Void) { self.onTap = onTap }; func tap() { HOLE } }
+      Row { use() }.tap()
+      """, "hand(onTap)"
+    ),
+  ])
+  func aClosureThatNothingReadsGetsNoError(code: String, read: String) throws {
+    #expect(try !hasError(code, "work()"))
+    #expect(try hasError(code, read))
+  }
 }

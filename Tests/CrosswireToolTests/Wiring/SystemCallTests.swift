@@ -56,4 +56,16 @@ import Testing
       of: LaunchTests.head + code, with: "extension Delegate { \(Self.callback) { wire() } }",
       not: faulty)
   }
+
+  @Test(arguments: [
+    "func parserDidStartDocument(_ parser: XMLParser)",
+    "override func observeValue(forKeyPath path: String?, of object: Any?)",
+    "func session(_ session: WCSession, activationDidCompleteWith state: State)",
+    "func tableView(_ table: UITableView, numberOfRowsInSection section: Int)",
+  ])
+  func someCallbacksDoNotWaitForTheLaunch(callback: String) throws {
+    let code = app(
+      launch: "HOLE", "final class Watcher: NSObject, SomeDelegate { \(callback) { use() } }")
+    try expectProof(of: code, with: "wire(); hand(Watcher())", not: "hand(Watcher()); wire()")
+  }
 }

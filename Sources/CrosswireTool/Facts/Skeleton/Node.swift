@@ -62,7 +62,7 @@ struct Node: Equatable, Sendable {
     case other
 
     // Types. A name has its generic arguments, a member its base before them, and a function its
-    // parameters and then its result.
+    // parameters and then its result. A function's `text` is its effects and attributes, and a tuple's its labels.
     case typeName, typeMember, typeFunction, typeTuple, typeComposition, typeOpaque, typeMeta
 
     var isTypeDeclaration: Bool { rawValue <= Kind.extension.rawValue }
@@ -128,6 +128,11 @@ struct Node: Equatable, Sendable {
   /// What its `where` clause says that a generic parameter, or `Self`, inherits from.
   func bounds(of name: String) -> [Node] {
     children.filter { $0.kind == .bound && $0.text == name }.compactMap(\.first)
+  }
+
+  /// The `text` of a tuple type whose elements have these labels.
+  static func text(ofLabels labels: [String]) -> String {
+    labels.allSatisfy(\.isEmpty) ? "" : labels.joined(separator: ":") + ":"
   }
 
   /// Of a type: `T` for `T?`.

@@ -1,8 +1,10 @@
 import SwiftSyntax
 
-// Types are written in one way: with no `any`, no attributes and no sugar.
+// Types are written in one way: with no `any` and no sugar.
 extension SkeletonWriter {
-  func write(_ type: TypeSyntax) {
+  func write(_ type: TypeSyntax) { write(type, attributes: []) }
+
+  private func write(_ type: TypeSyntax, attributes: [String]) {
     switch type.as(TypeSyntaxEnum.self) {
     case .identifierType(let named):
       node(.typeName, named.name.plainText, at: named.name.positionAfterSkippingLeadingTrivia) {
@@ -18,7 +20,10 @@ extension SkeletonWriter {
     case .someOrAnyType(let some):
       guard some.someOrAnySpecifier.text == "some" else { return write(some.constraint) }
       node(.typeOpaque) { write(some.constraint) }
-    case .attributedType(let attributed): write(attributed.baseType)
+    case .attributedType(let attributed):
+      // These are no part of a function's type at run time.
+      let own = attributed.attributes.names.filter { $0 != "escaping" && $0 != "autoclosure" }
+      write(attributed.baseType, attributes: attributes + own)
     case .optionalType(let optional): node(.typeName, "Optional") { write(optional.wrappedType) }
     case .implicitlyUnwrappedOptionalType(let optional):
       node(.typeName, "Optional", traits: .isUnwrapped) { write(optional.wrappedType) }
@@ -28,10 +33,20 @@ extension SkeletonWriter {
     case .compositionType(let all):
       node(.typeComposition) { all.elements.map(\.type).forEach(write) }
     case .tupleType(let tuple):
-      if tuple.elements.count == 1, let only = tuple.elements.first { return write(only.type) }
-      node(.typeTuple) { tuple.elements.map(\.type).forEach(write) }
+      if tuple.elements.count == 1, let only = tuple.elements.first {
+        return write(only.type, attributes: attributes)
+      }
+      node(.typeTuple, Node.text(ofLabels: tuple.elements.map { $0.firstName?.plainText ?? "" })) {
+        tuple.elements.map(\.type).forEach(write)
+      }
     case .functionType(let function):
-      node(.typeFunction) {
+      let isLending = function.parameters.contains {
+        $0.type.firstToken(viewMode: .sourceAccurate)?.text == "inout"
+      }
+      node(
+        .typeFunction,
+        text(of: function.effectSpecifiers, attributes + (isLending ? ["inout"] : []))
+      ) {
         (function.parameters.map(\.type) + [function.returnClause.type]).forEach(write)
       }
     case .metatypeType(let meta): node(.typeMeta) { write(meta.baseType) }
@@ -64,7 +79,9 @@ extension SkeletonWriter {
       if tuple.elements.count == 1, let only = tuple.elements.first {
         return write(typeIn: only.expression)
       }
-      node(.typeTuple) { for element in tuple.elements { write(typeIn: element.expression) } }
+      node(.typeTuple, Node.text(ofLabels: tuple.elements.map { $0.label?.plainText ?? "" })) {
+        for element in tuple.elements { write(typeIn: element.expression) }
+      }
     case .arrayExpr(let array):
       node(.typeName, "Array") {
         for element in array.elements { write(typeIn: element.expression) }
@@ -75,11 +92,11 @@ extension SkeletonWriter {
         for part in pairs.flatMap({ [$0.key, $0.value] }) { write(typeIn: part) }
       }
     case .sequenceExpr(let sequence):
-      let isFunction = sequence.elements.contains { $0.is(ArrowExprSyntax.self) }
-      node(isFunction ? .typeFunction : .typeComposition) {
+      let arrow = sequence.elements.lazy.compactMap { $0.as(ArrowExprSyntax.self) }.first
+      node(arrow == nil ? .typeComposition : .typeFunction, text(of: arrow?.effectSpecifiers, [])) {
         for part in sequence.elements
         where part.operatorText == nil && !part.is(ArrowExprSyntax.self) {
-          let parameters = isFunction && part == sequence.elements.first
+          let parameters = arrow != nil && part == sequence.elements.first
           for inner in parameters
             ? part.as(TupleExprSyntax.self)?.elements.map(\.expression) ?? [] : [part]
           {
@@ -90,6 +107,11 @@ extension SkeletonWriter {
     // `value.self` is the value.
     default: write(expression)
     }
+  }
+
+  private func text(of effects: TypeEffectSpecifiersSyntax?, _ attributes: [String]) -> String {
+    let words = [effects?.asyncSpecifier?.text, effects?.throwsClause?.trimmedDescription]
+    return (attributes.sorted() + words.compactMap { $0 }).joined(separator: " ")
   }
 
   private func write(_ clause: GenericArgumentClauseSyntax?) {

@@ -15,7 +15,7 @@ struct PackageTargets {
     var target = Target(
       id: Target.ID(container: package.folder, name: entry.name), kind: entry.kind,
       declaredIn: package.file, folder: Self.folder(of: entry, in: package),
-      importNames: [entry.name.asIdentifier], languageMode: entry.languageMode ?? .v6,
+      importNames: [entry.name.asIdentifier], languageMode: entry.languageMode,
       plugins: entry.plugins ?? [], package: package)
     // `platforms` lists the oldest versions that it supports, and rules out no host.
     let declared = (package.platforms ?? []).map(Platforms.init(name:))

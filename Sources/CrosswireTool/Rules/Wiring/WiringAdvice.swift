@@ -107,8 +107,13 @@ struct WiringAdvice {
         if other.type == key.type, other.name == key.name, other.space === key.space,
           other.arguments?.count == key.arguments?.count
         {
+          let (taken, given) = (other.arguments ?? [], key.arguments ?? [])
+          let cast = zip(taken, given).first { $0.isProtocol && $1.form != .optional && $0 != $1 }
+            .map {
+              "; a generic argument has the type of its value, so write 'as any \($0.0.text)'"
+            }
           return
-            "near miss: it takes \((other.arguments ?? []).map(\.text).asList) at \(place), and is given \((key.arguments ?? []).map(\.text).asList)"
+            "near miss: it takes \(taken.map(\.text).asList) at \(place), and is given \(given.map(\.text).asList)\(cast ?? "")"
         }
         let origin =
           other.type.decl === key.type.decl

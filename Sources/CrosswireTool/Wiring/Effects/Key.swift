@@ -111,7 +111,7 @@ struct Key: Hashable {
   private func mayBeTaken(_ given: TypeRef, as taken: TypeRef) -> Bool {
     // An initializer that was not read may be failable.
     let mayBeOptional = given.decl.map { $0.isForeign && !$0.isPlain } ?? (given.form == .foreign)
-    return taken.mayEqual(given) || mayBeOptional && taken.mayEqual(given.optional)
+    return taken.mayEqual(given, isAliased: true) || mayBeOptional && taken.mayEqual(given.optional)
       || isInferred && given.converts(to: taken) != false
   }
 

@@ -285,6 +285,8 @@ final class Closure: Identity {
   var assigned: [Int: Cell] = [:]
   /// Something is seen to take care of it. Otherwise it may be called at any time.
   var isConsumed: Bool = false
+  /// It is put into a variable that no code reads.
+  var isDropped: Bool = false
   var runsUnderLock: Bool = false
   var procedures: [Procedure] = []
   /// The one that is then called.

@@ -121,7 +121,7 @@ final class Reachability {
       return [edge(callee)]
     case .closure(let closure):
       guard !closure.isConsumed, let callee = closure.unconsumed else { return [] }
-      return [edge(callee, closure.isAutoclosure ? .doubtful : .likely)]
+      return [edge(callee, closure.isAutoclosure || closure.isDropped ? .doubtful : .likely)]
     case .need(let need): return work(for: need).map { edge($0.callee, $0.reach, $0.builds) }
     default: return []
     }

@@ -16,10 +16,10 @@ extension Library {
         func resolve<T>(_ type: T.Type, name: String? = nil) -> T? {
           #resolve(type: type, name: name, from: self, absence: "nil", unwrapping: ["Lazy", "Provider"])
         }
-        func resolve<T>(_ type: T.Type, name: String? = nil, argument: Any...) -> T? {
+        func resolve<T, A>(_ type: T.Type, name: String? = nil, argument: A...) -> T? {
           #resolve(type: type, name: name, arguments: argument, from: self, absence: "nil", unwrapping: ["Lazy", "Provider"])
         }
-        func resolve<T>(_ type: T.Type, name: String? = nil, arguments: Any...) -> T? {
+        func resolve<T, A>(_ type: T.Type, name: String? = nil, arguments: A...) -> T? {
           #resolve(type: type, name: name, arguments: arguments, from: self, absence: "nil", unwrapping: ["Lazy", "Provider"])
         }
       }

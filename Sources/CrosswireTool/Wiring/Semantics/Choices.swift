@@ -6,6 +6,7 @@ final class Choices {
 
   private let symbols: Symbols
   private var flags: [String: Flag] = [:]
+  private var unread: [Member: Bool] = [:]
   private var unmadeCases: [Member: Bool] = [:]
 
   init(_ symbols: Symbols) { self.symbols = symbols }
@@ -27,6 +28,20 @@ final class Choices {
     }
     unmadeCases[member] = isNeverMade
     return isNeverMade
+  }
+
+  /// Whether code only ever assigns to the property. `self.name = name` reads a parameter.
+  func isNeverRead(_ property: Member) -> Bool {
+    if let known = unread[property] { return known }
+    let name = property.name
+    var uses = property.isSetOnlyByName && !property.traits.contains(.isOverride) ? 0 : 1
+    forEachNode(mentioning: uses == 0 ? [name, "$" + name] : []) { node, _, _ in
+      if node.isName, node.text.wrappedName ?? node.text == name { uses += 1 }
+      guard node.kind == .assignment, node.first?.text == name else { return }
+      uses -= node.last?.kind == .name && node.last?.text == name ? 2 : 1
+    }
+    unread[property] = uses == 0
+    return uses == 0
   }
 
   /// Whether one assignment is all the code that may change the property.

@@ -18,6 +18,12 @@ extension Member {
     return labels.contains { $0.hasStem(of: restoring) } || opens && !takesUIApplication
   }
 
+  /// The SDK calls it in answer to a call, or on another thread, and so does not wait for the launch to end.
+  private var isUnqueued: Bool {
+    let starts = "parser observeValue urlSession session centralManager peripheral captureOutput"
+    return starts.words.contains(where: name.hasPrefix) || hasInSelector("numberof")
+  }
+
   /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
   /// Showing a controller loads it at once, and the language or the SDK may call the others at any time.
   var earlyReach: Reach? {
@@ -27,7 +33,7 @@ extension Member {
       "bounds",
     ]
     let isShowing = loadsView || unarchives || name.hasStem(of: ["layoutsubviews", "moveto"])
-    return isShowing || isDynamicLookup || implicit.contains(name)
+    return isShowing || isUnqueued || isDynamicLookup || implicit.contains(name)
       ? .doubtful : nil
   }
 }

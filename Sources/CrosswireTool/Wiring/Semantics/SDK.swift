@@ -90,6 +90,9 @@ extension TypeDecl {
       }
   }
 
+  /// As `CLLocationDegrees` is. UIKit's names are taken for types of their own.
+  var mayBeAlias: Bool { isForeign && !isPlain && name != "Any" && !name.hasPrefix("UI") }
+
   var extendsSDK: Bool { isForeign || kind == .class && lineage.contains(where: \.isSystemClass) }
 
   /// SwiftUI shows no class, so the `View` that one conforms to is another library's.

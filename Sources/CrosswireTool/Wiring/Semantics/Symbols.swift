@@ -24,6 +24,7 @@ final class Symbols {
   /// The names of nested types, generic parameters and associated types.
   private var innerNames: Set<String> = []
   private var foreign: [String: TypeDecl] = [:]
+  private var variants: [String: UInt16] = [:]
   private var extensions: [TypeDecl.Clause] = []
   private var localDecls: [(node: Node, decl: TypeDecl)] = []
 
@@ -182,12 +183,19 @@ final class Symbols {
       }
       let base = type(node.first, in: context, depth: depth)
       if node.text == "Type" || node.text == "Protocol" { return base.meta }
-      return type(named: node.text, arguments, inside: base, depth: depth)
+      var nested =
+        type(named: node.text, arguments, inside: base, depth: depth)
         ?? (base.form == .named && base.decl?.isForeign == true
           ? TypeRef(form: .named, decl: foreignType(node.text, of: base.decl), arguments: arguments)
           : .unknown)
-    case .typeFunction: return TypeRef(form: .function, arguments: types(node.children))
-    case .typeTuple: return TypeRef(form: .tuple, arguments: types(node.children))
+      if nested.form == .named, nested.decl?.parent === base.decl {
+        nested.variant = variant(spelled: base.arguments.map(\.text).joined(separator: ","))
+      }
+      return nested
+    case .typeFunction, .typeTuple:
+      return TypeRef(
+        form: node.kind == .typeTuple ? .tuple : .function, variant: variant(spelled: node.text),
+        arguments: types(node.children))
     case .typeMeta: return type(node.first, in: context, depth: depth).meta
     case .typeOpaque: return TypeRef(form: .unknown, decl: type(node.first, in: context).decl)
     case .typeComposition:
@@ -230,6 +238,12 @@ final class Symbols {
       if context.owner?.isForeign == true, Self.usualParameters.contains(name) { return .unknown }
     }
     return applying(arguments, to: decl, context.bindings, depth)
+  }
+
+  func variant(spelled text: String) -> TypeRef.Variant {
+    guard !text.isEmpty else { return .plain }
+    let next = UInt16(clamping: variants.count)
+    return .spelled(variants.value(for: text, or: next))
   }
 
   /// A nested, inherited or associated type.

@@ -10,7 +10,20 @@ struct TypeRef: Hashable {
     case optional, meta, function, tuple, composition
   }
 
+  /// What tells apart types of one form and the same parts.
+  enum Variant: Hashable {
+    case plain
+    /// `Symbols` numbers a function's effects and attributes, a tuple's labels, and the generic arguments
+    /// around a nested type.
+    case spelled(UInt16)
+    /// That of a closure or a named function, which the compiler works out.
+    case inferred
+    /// For an unknown type: it conforms to its bound, and so is no protocol itself.
+    case conformer
+  }
+
   var form: Form
+  var variant: Variant = .plain
   var decl: TypeDecl?
   var arguments: [TypeRef] = []
 
@@ -43,7 +56,8 @@ struct TypeRef: Hashable {
 
   /// No part of it is unknown.
   var isExact: Bool {
-    !isUnknown && arguments.allSatisfy(\.isExact) && arguments.count >= decl?.generics.count ?? 0
+    !isUnknown && variant != .inferred && arguments.allSatisfy(\.isExact)
+      && arguments.count >= decl?.generics.count ?? 0
   }
 
   var isProtocol: Bool { !isUnknown && decls.contains { $0.kind == .protocol } }
@@ -58,15 +72,30 @@ struct TypeRef: Hashable {
   }
 
   /// Whether the two could turn out to be the same once their unknown parts are known.
-  func mayEqual(_ other: TypeRef) -> Bool {
-    if form == .unknown || other.form == .unknown { return true }
+  /// Variants may, since the language mode adds attributes. With `isAliased`, so may two names from outside.
+  func mayEqual(_ other: TypeRef, isAliased: Bool = false) -> Bool {
+    if form == .unknown || other.form == .unknown {
+      return
+        !(variant == .conformer && other.isProtocol || other.variant == .conformer && isProtocol)
+    }
+    if form == .function, other.form == .function,
+      variant == .inferred || other.variant == .inferred
+    {
+      return true
+    }
+    if isAliased, mayBeAlias(of: other) || other.mayBeAlias(of: self) { return true }
     if form == .foreign || other.form == .foreign {
       return (form == .foreign ? other : self).decl?.unit?.file == nil
     }
     return form == other.form && decl === other.decl
       && (arguments.count == other.arguments.count
-        ? zip(arguments, other.arguments).allSatisfy { $0.mayEqual($1) }
+        ? zip(arguments, other.arguments).allSatisfy { $0.mayEqual($1, isAliased: isAliased) }
         : form == .named && (arguments.isEmpty || other.arguments.isEmpty))
+  }
+
+  private func mayBeAlias(of other: TypeRef) -> Bool {
+    form == .named && decl?.mayBeAlias == true && decl !== other.decl && other.form != .optional
+      && other.declaredParts.count <= declaredParts.count
   }
 
   /// Whether a value of it converts to `other`. Nil if what was read does not tell.
@@ -93,6 +122,7 @@ struct TypeRef: Hashable {
   var text: String {
     let parts = arguments.map(\.text)
     return switch form {
+    case .unknown where variant == .conformer: "some \(decl?.path ?? "_")"
     case .unknown, .foreign: "_"
     case .named: (decl?.path ?? "") + (parts.isEmpty ? "" : "<\(parts.joined(separator: ","))>")
     case .optional: parts[0] + "?"

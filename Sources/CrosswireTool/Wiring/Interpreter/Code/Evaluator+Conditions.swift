@@ -3,13 +3,34 @@ extension Evaluator {
   func run(if node: Node, expected: TypeRef) -> Value {
     let (parts, count) = (Array(node.children), scope.locals.count)
     guard parts.count > 1 else { return .unknown }
-    return branch(test(parts[0]), at: node) { holds in
+    let test = test(parts[0])
+    let result = branch(test, at: node) { holds in
       if !holds { scope.locals.removeLast(scope.locals.count - count) }
       defer { scope.locals.removeLast(scope.locals.count - count) }
       return holds
         ? value(parts[1], expected: expected)
         : parts.count > 2 ? value(parts[2], expected: expected) : .empty
     }
+    guard let holds = test.truth, parts.count > 2 else { return result }
+    return typing(result, without: parts[holds ? 2 : 1].last, expected: expected)
+  }
+
+  /// The value of one arm. The other was not followed, but it too has a say in the type, as a nil does.
+  func typing(_ taken: Value, without skipped: Node?, expected: TypeRef) -> Value {
+    guard expected.isUnknown, taken.type.form == .named, !scope.unit.isModel, let skipped else {
+      return taken
+    }
+    let other: TypeRef =
+      switch skipped.kind {
+      case .string, .interpolation, .number, .bool, .array, .dictionary, .implied: taken.type
+      case .nil: taken.type.optional
+      case .cast where skipped.text == "as": type(skipped.last)
+      default: namedType(skipped.kind == .call ? skipped.first : nil) ?? .unknown
+      }
+    var value = taken
+    value.type = taken.type.joined(with: other)
+    if value.type.isUnknown { value.type.decl = taken.type.decl }
+    return value
   }
 
   func branch(_ test: Test, at node: Node, arm: (_ holds: Bool) -> Value) -> Value {

@@ -99,7 +99,8 @@ extension Evaluator {
     if !closure.isInert { emit(.closure(closure)) }
     let parameters = node.kind == .closure ? node.all(.parameter).map { type($0.annotation) } : []
     return Value(
-      TypeRef(form: .function, arguments: parameters + [closure.expectedResult]),
+      TypeRef(
+        form: .function, variant: .inferred, arguments: parameters + [closure.expectedResult]),
       [.closure(closure)])
   }
 

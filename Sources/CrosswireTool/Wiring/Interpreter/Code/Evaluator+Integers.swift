@@ -33,7 +33,7 @@ extension Evaluator {
   }
 
   /// As in `Config.Store`.
-  private func namedType(_ node: Node?) -> TypeRef? {
+  func namedType(_ node: Node?) -> TypeRef? {
     guard let node, node.text.isCapitalized else { return nil }
     return node.kind == .name
       ? symbols.type(named: node.text, in: scope.names)

@@ -13,10 +13,18 @@ extension Evaluator {
       }.typed(declared)
       // It runs when the variable is read, which may be at any later time.
       if isPutOff { _ = closure(code, expected: .unknown) }
-      if variable.isWeakCapture, course.hasLostCaptures { local.value = .nothing }
+      if variable.isWeakCapture {
+        let type = local.value.type.unwrapped.optional
+        local.value = course.hasLostCaptures ? .nothing : local.value.passed(as: type).typed(type)
+      }
       noteCopy(of: local.value, from: code, isChangeable: !variable.traits.contains(.isConstant))
     } else {
       local.value.type = declared
+    }
+    for closure in local.value.closures where closure.node == variable.initial {
+      closure.isDropped = !scope.code.descendants.contains {
+        $0.kind == .name && $0.text == local.name
+      }
     }
     for observer in variable.all(.setter) { _ = closure(observer, expected: .unknown) }
     let isChangeable = !variable.traits.contains(.isConstant) || variable.initial == nil

@@ -57,8 +57,9 @@ extension Evaluator {
     let isComparison = ["<", ">", "<=", ">=", "~="].contains(node.text)
     let isArithmetic =
       ["+", "-", "*", "/"].contains(node.text) && values.allSatisfy { $0.type == values[0].type }
+      && fitting.allSatisfy { signature(of: $0).result == signature(of: $0).parameters.first }
     var result = Value(
-      isComparison ? type(named: "Bool") : isArithmetic ? values[0].type : .unknown)
+      isComparison ? type(named: "Bool") : isArithmetic ? values[0].type.unwrapped : .unknown)
     result.isGiven = values.contains(where: \.isGiven)
     result.things = values.flatMap(\.views).map(Thing.view)
     return result
@@ -73,9 +74,11 @@ extension Evaluator {
     guard operands.count > 1 else { return value(first, expected: expected) }
     let left = value(first, expected: expected.isUnknown ? expected : expected.unwrapped.optional)
     let wanted = left.type.unwrapped.isUnknown ? expected : left.type.unwrapped
-    return branch(test(isSome: left), at: node) { isSome in
+    let test = test(isSome: left)
+    let result = branch(test, at: node) { isSome in
       isSome ? left.unwrapped : coalesce(operands.dropFirst(), expected: wanted, at: node)
     }
+    return test.truth == true ? typing(result, without: operands.last, expected: expected) : result
   }
 
   private func compare(_ left: Value, _ right: Value, isEqual: Bool) -> Value {

@@ -237,7 +237,8 @@ extension Evaluator {
     let result =
       closure.made
       ?? (closure.functions.count == 1 ? signature(of: closure.functions[0]).result : .unknown)
-    return Value(TypeRef(form: .function, arguments: [result]), [.closure(closure)])
+    return Value(
+      TypeRef(form: .function, variant: .inferred, arguments: [result]), [.closure(closure)])
   }
 
   private func read(_ member: Member, on receiver: Value?, at node: Node) -> Value {

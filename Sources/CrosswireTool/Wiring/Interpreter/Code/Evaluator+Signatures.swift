@@ -92,6 +92,11 @@ extension Evaluator {
           ? closure(argument, expected: TypeRef(form: .function, arguments: [expected]))
           : value(argument, expected: expected))
       noteCopy(of: values[index], from: argument)
+      if argument.kind != .cast, let (member, ranges) = fitting.first,
+        let place = ranges.firstIndex(where: { $0.contains(index) })
+      {
+        values[index].type = type(of: values[index], written: argument, for: place, of: member)
+      }
     }
     call.values = values
     return values

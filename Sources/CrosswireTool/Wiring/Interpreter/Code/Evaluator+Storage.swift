@@ -157,6 +157,7 @@ extension Evaluator {
     let declared = type(member.annotation)
     let first = member.initial.map { value($0, expected: declared) } ?? .unknown
     force(first, ifUnwrapped: member.annotation)
+    noteClosures(in: first, givenTo: member)
     member.initial.map {
       noteCopy(of: first, from: $0, isChangeable: !member.traits.contains(.isConstant))
     }
@@ -172,8 +173,16 @@ extension Evaluator {
     emit(.call(firstProcedure(of: member, on: nil)))
   }
 
+  private func noteClosures(in value: Value, givenTo property: Member) {
+    for closure in value.closures
+    where !closure.isInert && !property.unit.isModel && interpreter.choices.isNeverRead(property) {
+      closure.isDropped = true
+    }
+  }
+
   /// Keeps only what is worth following from one place to another.
   func store(_ new: Value, in member: Member, on receiver: Value?) {
+    noteClosures(in: new, givenTo: member)
     let given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
     for container in given.objects where container.isContainer {
       interpreter.write(.unknown, to: container.holders)

@@ -69,8 +69,16 @@ extension Evaluator {
       var element = anyElement(of: list, at: call.node)
       (element.isOpen, element.isGiven) = (true, list.isGiven)
       let type = list.type.unwrapped
-      return element.typed(
-        type.decl?.name == "Dictionary" ? type.arguments.last?.optional ?? .unknown : element.type)
+      guard type.decl?.name == "Dictionary" else {
+        // A range gives a slice.
+        let isRange =
+          call.arguments.first?.text.hasPrefix("..") == true
+          || values.first?.type.decl?.name.contains("Range") == true
+        if isRange { element.type = .unknown }
+        return element
+      }
+      let stored = type.arguments.last
+      return element.typed((call.labels.last == "default" ? stored : stored?.optional) ?? .unknown)
     }
     guard Self.keepingElements.contains(call.name) || call.name == "first" else {
       if let base, call.role != .iterating { loosenVariables(in: base) }
@@ -132,7 +140,9 @@ extension Evaluator {
       return value(child, expected: part)
     }
     if node.kind == .tuple {
-      return Value(TypeRef(form: .tuple, arguments: elements.map(\.type)), [.listing(elements)])
+      let labels = symbols.variant(spelled: Node.text(ofLabels: node.children.map(\.label)))
+      let type = TypeRef(form: .tuple, variant: labels, arguments: elements.map(\.type))
+      return Value(type, [.listing(elements)])
     }
     let common = elements.dropFirst().reduce(elements.first?.type ?? .unknown) {
       $0.joined(with: $1.type)

@@ -46,7 +46,6 @@ import Testing
     ("(x: Int, y: Int)", "_ = need((x: 1, y: 2))!"),
     ("Int", #"func go(_ all: [String: Int]) { _ = need(all["a", default: 0])! }; go([:])"#),
     ("Int", "var count: Int! = 1; _ = need(count + count)!"),
-    ("Screen", "extension Delegate { func go() { _ = need(self)! } }\nScreen().go()"),
     ("API?", "func go(_ isOn: Bool) { _ = need(isOn ? API() : nil)! }; go(true)"),
     ("API?", "extension API { func go() { Task { [weak self] in _ = need(self)! } } }\nAPI().go()"),
   ])
@@ -103,6 +102,27 @@ import Testing
   ])
   func aConformerIsNotItsProtocolInAnyMode(code: String) throws {
     #expect(try findings(taking: "Delegate", code).map(\.rule) == [Unwired.id])
+  }
+
+  /// Resolver's key is the type of what the closure gives.
+  @Test(arguments: [
+    "let all: [Delegate] = [Screen()]; for one in all { Resolver.register { one } }",
+    "let all: [Delegate] = [Screen()]; all.forEach { one in Resolver.register { one } }",
+    "func pair() -> (Delegate, Int) { (Screen(), 1) }\nlet (one, _) = pair(); Resolver.register { one }",
+    "func lend(_ work: (Delegate) -> Void) { work(Screen()) }\nlend { one in Resolver.register { one } }",
+    "func wire(_ own: Delegate?) { Resolver.register { own ?? Screen() } }\nwire(nil)",
+    "let isMock = false\nResolver.register { isMock ? Mock() as Delegate : Screen() }",
+    "let isMock = false\nResolver.register { if isMock { return Mock() as Delegate }; return Screen() }",
+    "let isMock = false\nResolver.register { switch isMock { case true: Mock() as Delegate; case false: Screen() } }",
+  ])
+  func aValueThatIsKnownKeepsItsDeclaredType(code: String) throws {
+    func rules(asking type: String) throws -> [String] {
+      let head =
+        "import Resolver\nprotocol Delegate {}\nstruct Screen: Delegate {}\nstruct Mock: Delegate {}\n"
+      return try check(["App": head + code + "\n_ = Resolver.resolve(\(type).self)"]).map(\.rule)
+    }
+    #expect(try rules(asking: "Delegate") == [])
+    #expect(try rules(asking: "Screen") == [Unwired.id])
   }
 
   @Test func aTeamsContainerFilesAnOpenedValueUnderItsOwnType() throws {

@@ -33,6 +33,8 @@ struct TypeRef: Hashable {
 
   var optional: TypeRef { TypeRef(form: .optional, arguments: [self]) }
   var meta: TypeRef { TypeRef(form: .meta, arguments: [self]) }
+  /// Some type that conforms to this protocol.
+  var conformer: TypeRef { TypeRef(form: .unknown, variant: .conformer, decl: decls.first) }
   /// The type itself, or what it wraps if it is optional.
   var unwrapped: TypeRef { form == .optional ? arguments[0] : self }
   /// `T`, for the type of `T.self`.

@@ -274,9 +274,13 @@ extension Evaluator {
       function.closures.isEmpty
       ? members(named: "callAsFunction", of: function, fitting: call.labels) : []
     if !callable.isEmpty { return self.call(&call, among: callable, on: function) }
-    let values = arguments(
-      of: &call, for: [],
-      expecting: function.type.unwrapped.form == .function ? function.type.unwrapped.arguments : [])
+    let type = function.type.unwrapped
+    let parameters = type.form == .function ? Array(type.arguments.dropLast()) : []
+    var values = arguments(of: &call, for: [], expecting: parameters)
+    for index in parameters.indices
+    where index < values.count && !scope.unit.isModel && parameters[index].isExact {
+      values[index] = values[index].passed(as: parameters[index]).typed(parameters[index])
+    }
     let (closures, declared) = (function.closures, function.type.result ?? .unknown)
     let isOpen = function.isOpen || closures.isEmpty
     let node = call.node

@@ -15,24 +15,6 @@ extension Evaluator {
     return typing(result, without: parts[holds ? 2 : 1].last, expected: expected)
   }
 
-  /// The value of one arm. The other was not followed, but it too has a say in the type, as a nil does.
-  func typing(_ taken: Value, without skipped: Node?, expected: TypeRef) -> Value {
-    guard expected.isUnknown, taken.type.form == .named, !scope.unit.isModel, let skipped else {
-      return taken
-    }
-    let other: TypeRef =
-      switch skipped.kind {
-      case .string, .interpolation, .number, .bool, .array, .dictionary, .implied: taken.type
-      case .nil: taken.type.optional
-      case .cast where skipped.text == "as": type(skipped.last)
-      default: namedType(skipped.kind == .call ? skipped.first : nil) ?? .unknown
-      }
-    var value = taken
-    value.type = taken.type.joined(with: other)
-    if value.type.isUnknown { value.type.decl = taken.type.decl }
-    return value
-  }
-
   func branch(_ test: Test, at node: Node, arm: (_ holds: Bool) -> Value) -> Value {
     if let truth = test.truth { return arm(truth) }
     return fork([.all, .all], isGiven: test.isGiven, at: node) { index in
@@ -192,9 +174,8 @@ extension Evaluator {
     case .tuple:
       let types = subject.type.unwrapped.form == .tuple ? subject.type.unwrapped.arguments : []
       for (index, part) in pattern.children.enumerated() {
-        _ = match(
-          part,
-          subject.list?.dropFirst(index).first ?? Value(types.dropFirst(index).first ?? .unknown))
+        let element = subject.list?.dropFirst(index).first ?? .unknown
+        _ = match(part, element.typed(types.dropFirst(index).first ?? .unknown))
       }
     case .name where pattern.kind == .call: _ = value(pattern)
     default:

@@ -12,7 +12,11 @@ extension Evaluator {
     {
       value = Value(.foreign)
     }
-    return scope.unit.isModel ? value : value.fitted(to: expected)
+    guard !scope.unit.isModel else { return value }
+    if value.type.isProtocol, node.kind == .name, node.text == "self", expected.isUnknown {
+      value.type = value.type.conformer
+    }
+    return value.fitted(to: expected)
   }
 
   /// As `value`, for what an optional chain may continue.

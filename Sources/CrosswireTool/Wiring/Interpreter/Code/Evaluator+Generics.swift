@@ -36,29 +36,6 @@ extension Evaluator {
     }
   }
 
-  /// The type that an argument gives a generic parameter. `self` in a protocol's extension is a conformer. So is
-  /// an `any P` that nothing else in the signature constrains, if the parameter has a bound or the code is Swift 6.
-  func type(of argument: Value, written: Node, for place: Int, of member: Member) -> TypeRef {
-    guard argument.type.isProtocol, !scope.unit.isModel,
-      !member.parameters[place].traits.contains(.isAutoclosure),
-      let name = member.parameters[place].annotation?.withoutOptional?.text,
-      let generic = member.generics.first(where: { $0.text == name })
-    else { return argument.type }
-    if written.text != "self" {
-      let signature =
-        member.parameters.compactMap(\.annotation) + [member.annotation].compactMap { $0 }
-      let isBounded = generic.first != nil || !member.node.bounds(of: name).isEmpty
-      let mode = isBounded ? .v6 : scope.unit.module?.target.languageMode
-      guard signature.flatMap(\.descendants).count(where: { $0.text == name }) == 1, mode != .v5
-      else {
-        return argument.type
-      }
-      guard mode != nil else { return argument.type.asGuess }
-    }
-    return argument.constant?.exactType
-      ?? TypeRef(form: .unknown, variant: .conformer, decl: argument.type.decls.first)
-  }
-
   /// Sets the generic parameters in the result of a function type by what a function gives back.
   func unify(
     resultOf written: Node?, with function: Value, in member: Member, _ names: [String],
@@ -107,7 +84,7 @@ extension Evaluator {
     let parameters = written.children.dropLast().map { Value(symbols.type($0, in: context), []) }
     // No container is current, so what it makes there is tied to none.
     return under(interpreter.appContainer == nil ? ambient : Ambient(current: .empty)) {
-      read(procedure(of: closure, with: parameters).result).type
+      resultType(of: closure, giving: read(procedure(of: closure, with: parameters).result).type)
     }
   }
 

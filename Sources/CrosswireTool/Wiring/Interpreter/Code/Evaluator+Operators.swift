@@ -78,7 +78,10 @@ extension Evaluator {
     let result = branch(test, at: node) { isSome in
       isSome ? left.unwrapped : coalesce(operands.dropFirst(), expected: wanted, at: node)
     }
-    return test.truth == true ? typing(result, without: operands.last, expected: expected) : result
+    guard let isSome = test.truth else { return result }
+    return isSome
+      ? typing(result, without: operands.last, expected: expected)
+      : result.typed(wanted.joined(with: result.type))
   }
 
   private func compare(_ left: Value, _ right: Value, isEqual: Bool) -> Value {

@@ -95,7 +95,7 @@ extension Evaluator {
       if argument.kind != .cast, let (member, ranges) = fitting.first,
         let place = ranges.firstIndex(where: { $0.contains(index) })
       {
-        values[index].type = type(of: values[index], written: argument, for: place, of: member)
+        values[index].type = type(of: values[index], passedAs: member.parameters[place], of: member)
       }
     }
     call.values = values

@@ -247,6 +247,7 @@ extension Evaluator {
     else { return loop(at: code) { body(sequence.element) } }
     var all = Value.empty
     for var element in list where !hasEnded {
+      if !scope.unit.isModel { element = element.typed(sequence.type.unwrapped.element) }
       let isRepeated = exchange(&element.isRepeated, with: false)
       all.join(isRepeated ? loop(at: code) { body(element) } : body(element))
     }

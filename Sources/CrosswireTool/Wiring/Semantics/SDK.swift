@@ -5,7 +5,8 @@ enum SDKRole: String, CaseIterable {
   /// It calls its closure once, before it returns.
   case synchronous = """
     sync withLock withLockUnchecked withValue withCriticalRegion assumeIsolated autoreleasepool \
-    withAnimation performAndWait withExtendedLifetime Result
+    withAnimation withTransaction performWithoutAnimation performAndWait withExtendedLifetime \
+    withIntervalSignpost Result
     """
   case locking = "lock wait os_unfair_lock_lock"
   case unlocking = "unlock signal os_unfair_lock_unlock"
@@ -55,8 +56,9 @@ extension String {
     """.words)
 
   var namesPlainType: Bool { Self.plainTypes.contains(self) }
-  /// Its initializers never give nil.
+  /// The initializers of these two never give nil.
   var namesWindow: Bool { self == "UIWindow" || self == "NSWindow" }
+  var namesController: Bool { hasPrefix("UI") && hasSuffix("Controller") }
   /// What it is given is shown outside the view that names it.
   var namesOtherPlaceForViews: Bool {
     namesWindow

@@ -35,7 +35,7 @@ extension Evaluator {
       source.kind == .call
       ? source.first?.text : local(source.text).flatMap { scope.locals[$0].value.type.decl?.name }
     guard let made, source.kind != .member,
-      made.namesWindow || made.hasPrefix("UI") && made.hasSuffix("Controller")
+      made.namesWindow || made.namesController
         || source.kind == .call && neverFails(made),
       let property = lookUp(name)?.members.first
     else { return nil }

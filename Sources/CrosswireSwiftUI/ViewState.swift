@@ -58,7 +58,6 @@ extension Container {
   fileprivate func previewRoot() -> Container {
     let preview = Container.freshRoot()
     preview.context = .preview
-    preview.defaultLifetime = defaultLifetime
     for copy in withCaller({
       $0.chain.root.registrations.filter { !$0.isAutomatic }.map { $0.copy() }
     }) {

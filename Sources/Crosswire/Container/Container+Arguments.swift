@@ -83,7 +83,6 @@ extension Container {
     _ fileID: StaticString, _ line: UInt
   ) {
     var policy = given
-    policy.lifetime = given.lifetime ?? (given.scope == nil ? .transient : .cached)
     if argument is any Hashable.Type {
       policy.argumentKey = { ($0.read() as Argument) as! AnyHashable }
     }

@@ -11,7 +11,8 @@ extension Container {
     _ type: T.Type, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line,
     with decorator: @escaping @isolated(any) (_ inner: T, Container) throws -> T
   ) {
-    let maker = Maker(decorating: decorator)
+    let plain = unisolated(decorator)
+    let maker = Maker(on: decorator.isolation) { try plain($1!.read() as T, $0 as Container) }
     add(Label(type, name: name), Policy(), .factory(maker), as: .decorator, fileID, line)
   }
 

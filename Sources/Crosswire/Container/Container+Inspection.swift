@@ -1,35 +1,30 @@
-/// One registration, decorator or contribution, as ``Container/registrations`` lists it.
-///
-/// ```swift
-/// let names = container.registrations.map(\.name)
-/// ```
-public struct RegistrationInfo: Sendable, CustomStringConvertible {
-  /// The dependency, as failure messages name it.
-  public let name: String
-  /// How long its value is kept. Nil for a decorator, which follows what it wraps.
-  public let lifetime: Lifetime?
-  /// The module and file where it was made.
-  public let fileID: String
-  /// The line where it was made.
-  public let line: UInt
-
-  /// For example `Mailer (cached) at Shop/Wiring.swift:12`.
-  public var description: String {
-    "\(name) (\(lifetime.map(String.init(describing:)) ?? "decorator")) at \(fileID):\(line)"
-  }
-}
-
 extension Container {
-  /// What this container itself registers, sorted by name. Defaults are not registrations.
+  /// What this container itself registers, sorted by name. Each line is like
+  /// `Mailer (cached) at Shop/Wiring.swift:12`. Defaults are not registrations.
   ///
   /// ```swift
   /// for registration in container.registrations { print(registration) }
   /// ```
-  public final var registrations: [RegistrationInfo] {
+  public final var registrations: [String] {
     change(\.registrations).sorted(on: \.label.description).map {
-      RegistrationInfo(
-        name: "\($0.label)", lifetime: $0.role == .decorator ? nil : $0.lifetime,
-        fileID: "\($0.site.fileID)", line: $0.site.line)
+      "\($0.label) (\($0.role == .decorator ? "decorator" : "\($0.lifetime)")) at \($0.site.text)"
+    }
+  }
+
+  /// Gets every resolve of every container, on the thread that makes it.
+  ///
+  /// ```swift
+  /// Container.trace = { logger.debug("\($0.dependency) \($0.kind)") }
+  /// ```
+  ///
+  /// With the environment variable `CROSSWIRE_TRACE=1`, it starts as a hook that prints each
+  /// outermost resolve as a tree. What the hook itself resolves is not reported. If that is being
+  /// built just then, its factory runs again for the hook, and all get the value that is ready first.
+  public static var trace: (@Sendable (TraceEvent) -> Void)? {
+    get { Trace.call }
+    set {
+      let old = Trace.hook.withLock { exchange(&$0, with: Trace.Hook(call: newValue)) }
+      Counter.tracers.add((newValue == nil ? 0 : 1) - (old.call == nil ? 0 : 1))
     }
   }
 }

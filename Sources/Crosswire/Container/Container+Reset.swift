@@ -13,25 +13,7 @@ extension Container {
       let container = acting
       Engine.locked {
         guard exchange(&container.node.family.context, with: newValue) != newValue else { return }
-        container.chain.root.removeDefaults(of: [.key, .factory, .argument])
-      }
-    }
-  }
-
-  /// The lifetime of the factories that name none. It belongs to the root, and starts as transient.
-  ///
-  /// ```swift
-  /// func autoRegister() { defaultLifetime = .cached }
-  /// ```
-  public final var defaultLifetime: Lifetime {
-    get { change(\.node.family.defaultLifetime) }
-    set {
-      // A module's container that is made during a test may be in its initializer.
-      let isOwnWiring = sideRoot?.maker != nil
-      change { store in
-        if isOwnWiring, store.log.entries.isEmpty { node.family.defaultLifetime = newValue }
-        let old = exchange(&store.node.family.defaultLifetime, with: newValue)
-        if old != newValue { store.visibleChain.root.removeDefaults(of: [.factory]) }
+        container.chain.root.removeDefaults()
       }
     }
   }

@@ -13,7 +13,7 @@ extension Container {
   ) {
     let site = CallSite(fileID: fileID, line: line)
     let registration = Registration(label, source, policy, as: role, at: site)
-    registration.check()
+    policy.check(for: label, isAsync: registration.isAsync, at: site)
     add(registration)
   }
 
@@ -24,18 +24,18 @@ extension Container {
   }
 }
 
-extension Registration {
+extension Policy {
   /// Stops the program if its options have no meaning together.
-  func check() {
-    let (isKept, hasScope) = (lifetime != .transient, policy.scope != nil)
+  func check(for label: Label, isAsync: Bool = false, at site: CallSite) {
+    let (isKept, hasScope) = (effectiveLifetime != .transient, scope != nil)
     let fault: String
-    if hasScope, policy.lifetime != .cached {
+    if hasScope, lifetime != .cached {
       fault = "has a lifetime and a scope"
-    } else if policy.teardown != nil, !isKept {
+    } else if teardown != nil, !isKept {
       fault = "is transient, so no container holds a value to tear down"
     } else if isAsync, !isKept || lifetime == .weak {
       fault = "has an async factory, which must keep its value"
-    } else if id.style == .argument, policy.argumentKey == nil && isKept || hasScope && !isKept {
+    } else if label.id.style == .argument, argumentKey == nil && isKept || hasScope && !isKept {
       fault = "can keep a value only for a Hashable argument, and not in a graph"
     } else {
       return
@@ -75,12 +75,6 @@ extension Maker {
     self.init(on: make.isolation) { try plain($0 as Container, $1!.read() as A) }
   }
 
-  init<T>(decorating make: @escaping @isolated(any) (T, Container) throws -> T) {
-    let plain = unisolated(make)
-    self.init(on: make.isolation) { try plain($1!.read() as T, $0 as Container) }
-  }
-
-  /// For a closure that takes an argument or a value to wrap, and no container.
   init<A, T>(takingOnly make: @escaping @isolated(any) (A) throws -> T) {
     let plain = unisolated(make)
     self.init(on: make.isolation) { (_: Container, input) in try plain(input!.read() as A) }

@@ -8,8 +8,7 @@
 /// ```
 ///
 /// A factory is identified by its type, its property's name and its file, so make each one
-/// directly in its own property. It is transient, unless a modifier or the root's
-/// ``Container/defaultLifetime`` says otherwise.
+/// directly in its own property. It is transient, unless a modifier says otherwise.
 public struct Factory<T> {
   package var declaration: FactoryDeclaration
 

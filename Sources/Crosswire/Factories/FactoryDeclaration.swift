@@ -28,31 +28,23 @@ package struct FactoryDeclaration {
     for reader: Property? = nil
   ) -> Step {
     let id = DependencyID(subject, .factory, number: number)
-    let isKept = (defaults.policy.scope?.lifetime ?? defaults.policy.lifetime) != .transient
+    let isKept = defaults.policy.effectiveLifetime != .transient
     if isKept || reader != nil, let value = container.remembered(id, for: reader) {
       return .value(value)
     }
     var request = Request(label(subject, of: type), at: site, for: reader)
-    if isKept, defaults.policy.lifetime != nil { checkName(at: site) }
-    if defaults.policy.teardown != nil {
-      Registration(request.label, .none, policy, at: site).check()
-    }
+    if isKept { checkName(at: site) }
+    if defaults.policy.teardown != nil { defaults.policy.check(for: request.label, at: site) }
     if defaults.live == nil, argument == nil { request.followedType = type }
     (request.defaults, request.argument) = (defaults, argument)
     return request.step(in: container)
-  }
-
-  private var policy: Policy {
-    var policy = defaults.policy
-    policy.lifetime = policy.lifetime ?? container.defaultLifetime
-    return policy
   }
 
   func register<T>(
     _ label: Label, _ maker: Maker, _ teardown: Teardown<T>?, _ fileID: StaticString, _ line: UInt
   ) {
     checkName(at: CallSite(fileID: fileID, line: line))
-    var policy = policy
+    var policy = defaults.policy
     if let teardown { policy.teardown = { try await teardown($0.read()) } }
     container.add(label, policy, maker.with(defaults.isolation), fileID, line)
   }

@@ -11,10 +11,7 @@
 public struct ParameterFactory<Argument, T> {
   private var declaration: FactoryDeclaration
 
-  init(_ declaration: FactoryDeclaration) {
-    self.declaration = declaration
-    self.declaration.change { $0.keep(.transient) }
-  }
+  init(_ declaration: FactoryDeclaration) { self.declaration = declaration }
 
   /// Declares a factory. `self { … }` in an extension of `Container` is short for this.
   ///

@@ -16,14 +16,15 @@ extension Container {
   public final func open(
     _ scope: ContainerScope, _ configure: (Container) throws -> Void
   ) rethrows -> Container {
-    let host = host(of: scope)
+    let isItself = kind == .scope && !hasEnded && Engine.locked { store.isOpening(scope) }
+    let host = isItself ? parent! : host(of: scope)
     let child = Container(.scope, parent: host)
     host.change { own in
       host.endScope(scope)
       let store = Store(in: own.node, isAttached: true)
       (store.handle, store.enclosingRank, child.ownStore) = (child, own.rank, store)
       store.journaling { store.add(Registration(marking: scope.id)) }
-      own.turns[scope] = anchor.map(Weak.init)
+      own.turns[scope] = Weak(object: self)
     }
     var isWanted = false
     defer { Engine.locked { child.attach(as: scope, to: host, if: isWanted) } }
@@ -48,7 +49,7 @@ extension Container {
   /// Work that has outlived its session must not end the next one, or bring its own back. It may only
   /// go on from an `open` or a `close` of its own, as a change of accounts does.
   private func host(of scope: ContainerScope) -> Container {
-    let origin = anchor?.origin?.hosted
+    let origin = hostContainer?.hosted
     let isInTurn = Engine.locked { Engine.keep(origin?.store.turns[scope]?.object) === self }
     return (isInTurn ? origin! : acting.hosted).acting
   }
@@ -110,7 +111,7 @@ extension Container {
     let isItself = Engine.locked { host.store.providers[scope.id] != nil }
     return await host.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
       if isItself { host.endStore() } else { host.endScope(scope) }
-      if nearest != nil { host.store.turns[scope] = anchor.map(Weak.init) }
+      if nearest != nil { (isItself ? host.parent : host)?.store.turns[scope] = Weak(object: self) }
     }
   }
 

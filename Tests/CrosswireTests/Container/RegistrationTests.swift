@@ -137,7 +137,7 @@ import Testing
     container.origin.register(line: 12) { Fixed("") }
     container.register(key: CityKey.self, line: 13) { "" }
     #expect(
-      container.registrations.map(\.description) == [
+      container.registrations == [
         "CityKey (cached) at \(#fileID):13", "Container.origin (transient) at \(#fileID):12",
         "Token named \"a\" (weak) at \(#fileID):10",
         "Token named \"a\" (decorator) at \(#fileID):11",

@@ -199,4 +199,49 @@ private final class Helper { @Injected var coordinator: Coordinator }
     }
     #expect(listeners.entries.count == 1)
   }
+
+  @Test func aChildsObjectReplacesWhatItsSessionRegisters() async {
+    let window = Container(parent: app)
+    window.register(LazyReader.self, scope: .session) { LazyReader() }
+    app.logIn("ada")
+    window.resolve(LazyReader.self).container.register((any Source).self, instance: Fixed("new"))
+    #expect(app.resolve((any Source).self).text == "new")
+    app.logIn("grace")
+    #expect(window.resolve((any Source).self).text == "grace")
+  }
+
+  @Test func aSessionsTransientReplacesItDuringARequest() async {
+    app.register(LazyReader.self, lifetime: .transient, using: { (_: any Source) in LazyReader() })
+    app.logIn("ada")
+    await app.withScope(ContainerScope("job")) {
+      $0.resolve(LazyReader.self).container.register((any Source).self, instance: Fixed("new"))
+    }
+    #expect(app.resolve((any Source).self).text == "new")
+  }
+
+  @Test(arguments: [false, true]) func aSessionsOwnContainerOpensTheNext(closesFirst: Bool) async {
+    let session = app.open(.session)
+    if closesFirst { await session.close(.session) }
+    session.logIn("grace")
+    #expect(app.resolve((any Source).self).text == "grace")
+    app.logIn("alan")
+    session.logIn("ada")
+    #expect(app.resolve((any Source).self).text == "alan")
+  }
+
+  @Test func aScreenThatItsCoordinatorResolvedDoesNotKeepThat() async {
+    final class Flow {
+      @Injected(\.container) var container
+      var screen: Screen?
+    }
+    final class Screen { @Injected var flow: Flow }
+    app.register(Flow.self, scope: .session) { Flow() }
+    app.register(Screen.self, lifetime: .transient, using: { (_: any Source) in Screen() })
+    app.logIn("ada")
+    weak let flow = app.resolve(Flow.self)
+    flow?.screen = flow?.container.resolve(Screen.self)
+    #expect(flow != nil && flow?.screen?.flow === flow)
+    await app.close(.session)
+    #expect(flow == nil)
+  }
 }

@@ -39,25 +39,18 @@ import Testing
     #expect(message?.contains("nothing keeps the promise 'Payments.gateway'") == true)
   }
 
-  @Test func injectedReachesItsFactoriesAndDefaultLifetimeSetsTheirs() {
+  @Test func injectedReachesItsFactories() {
     final class Payments: Container, ModuleContainer, @unchecked Sendable {
       static let shared = Payments()
-      var gateway: Factory<Token> { self { Token() } }
-      var receipt: Factory<Token> { self { Token() }.unique }
-      override init() {
-        super.init()
-        defaultLifetime = .cached
-      }
+      var gateway: Factory<Token> { self { Token() }.cached }
     }
     @Injected(\Payments.gateway) var gateway
     #expect(gateway === Payments.shared.gateway())
-    #expect(Payments.shared.receipt() !== Payments.shared.receipt())
     let fake = Token()
     Payments.shared.gateway.register { fake }
     #expect(gateway === fake)
     Payments.shared.gateway.reset()
-    Payments.shared.defaultLifetime = .transient
-    #expect(Payments.shared.gateway() !== Payments.shared.gateway())
+    #expect(gateway !== fake)
   }
 
   @Test func itDoesNotRunTheAppsAutoRegister() {

@@ -145,4 +145,26 @@ import Testing
     let faults = await app.shutdown(timeLimit: 0).map(\.description)
     #expect(faults.contains("Crosswire: the teardown of 'Token' overran its 0.0 seconds."))
   }
+
+  @Test(arguments: [nil, ContainerScope.session])
+  func anObjectGoesBeforeWhatItsTransientHasRead(scope: ContainerScope?) async {
+    final class Uploader { @Injected var helper: LazyReader }
+    app.register((any Source).self, scope: .session) {
+      Fixed("")
+    } teardown: { [log] _ in
+      log.add("source")
+    }
+    app.register(LazyReader.self, lifetime: .transient) { LazyReader() }
+    app.register(Uploader.self, scope: scope) {
+      Uploader()
+    } teardown: { [log] _ in
+      log.add("uploader")
+    }
+    // With no scope, it is older than the session.
+    if scope == nil { _ = app.resolve(Uploader.self) }
+    app.open(.session)
+    _ = app.resolve(Uploader.self).helper.source
+    await app.shutdown()
+    #expect(log.entries == ["uploader", "source"])
+  }
 }

@@ -62,4 +62,46 @@ import Testing
     await app.close(ContainerScope("none"), timeLimit: 600)
     withExtendedLifetime(child) { #expect(log.entries == ["ada"]) }
   }
+
+  @Test func itOpensTheNextSessionWhenTheOldOnesContainerIsCurrent() async {
+    bus.subscribe(Ping.self) { _ in
+      Container.shared.open(.session) { $0.register(String.self, instance: "guest") }
+    }
+    let session = app.open(.session)
+    await app.close(.session)
+    session.withCurrent { bus.publish(Ping()) }
+    #expect(app.resolveIfRegistered(String.self) == "guest")
+  }
+
+  @Test func itRunsInTheRequestThatSubscribedUntilThatEnds() async {
+    let (log, bus) = (Log<String>(), bus)
+    @Sendable func publish(as name: String, in app: Container) async {
+      await app.withScope(ContainerScope("request")) { request in
+        request.register(String.self, instance: name)
+        bus.publish(Ping())
+      }
+    }
+    let first = await app.withScope(ContainerScope("request")) { [app] request in
+      request.register(String.self, instance: "grace")
+      bus.subscribe(Ping.self) { _ in log.add(Container.shared.resolve()) }
+      await Task.detached { await publish(as: "alan", in: app) }.value
+      return request
+    }
+    await publish(as: "edsger", in: app)
+    withExtendedLifetime(first) { #expect(log.entries == ["grace", "edsger"]) }
+  }
+
+  @Test func anAppsServiceDoesNotStayInTheRequestThatBuiltIt() async {
+    let log = Log<String>()
+    app.register(Token.self) { [bus] in
+      bus.subscribe(Ping.self) { _ in log.add(Container.shared.resolve()) }
+      return Token()
+    }
+    await app.withScope(ContainerScope("request")) { [bus, app] request in
+      request.register(String.self, instance: "grace")
+      _ = request.resolve(Token.self)
+      app.withCurrent { bus.publish(Ping()) }
+    }
+    #expect(log.entries == ["ada"])
+  }
 }

@@ -18,6 +18,17 @@ import Testing
   @Test(arguments: [
     (
       """
+      struct Flow { @Injected(\\.container) var container }
+      let older = Flow()
+      await app.withScope(.request) { add(to: $0); _ = HOLE.container.resolve(Ledger.self) }
+      """, "Flow()", "older"
+    ),
+    (
+      "let session = app.open(.session) { add(to: $0) }\nsession.open(HOLE); use()",
+      #"ContainerScope("other")"#, ".session"
+    ),
+    (
+      """
       await app.withScope(.request) { outer in
         await outer.withScope(.step) { inner in add(to: inner); _ = HOLE.resolve(Ledger.self) }
       }

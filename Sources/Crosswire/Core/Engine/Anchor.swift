@@ -39,8 +39,23 @@ final class Anchor: Container, @unchecked Sendable {
     for store in stores { store.insiders.append(self) }
   }
 
-  /// A store that has ended, among those that it, or its build so far, was built from.
-  var ended: Store? { (build?.stores ?? stores).first(where: \.isEnded) ?? base?.anchor?.ended }
+  /// The stores that it, or its build so far, was built from.
+  var sources: [Store] { build?.stores ?? stores }
+  var ended: Store? { sources.first(where: \.isEnded) ?? base?.anchor?.ended }
+
+  /// That of the object which holds its objects in a property, or which resolved them.
+  var maker: Anchor? { Engine.keep(entry)?.home ?? base?.anchor }
+
+  /// What its objects read, their maker does too.
+  func see(_ id: DependencyID) { if seen.insert(id).inserted { maker?.see(id) } }
+
+  /// The open scope whose registration its objects replace. A request's and an override's keep theirs apart.
+  func scope(providing id: DependencyID, in container: Container) -> Store? {
+    let isApart = container.kind == .override || sources.first?.pinned.isEmpty == false
+    let found = chain.first { $0.providers[id] != nil }
+    guard let found, found.isAttached else { return nil }
+    return found.depth == container.node.depth || sources.has(found) && !isApart ? found : nil
+  }
 
   var anchoredChain: Chain {
     (build?.chain ?? base?.chain ?? stores[0].visibleChain).seeing(stores)
@@ -50,6 +65,12 @@ final class Anchor: Container, @unchecked Sendable {
 
   var isSettled: Bool { settled.word != 0 }
   var isLate: Bool { isSettled && ended != nil }
+
+  /// Its request has ended and its value is gone, so what still has it is most likely a static. It takes the lock.
+  var isAbandoned: Bool {
+    guard isLate, let ended, ended.depth > 0, !ended.isAttached else { return false }
+    return Engine.locked { Engine.keep(entry)?.value == nil }
+  }
 
   /// The container that it belongs to, late or not.
   var origin: Container? {
@@ -64,13 +85,14 @@ final class Anchor: Container, @unchecked Sendable {
   }
 
   /// What a user should get for it: the container itself, unless a scope's end would tell them apart.
-  var simplified: Container {
-    twin.flatMap { isInScope ? nil : $0 } ?? self
-  }
+  var simplified: Container { (isSettled && !isInScope ? twin : nil) ?? self }
 }
 
 extension Container {
   final var anchor: Anchor? { kind == .anchor ? self as? Anchor : nil }
+
+  /// For an anchor or an open scope: the container that it stands in.
+  final var hostContainer: Container? { kind == .scope ? parent : anchor?.origin }
 
   /// It has a store that ends when its work does, and may hold the very objects that are made under it.
   final var endsByItself: Bool { kind == .request || kind == .scope || kind == .test }

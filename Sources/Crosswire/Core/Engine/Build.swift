@@ -94,6 +94,8 @@ package final class Build: AtomicWord, @unchecked Sendable {
   var outermost: Build { parent?.outermost ?? self }
   /// It, or the nearest build around it that the trace is timing.
   var traced: Build? { enclosing.first { $0.span != nil } }
+  /// It, or the nearest build around it whose value is kept.
+  var kept: Build? { enclosing.first { $0.lifetime != .transient } }
   var isAsync: Bool { entry.isAsync }
   var isKeyDefault: Bool { registration?.role == .fallback && label.id.style == .key }
   var isForCache: Bool { lifetime != .transient && registration != nil }

@@ -86,8 +86,9 @@ open class Container: @unchecked Sendable {
     kind == .anchor ? Container.self : type(of: node.original ?? self)
   }
 
-  /// Whether it is the child of a `withScope`, or lies below one. It needs no lock.
-  final var isInRequest: Bool { kind == .request || above?.isInRequest == true }
+  /// The child of a `withScope` that it is or lies below. These need no lock.
+  final var enclosingRequest: Container? { kind == .request ? self : above?.enclosingRequest }
+  final var rootContainer: Container { above?.rootContainer ?? self }
   private var above: Container? { anchor?.origin ?? parent }
 
   /// It, or the nearest container above it, from which only scopes lead to `host`. It needs no lock.

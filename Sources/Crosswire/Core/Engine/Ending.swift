@@ -5,8 +5,10 @@ struct Cleanup: @unchecked Sendable {
   var subscriptions: [@Sendable () -> Void]
   /// The current container of the teardown.
   let anchor: Anchor
+  fileprivate let done = Signal()
 
   fileprivate func run(on value: Value?, within limit: TimeLimit) async -> [LifecycleError] {
+    defer { done.fire() }
     for cancel in subscriptions { cancel() }
     guard teardown != nil, let value else { return [] }
     return await limit.perform("teardown", of: label) {
@@ -21,6 +23,8 @@ final class Ending: @unchecked Sendable {
 
   let serial = nextSerial()
   private var due: [(entry: Entry, cleanup: Cleanup, value: Value?)] = []
+  /// Those that have run too.
+  private var cleanups: [Cleanup] = []
   var modules: [(registry: ModuleRegistry, anchor: Anchor)] = []
   /// Their values stay until it is done, and the endings of the containers above them wait for it.
   private var held: [Store] = []
@@ -54,7 +58,16 @@ final class Ending: @unchecked Sendable {
     }
     guard let cleanup = entry.cleanup.take() else { return }
     due.append((entry, cleanup, entry.value))
+    cleanups.append(cleanup)
     cleanup.anchor.stores.forEach(hold)
+  }
+
+  /// What a later ending waits for. One inside a container that this ends waits only for its own values'
+  /// teardowns, since the others may be waiting for its task.
+  private func signals(for later: Ending) -> [Signal] {
+    let isOuter = ended.contains { $0.depth < later.ended.first?.depth ?? 0 }
+    guard isOuter else { return [done] }
+    return cleanups.filter { $0.anchor.stores.contains(where: later.ended.has) }.map(\.done)
   }
 
   fileprivate func follow(_ endings: [UInt64: Ending]) {
@@ -79,7 +92,7 @@ final class Ending: @unchecked Sendable {
     let byID = Dictionary(grouping: going, by: \.id)
     for entry in going.sorted(on: \.serial) {
       for read in Engine.keep(entry.anchor)?.seen.flatMap({ byID[$0] ?? [] }) ?? []
-      where read.rank == entry.rank || entry.known.contains(read.rank) { entry.depend(on: read) }
+      where read.depth <= entry.depth || entry.known.contains(read.rank) { entry.depend(on: read) }
     }
     var (pending, places) = (due.map(\.entry).sorted { ~$0.serial }, [UInt64: Int]())
     while let entry = pending.popLast() {
@@ -105,7 +118,8 @@ final class Ending: @unchecked Sendable {
   fileprivate func run() async -> [LifecycleError] {
     // What a teardown or a factory ends and awaits does not wait for other endings, which may be waiting for it.
     let mayWait = !isAwaited || Self.current == nil && Build.current == nil
-    for ending in Engine.locked({ earlier }).values where mayWait { await ending.done.wait() }
+    let signals = Engine.locked { earlier.values.flatMap { $0.signals(for: self) } }
+    for signal in signals where mayWait { await signal.wait() }
     var faults: [LifecycleError] = []
     for build in builds {
       faults += await limit.perform("factory", of: build.label, build.waitUntilDone)
@@ -138,7 +152,9 @@ final class Ending: @unchecked Sendable {
         store.letGo()
       }
       for used in exchange(&inputs, with: [:]).values { Engine.keep(used)?.endings[serial] = nil }
-      Engine.keep(Value((held.take(), ended.take(), due.take(), earlier, departed)))
+      for cleanup in cleanups { cleanup.done.fire() }
+      Engine.keep(
+        Value((held.take(), ended.take(), due.take(), cleanups.take(), earlier, departed)))
       (earlier, departed) = ([:], [:])
     }
     done.fire()

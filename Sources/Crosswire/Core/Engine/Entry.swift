@@ -89,6 +89,8 @@ package final class Entry {
     }
   }
 
+  /// That of its owner.
+  var depth: UInt64 { rank >> 52 }
   var isFragile: Bool { retention == .untilInputsChange && registration?.isLasting != true }
   var value: Value? { strong ?? Engine.keep(lent ?? weak?.strong) }
 

@@ -2,7 +2,6 @@
 package final class Family: @unchecked Sendable {
   package let test: TestRun?
   package var context = detectedContext
-  package var defaultLifetime = Lifetime.transient
   /// Set where reaching a live value fails the test: those reported already.
   package var reportedLiveValues: Set<DependencyID>?
   /// For the hints of a failure: the containers that users made while one of these was current.

@@ -83,8 +83,13 @@ package struct Work: @unchecked Sendable {
   weak var module: Journal?
   /// Builds that began before this serial are someone else's work.
   var since: UInt64 = 0
+  /// The request that it is done in. A kept value may outlast the one that builds it, and so has none.
+  weak var request: Container?
 
-  package static var current: Work { Work(module: ofTask?.module) }
+  package static var current: Work {
+    let request = Build.current?.kept == nil ? Container.current.enclosingRequest : nil
+    return Work(module: ofTask?.module, request: request)
+  }
 
   /// The caller holds the engine lock.
   static var startingModule: Journal? {
@@ -94,20 +99,20 @@ package struct Work: @unchecked Sendable {
 
   /// Runs `cancel` when the value that is being built goes, or else when the caller's module ends.
   package static func whenCurrentEnds(_ cancel: @escaping @Sendable () -> Void) {
-    let build = Build.current?.enclosing.first { $0.lifetime != .transient }
     Engine.locked {
-      if let build, build.begunAt >= ofTask?.since ?? 0 {
+      if let build = Build.current?.kept, build.begunAt >= ofTask?.since ?? 0 {
         return build.subscriptions.append(cancel)
       }
       startingModule?.subscriptions.append(cancel)
     }
   }
 
-  /// Runs a callback as the work of this owner. It is no part of the session or the factory that happens to
-  /// call it. Called by a teardown, it still reads what is ending, as a handler of a logout expects.
+  /// Runs a callback as the work of this owner, in its request. It is no part of the session or the factory that
+  /// happens to call it. Called by a teardown, it still reads what is ending, as a handler of a logout expects.
   package func resume(_ callback: () -> Void) {
-    let origin = TaskBinding.current?.container.anchor?.origin
-    if let origin, origin.parent == nil || Ending.current == nil {
+    let caller = TaskBinding.current?.container
+    let own = request.flatMap { $0 === caller?.enclosingRequest || $0.hasEnded ? nil : $0 }
+    if let origin = own ?? caller?.hostContainer, origin.parent == nil || Ending.current == nil {
       return TaskBinding.ofTask.withValue(TaskBinding(origin)) { resume(callback) }
     }
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }

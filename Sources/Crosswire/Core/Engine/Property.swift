@@ -61,7 +61,8 @@ package final class Property: AtomicWord, @unchecked Sendable {
       if isElsewhere { return home.node.original ?? reader }
     }
     // So does one that a request has made, which must not show that request to another.
-    if self.home == nil, reader.isInRequest { return reader }
+    let mayBeStatic = self.home == nil || anchor?.isAbandoned == true
+    if mayBeStatic, reader.enclosingRequest != nil { return reader }
     let own = anchor?.twin ?? home
     // No override reaches a singleton, but it serves each session and request as that one's own.
     if isPinned { return anchor?.following == .nobody ? reader.scope(of: own) ?? own : own }
@@ -72,7 +73,8 @@ package final class Property: AtomicWord, @unchecked Sendable {
 
   /// The container that the object belongs to, whoever reads it.
   var ownContainer: Container {
-    anchor?.following == .everybody ? source : anchor?.simplified ?? liveHome ?? source
+    anchor?.following == .everybody
+      ? source : anchor?.simplified ?? liveHome ?? source.rootContainer
   }
 
   // MARK: Under the lock

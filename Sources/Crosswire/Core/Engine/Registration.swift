@@ -55,7 +55,7 @@ package final class Registration: @unchecked Sendable {
   }
 
   package var id: DependencyID { label.id }
-  var lifetime: Lifetime { policy.scope?.lifetime ?? policy.lifetime ?? .cached }
+  var lifetime: Lifetime { policy.effectiveLifetime }
   package var maker: Maker? { if case .factory(let maker) = source { maker } else { nil } }
   package var isAsync: Bool { if case .asyncFactory = source { true } else { false } }
   var instance: Value? { if case .instance(let value) = source { value } else { nil } }

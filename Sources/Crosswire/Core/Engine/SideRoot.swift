@@ -6,7 +6,7 @@ package final class SideRoot: @unchecked Sendable {
   /// Runs `autoRegister()` for the root, if the root does not itself. It holds the root.
   package weak var owner: AnyObject?
   /// The test in which the root was made. It is that test's on every thread, until the test ends.
-  private(set) weak var maker: TestRun?
+  private weak var maker: TestRun?
 
   package init(belongsToItsMaker: Bool) {
     if belongsToItsMaker { maker = Container.current.node.family.test }
@@ -30,7 +30,7 @@ package final class SideRoot: @unchecked Sendable {
       let family = standIn.node.family
       standIn.node.runsAutoRegister = root.node.runsAutoRegister
       (family.context, family.reportedLiveValues) = (tests.context, tests.reportedLiveValues)
-      (family.defaultLifetime, standIn.node.original) = (root.node.family.defaultLifetime, root)
+      standIn.node.original = root
       for own in root.store.registrations where !own.isAutomatic { standIn.store.add(own.copy()) }
       test.standIns[root.node.birth] = standIn
       return standIn

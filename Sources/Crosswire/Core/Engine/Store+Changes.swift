@@ -53,10 +53,10 @@ extension Store {
   }
 
   /// Forgets which defaults were chosen, and evicts what was built from keys or factories.
-  func removeDefaults(of styles: [DependencyID.Style]) {
+  func removeDefaults() {
     let lasting = fallbacks.values.filter(\.isLasting).map(\.id)
     let ids = Set(log.index(for: rank).readers.keys).union(fallbacks.keys).subtracting(lasting)
-    for id in ids where styles.contains(id.style) {
+    for id in ids where [.key, .factory, .argument].contains(id.style) {
       if let fallback = fallbacks[id] { remove([fallback]) } else { didChange(id) }
     }
     Engine.outdate(node)
@@ -89,7 +89,7 @@ extension Container {
     let container = acting
     let result: T? = Engine.locked {
       container.node.passGate()
-      let scope = kind == .anchor ? id.flatMap(container.store.scope(providing:)) : nil
+      let scope = id.flatMap { anchor?.scope(providing: $0, in: container) }
       return container.node.isAutoRegisterDue ? nil : body(scope ?? container.store)
     }
     if result == nil { container.runAutoRegister() }
@@ -104,7 +104,7 @@ extension Container {
 
   /// An ended scope that nobody is inside any more is empty, and sees no other session.
   package final var store: Store {
-    let own = ownStore ?? anchor?.ended ?? anchor?.stores.first
+    let own = ownStore ?? anchor?.ended ?? anchor?.sources.first
     if let store = own ?? Engine.keep(node.endedStore) { return store }
     let empty = Store(in: node)
     (empty.word, empty.holders) = (nextSerial(), 0)

@@ -29,16 +29,19 @@ extension Store {
     for host in hosts { registrations.forEach(host.unlink) }
     for entry in log.entries where entry.state == .live {
       guard entry.rank == rank || entry.sources.contains(rank) else { continue }
-      let isForInsiders = entry.registration != nil || entry.home?.stores.has(self) == true
-      // An object keeps what its property holds, which a loan must not lead back to.
-      if isForInsiders { Engine.keep(entry.home?.entry)?.depend(on: entry) }
-      if isForInsiders { keepEnded(entry) } else { entry.dispose() }
+      keepEnded(entry)
     }
     if !log.entries.isEmpty { Engine.keep(Value(exchange(&log, with: EntryLog()))) }
   }
 
   /// Keeps a value for those who are still inside.
   func keepEnded(_ entry: Entry) {
+    if entry.home?.stores.has(self) == true {
+      // An object keeps what its property holds, which a loan must not lead back to.
+      Engine.keep(entry.home?.entry)?.depend(on: entry)
+    } else if entry.registration == nil {
+      heldOutside.append(entry)
+    }
     entry.unlink()
     entry.state = .ended
     if entry.rank != rank { entry.key.variant = entry.rank }
@@ -59,6 +62,7 @@ extension Store {
     let (remains, insiders) = (ownEntries.filter { $0.strong != nil }, insiders.objects)
     lastChain.removeAll { Engine.keep($0)!.rank > rank && $0.word == word }
     Engine.outdate(node)
+    for entry in heldOutside.take() { entry.dispose() }
     if !insiders.isEmpty { lend(remains, to: insiders) }
     for entry in remains { Engine.keep(entry.strong.take()) }
     for store in pinned.take() { Engine.keep(store)?.letGo() }
@@ -77,13 +81,16 @@ extension Store {
     }
     for anchor in insiders {
       let wanted = anchor.seen.flatMap { byID[$0] ?? [] } + awaited
-      let own = Engine.keep(anchor.entry)
+      let own = Engine.keep(anchor.entry ?? anchor.maker?.entry)
       anchor.borrowed += wanted.filter { own?.depend(on: $0) != false }.compactMap(\.strong)
     }
   }
 }
 
 extension Container {
+  /// It takes the lock.
+  final var hasEnded: Bool { Engine.locked { store.isEnded } }
+
   /// Ends its store. With `restarting`, it goes on with a new one.
   package final func endStore(restarting: Bool = false) {
     guard !store.isEnded else { return }

@@ -29,8 +29,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
 
   /// The scopes that are attached here, newest first.
   var scopes: [Store] = []
-  /// For each scope: the anchor through which it was last opened or closed here, if there was one.
-  var turns: [ContainerScope: Weak<Anchor>] = [:]
+  /// For each scope: the container through which it was last opened or closed here.
+  var turns: [ContainerScope: Weak<Container>] = [:]
   /// What the scopes that have ended here provided.
   var closedIDs: Set<DependencyID> = []
   /// For an attached scope: the container that `open` returned, and the scope that it was opened on.
@@ -48,6 +48,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var holders = 1
   /// The anchors of the objects that read from it.
   var insiders = WeakList<Anchor>()
+  /// Once it has ended: its values in the properties of objects that outlast it. They go with its last holder.
+  var heldOutside: [Entry] = []
   /// For a request: the stores above it, which it goes on seeing if they end first.
   var pinned: Chain = []
   /// Once it has ended: the other stores that it saw then.
@@ -89,8 +91,6 @@ package final class Store: AtomicWord, @unchecked Sendable {
     if let used = input.entry, used.rank == rank || used.sources.contains(rank) { return true }
     return rank == input.rank || rank > input.rank && input.read.map(replaces) == true
   }
-
-  func scope(providing id: DependencyID) -> Store? { scopes.first { $0.providers[id] != nil } }
 
   func isOpening(_ scope: ContainerScope) -> Bool {
     providers[scope.id] != nil || isSandbox && isAttached

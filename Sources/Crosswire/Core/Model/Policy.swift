@@ -1,18 +1,20 @@
 /// How the values of a registration or a default are kept, whichever way that was written.
 package struct Policy {
-  /// Nil leaves it to the root's `defaultLifetime`.
-  var lifetime: Lifetime?
+  var lifetime: Lifetime
   var scope: ContainerScope?
   var teardown: ((Value) async throws -> Void)?
   /// Tells apart the arguments of a factory that keeps one value for each.
   package var argumentKey: ((Value) -> AnyHashable)?
 
-  package init(_ lifetime: Lifetime? = nil, _ scope: ContainerScope? = nil) {
+  var effectiveLifetime: Lifetime { scope?.lifetime ?? lifetime }
+
+  package init(_ lifetime: Lifetime = .cached, _ scope: ContainerScope? = nil) {
     (self.lifetime, self.scope) = (lifetime, scope)
   }
 
+  /// With no lifetime, only a scope keeps the value.
   init<T>(_ lifetime: Lifetime?, _ scope: ContainerScope?, _ action: Teardown<T>?) {
-    self.init(lifetime, scope)
+    self.init(lifetime ?? (scope == nil ? .transient : .cached), scope)
     if let action { teardown = { try await action($0.read()) } }
   }
 }
@@ -25,7 +27,7 @@ package final class Defaults {
   let live: Maker?
   var test: Maker?
   var preview: Maker?
-  package var policy = Policy()
+  package var policy = Policy(.transient)
   var isolation: FactoryIsolation?
 
   package init(live: Maker?) { self.live = live }

@@ -63,7 +63,7 @@ struct Decider {
     let isEvicted = Engine.keep(request.property?.anchor?.entry)?.state == .evicted
     if isEvicted, let departed { return .step(.value(departed)) }
     guard layers != nil else { return refuse(.unregistered) }
-    if let insider, let outermost { insider.seen.insert(outermost.id) }
+    if let insider, let outermost { insider.see(outermost.id) }
     if request.property?.word == 1 { request.property?.word = 0 }
     if let value = outermost?.instance {
       record()

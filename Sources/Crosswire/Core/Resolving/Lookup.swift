@@ -32,12 +32,11 @@ extension Request {
       if let found = serving(label.id) ?? read.followed.flatMap(serving) { return found }
     }
     guard let defaults, defaults.live != nil || hasDouble(along: chain) else { return nil }
-    let lifetime = defaults.policy.lifetime ?? chain.family.defaultLifetime
-    guard lifetime != .transient || defaults.policy.scope != nil else { return .some(nil) }
+    guard defaults.policy.lifetime != .transient else { return .some(nil) }
     let fallback = chain.root.fallback(label.id) {
       var policy = defaults.policy
       // The teardown may have captured a child, so it stays with the request.
-      (policy.lifetime, policy.teardown) = (lifetime, nil)
+      policy.teardown = nil
       return Registration(label, .none, policy, as: .fallback, at: site)
     }
     if fallback.onlyReader != label.otherType { fallback.onlyReader = nil }

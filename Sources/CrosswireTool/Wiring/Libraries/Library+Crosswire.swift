@@ -159,6 +159,7 @@ extension Library {
 
         func open(_ scope: ContainerScope, _ configure: ((Container) -> Void)? = nil) -> Container {
           #remove(link: scope, in: self)
+          if let _host { #remove(link: scope, in: _host, sure: false) }
           let child = Container(_scopeOf: self)
           #register(opening: scope, in: child)
           configure?(child)

@@ -19,9 +19,8 @@ import Testing
     (
       """
       struct Flow { @Injected(\\.container) var container }
-      let older = Flow()
       await app.withScope(.request) { add(to: $0); _ = HOLE.container.resolve(Ledger.self) }
-      """, "Flow()", "older"
+      """, "Flow()", "app.withCurrent { Flow() }"
     ),
     (
       "let session = app.open(.session) { add(to: $0) }\nsession.open(HOLE); use()",

@@ -67,8 +67,8 @@ extension String {
   /// Also the helpers that teams and packages write around the SDK's methods.
   var namesUnarchiving: Bool { hasStem(of: ["instantiate", "loadnib"]) }
   var namesDelegate: Bool { contains("Delegate") || contains("DataSource") }
-  /// The SDK's classes have a prefix of capitals, as many of its protocols do.
-  var hasSystemPrefix: Bool { prefix(2).allSatisfy(\.isUppercase) }
+  /// The SDK's classes have two capitals before their first word, as many of its protocols do.
+  var hasSystemPrefix: Bool { prefix(3).allSatisfy(\.isUppercase) }
 
   var namesSystemClass: Bool {
     hasSystemPrefix && !namesDelegate && !namesViewProtocol
@@ -136,7 +136,9 @@ extension TypeDecl {
   var isDynamicProperty: Bool { isConcrete && inherits(fromAnyOf: ["DynamicProperty"]) }
 
   var isHost: Bool {
-    inherits(fromAnyOf: ["UIHostingController", "NSHostingController", "NSHostingView"])
+    inherits(fromAnyOf: [
+      "UIHostingController", "NSHostingController", "NSHostingView", "WKHostingController",
+    ])
   }
 
   var isObservable: Bool {

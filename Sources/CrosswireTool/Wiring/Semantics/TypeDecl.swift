@@ -98,11 +98,14 @@ final class TypeDecl: Identity {
   private(set) lazy var hasSystemClassName: Bool = isForeign && name.namesSystemClass
   var location: Location? { node.flatMap { unit?.file?.location($0.position) } }
 
-  /// It, its superclasses, and then all their protocols. Only valid once all supertypes are known.
+  /// It, its superclasses, and then all their protocols, each before those that it refines. Only valid once all supertypes are known.
   private(set) lazy var lineage: [TypeDecl] = {
     let found = [self].closed { $0.bases }
+    let protocols = found.dropFirst().filter { $0.kind != .class }.map {
+      ($0, [$0].closed { $0.bases }.count)
+    }
     return [self] + found.dropFirst().filter { $0.kind == .class }
-      + found.dropFirst().filter { $0.kind != .class }
+      + protocols.sorted { $0.1 > $1.1 }.map(\.0)
   }()
 
   /// What it inherits from directly.

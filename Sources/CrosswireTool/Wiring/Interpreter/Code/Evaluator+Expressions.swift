@@ -62,7 +62,11 @@ extension Evaluator {
       if found.isNil, course.hasLostCaptures { leave(by: .stop) }
       return found.unwrapped
     case .optionalChain:
-      let found = node.first.map { link($0) } ?? .unknown
+      var found = node.first.map { link($0) } ?? .unknown
+      // A conformer may lack an optional requirement.
+      if found.closures.contains(where: { $0.functions.contains(where: \.isRequirement) }) {
+        found.add(.nothing)
+      }
       guard !found.isNil else { return found }
       guard !isFilled(node.first) else { return found.unwrapped }
       chainStops += found.lookups.map(Thing.lookup)

@@ -120,8 +120,11 @@ extension Evaluator {
           + (isFailable ? [.nothing] : []))
     }
     let replaced = chosen.isEmpty ? memberwise ?? [] : []
-    let object = object(of: type, given: values, replacing: replaced, call)
-    var result = object.value
+    let isSetUpLate = chosen.contains(where: callsBeforeFirstValues)
+    var result = limiting(to: isSetUpLate ? .doubtful : .certain) {
+      self.object(of: type, given: values, replacing: replaced, call).value
+    }
+    let object = result.objects[0]
     if chosen.isEmpty {
       for (property, value) in zip(replaced, values) {
         initialize(property, of: object, to: value, at: call.node)
@@ -138,6 +141,7 @@ extension Evaluator {
         invoke($0, on: $1, with: values, call)
       }
     }
+    if isSetUpLate { callSetUp(of: object) }
     if object.isContainer, let hook = decl.members(named: "_made").first {
       invokeFromOutside(hook, on: object.value, at: call.node)
     }
@@ -145,6 +149,21 @@ extension Evaluator {
     result.type = isFailable ? type.optional : type
     if isFailable { result.things.append(.nothing) }
     return result
+  }
+
+  /// Properties get their first values only in the initializer that this one delegates to. So they are
+  /// followed before it for a proof, and after it for an error.
+  private func callsBeforeFirstValues(_ initializer: Member) -> Bool {
+    guard let statements = initializer.body?.children, let owner = initializer.owner,
+      let delegation = statements.first(where: { $0.first?.isDelegation == true }),
+      statements.contains(where: {
+        $0.index < delegation.index && $0.kind == .call
+          && interpreter.relevance.matters($0, in: initializer.unit)
+      })
+    else { return false }
+    let isSuper = delegation.first?.first?.kind == .super
+    return owner.lineage.dropFirst(isSuper ? 1 : 0).flatMap(\.storedProperties).contains(
+      where: \.isRelevant)
   }
 
   /// The type with the generic arguments that its initializer's arguments give it.

@@ -156,7 +156,9 @@ extension Evaluator {
         !$0.isRequirement && $0.isStatic == first.isStatic && $0.isFunction == first.isFunction
           && labels.map($0.fits) != false && !$0.comesAfterDefault(of: first)
       }
-      let witnesses = named.filter { member in members.contains { mayWitness(member, $0) } }
+      let witnesses = applying(named, to: type).filter { member in
+        members.contains { mayWitness(member, $0) }
+      }
       let own = witnesses.isEmpty ? named : witnesses
       let fitting =
         own.count > 1 && labels != nil ? overloads(own, for: values, labels: labels) : own
@@ -176,7 +178,7 @@ extension Evaluator {
     // What a protocol does not require is chosen by the declared type, which may be known only roughly.
     if owner.kind == .protocol, !needsObject, !targets.contains(where: { $0.member === first }),
       !declared.members(named: first.name).contains(where: \.isRequirement),
-      receiver.type.unwrapped.decl?.kind == .protocol, !owner.isModel,
+      receiver.type.subject.decl?.kind == .protocol, !owner.isModel,
       !owner.lineage.contains(where: \.isForeign)
     {
       return targets.map { ($0.member, Value($0.receiver?.type ?? .unknown, [])) } + [
@@ -184,6 +186,21 @@ extension Evaluator {
       ]
     }
     return targets
+  }
+
+  /// An extension `where Self: Screen` serves only screens, and for those it comes before a plain one.
+  private func applying(_ members: [Member], to type: TypeRef) -> [Member] {
+    func answers(_ member: Member) -> [Bool?] {
+      member.clause?.bounds(of: "Self").map {
+        type.converts(to: symbols.type($0, in: member.context))
+      } ?? []
+    }
+    let hiding = members.filter { !answers($0).isEmpty && answers($0).allSatisfy { $0 == true } }
+    return members.filter { member in
+      !answers(member).contains(false)
+        && (!answers(member).isEmpty
+          || !hiding.contains { $0.owner === member.owner && $0.labels == member.labels })
+    }
   }
 
   /// A method that only nearly matches a requirement leaves it to the protocol's default. A model does not say
@@ -224,7 +241,7 @@ extension Evaluator {
       for (type, range) in zip(signature(of: member).parameters, ranges) where range.count == 1 {
         guard let fits = fit(values[range.lowerBound], to: type) else { continue }
         guard fits else { return nil }
-        score += 1
+        score += values[range.lowerBound].type == type ? 2 : 1
       }
       return (member, score)
     }

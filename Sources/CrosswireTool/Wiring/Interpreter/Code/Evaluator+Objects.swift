@@ -73,19 +73,17 @@ extension Evaluator {
       note(object)
     }
     if isContainer { emit(.make(object)) }
-    if !decl.isModel {
-      emit(
-        .call(
-          interpreter.procedure(
-            Procedure.Context(
-              body: .setUp(object),
-              arguments: object.isDistinct
-                ? []
-                : replaced.filter { $0.initial != nil }.map { Value(.unknown, [.text($0.name)]) },
-              ambient: ambient)))
-      )
-    }
+    callSetUp(of: object, replacing: replaced)
     return object
+  }
+
+  func callSetUp(of object: Object, replacing replaced: [Member] = []) {
+    guard !object.decl.isModel else { return }
+    let skipped = object.isDistinct ? [] : replaced.filter { $0.initial != nil }
+    let context = Procedure.Context(
+      body: .setUp(object), arguments: skipped.map { Value(.unknown, [.text($0.name)]) },
+      ambient: ambient)
+    emit(.call(interpreter.procedure(context)))
   }
 
   /// A container that a fetched package keeps for all code, as in `Container.shared`.
@@ -165,6 +163,9 @@ extension Evaluator {
           isOverride || signature(of: member).result.mayBeModules ? read(callback.result) : .empty
         emit(isOverride && result.hasDescribedRegistration ? .call(callback) : .later(callback))
         mayLoad(result)
+        if member.name == "body", member.owner?.isHost == true {
+          host(result, named: member.owner?.name ?? "", at: member.node)
+        }
         if let reach = member.earlyReach { emit(.escape(callback), reach: reach) }
         return .empty
       }

@@ -91,8 +91,11 @@ final class Callbacks {
       if let starts = Self.requirements[name] {
         return starts.contains(where: member.name.hasPrefix)
       }
-      return !symbols.takesContainer(member)
-        && !(name.namesDelegate && member.isFunction && member.parameters.isEmpty)
+      // A delegate is an object, and is told who calls it.
+      let fitsDelegate =
+        !member.isFunction
+        || !member.parameters.isEmpty && !member.isStatic && member.generics.isEmpty
+      return !symbols.takesContainer(member) && (fitsDelegate || !name.namesDelegate)
     }
   }
 }

@@ -244,8 +244,10 @@ extension Evaluator {
         type.decl?.kind == .enum ? type.decl?.supertypes.first?.type ?? .unknown : result.type
     case "allCases":
       guard let decl = type.instance?.decl, decl.kind == .enum else { break }
-      let cases = decl.members.filter { $0.node.kind == .enumCase }.map {
-        Value(decl.type, [.enumCase($0)])
+      let cases = decl.members.filter { $0.node.kind == .enumCase }.map { member in
+        var value = Value(decl.type, [.enumCase(member)])
+        value.isRepeated = member.builds != decl.builds
+        return value
       }
       return Value(self.type(named: "Array", decl.type), [.listing(cases)])
     case "first", "last":

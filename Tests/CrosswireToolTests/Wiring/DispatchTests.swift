@@ -1,0 +1,113 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Which of several declarations a call runs, and when an initializer makes the first values.
+@Suite(.ownThreads) struct DispatchTests: ProofSamples {
+  /// Swift runs the code at `CHOSEN`, and never that at `OTHER`.
+  @Test(arguments: [
+    "func go(_ api: API?) { OTHER }\nfunc go(_ api: API) { CHOSEN }\ngo(API())",
+    """
+    protocol Part { func go() }
+    protocol Screen {}
+    extension Part { func go() { OTHER } }
+    extension Part where Self: Screen { func go() { CHOSEN } }
+    struct Home: Part, Screen {}
+    Home().go()
+    """,
+    """
+    protocol Part { func go() }
+    protocol Screen {}
+    extension Part { func go() { CHOSEN } }
+    extension Part where Self: Screen { func go() { OTHER } }
+    struct Home: Part {}
+    Home().go()
+    """,
+    """
+    protocol Part { func go() }
+    protocol Screen: Part {}
+    extension Part { func go() { OTHER } }
+    extension Screen { func go() { CHOSEN } }
+    struct Home: Part, Screen {}
+    let part: Part = Home(); part.go()
+    """,
+  ])
+  func theMostSpecificDeclarationRuns(code: String) throws {
+    func filled(chosen: String, other: String) -> String {
+      code.replacingOccurrences(of: "CHOSEN", with: chosen).replacingOccurrences(
+        of: "OTHER", with: other)
+    }
+    #expect(
+      try severities(LaunchTests.head + filled(chosen: "wire()", other: "work()") + "\nuse()", "")
+        == [])
+    #expect(
+      try severities(LaunchTests.head + filled(chosen: "work()", other: "wire()") + "\nuse()", "")
+        != [])
+    #expect(try !hasError(filled(chosen: "work()", other: "use()"), ""))
+  }
+
+  @Test(arguments: [
+    (
+      """
+      protocol Part { HOLE }
+      extension Part { static func go() { work() } }
+      struct Home: Part { static func go() { wire() } }
+      let all: [Part.Type] = [Home.self]; all.forEach { $0.go() }; use()
+      """, "static func go()", ""
+    ),
+    (
+      """
+      @objc protocol Part { @objc optional func go() }
+      final class Plain: NSObject, Part {}
+      final class Home: NSObject, Part { func go() { wire() } }
+      let part: Part = flag ? Plain() : Home(); part.go?(); HOLE; use()
+      """, "wire()", "work()"
+    ),
+    (
+      "enum Part: CaseIterable { case home\n#if HOLE\ncase tools\n#endif\n}\nfor part in Part.allCases { if part != .home { wire() } }\nuse()",
+      "true", "DEBUG"
+    ),
+  ])
+  func aDeclarationThatMayNotRunProvesNothing(code: String, sound: String, faulty: String) throws {
+    try expectProof(of: LaunchTests.head + code, with: sound, not: faulty)
+  }
+
+  @Test(arguments: [
+    "class Base { let api = container.resolve(API.self)! }\nclass Home: Base { override init() { HOLE; super.init() } }",
+    "final class Home { let api = container.resolve(API.self)!; init(tab: Int) {}; convenience init() { HOLE; self.init(tab: 0) } }",
+  ])
+  func firstValuesComeAfterWhatPrecedesTheDelegation(code: String) throws {
+    #expect(try !hasError(code + "\n_ = Home()", "wire()"))
+    #expect(try hasError(code + "\n_ = Home()", "work()"))
+    #expect(try hasError(code + "\n_ = Home()", "container.removeAll()"))
+  }
+
+  @Test(arguments: ["IKitModule", "KitModule"])
+  func aFetchedProtocolWithOneCapitalBeforeItsNameIsNoClass(name: String) throws {
+    let code = "final class Home: \(name) { func show(_ options: Int) { use() } }\nhand(Home())"
+    #expect(try hasError(code, ""))
+  }
+
+  @Test func aGenericOrStaticMethodAnswersNoDelegatesCall() throws {
+    let code = """
+      final class Home: UIViewController, UITableViewDelegate {
+        static func keep<T>(_ value: T) { container.register(T.self) { _ in value } }
+        override func viewDidLoad() { use() }
+      }
+      _ = Home()
+      """
+    #expect(try hasError(code, ""))
+  }
+
+  @Test func aWatchsHostingControllerIsARoot() throws {
+    let code = """
+      import SwiftUI
+      final class Store: ObservableObject { var name = "" }
+      struct Page: View { @EnvironmentObject var store: Store; var body: some View { Text(store.name) } }
+      class Host: WKHostingController<AnyView> { override var body: AnyView { AnyView(Page()HOLE) } }
+      class Delegate: NSObject, WKExtensionDelegate { func applicationDidFinishLaunching() {} }
+      """
+    #expect(try severities(code, ".environmentObject(Store())") == [])
+    #expect(try severities(code, "") == [.error])
+  }
+}

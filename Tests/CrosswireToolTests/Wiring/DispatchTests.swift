@@ -82,6 +82,23 @@ import Testing
     #expect(try hasError(code + "\n_ = Home()", "container.removeAll()"))
   }
 
+  @Test(arguments: [
+    #"if let type = NSClassFromString("App.Home") as? Part.Type { type.init().go() }"#,
+    #"if let type = NSClassFromString("App.Home") as? NSObject.Type { (type.init() as? Part)?.go() }"#,
+    "final class Parts { var all: [Part.Type] = []; func go() { for type in all { type.init().go() } } }\nlet parts = Parts(); parts.all.append(Home.self); parts.go()",
+    "let type: Base.Type = flag ? Base.self : Home.self; type.init().go()",
+    "func start<each Kind: Part>(_ parts: repeat each Kind) { repeat (each parts).go() }\nstart(Base(), Home())",
+  ])
+  func aTypeInAVariableOrAPackMayBeAnyThatFits(code: String) throws {
+    let head = """
+      protocol Part { init(); func go() }
+      class Base: NSObject, Part { required override init() {}; func go() {} }
+      final class Home: Base { override func go() { wire() } }
+
+      """
+    #expect(try severities(LaunchTests.head + head + code + "\nuse()", "") == [.note])
+  }
+
   @Test(arguments: ["IKitModule", "KitModule"])
   func aFetchedProtocolWithOneCapitalBeforeItsNameIsNoClass(name: String) throws {
     let code = "final class Home: \(name) { func show(_ options: Int) { use() } }\nhand(Home())"

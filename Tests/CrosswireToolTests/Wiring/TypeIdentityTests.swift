@@ -45,12 +45,20 @@ import Testing
     ("@escaping @MainActor () -> Void", "let done: @MainActor () -> Void = {}; _ = need(done)!"),
     ("(x: Int, y: Int)", "_ = need((x: 1, y: 2))!"),
     ("Int", #"func go(_ all: [String: Int]) { _ = need(all["a", default: 0])! }; go([:])"#),
+    (
+      "String?",
+      #"func go(_ one: String?, _ other: String?) { _ = need(one ?? other)! }; go("a", nil)"#
+    ),
+    (
+      "Tab",
+      "enum Tab { case home, list }\nfunc go(_ isOn: Bool) { _ = need(isOn ? Tab.home : Tab.list)! }; go(true)"
+    ),
     ("Int", "var count: Int! = 1; _ = need(count + count)!"),
     ("API?", "func go(_ isOn: Bool) { _ = need(isOn ? API() : nil)! }; go(true)"),
     ("API?", "extension API { func go() { Task { [weak self] in _ = need(self)! } } }\nAPI().go()"),
   ])
   func anArgumentHasTheCompilersType(type: String, code: String) throws {
-    #expect(try !findings(taking: type, code).contains { $0.severity == .error })
+    #expect(try findings(taking: type, code) == [])
     #expect(try findings(taking: "Bool", code).map(\.rule) != [])
   }
 
@@ -61,10 +69,6 @@ import Testing
     ("(x: Int, y: Int)", "_ = need((1, 2))!"),
     ("Double", "func go(_ degrees: CLLocationDegrees) { _ = need(degrees)! }; go(1)"),
     ("[String: Any]", "func go(_ query: Parameters) { _ = need(query)! }; go([:])"),
-    (
-      "String?",
-      #"func go(_ one: String?, _ other: String?) { _ = need(one ?? other)! }; go("a", nil)"#
-    ),
     ("ArraySlice<Int>", "func go(_ all: [Int]) { _ = need(all[0..<1])! }; go([1])"),
     ("Double", "func - (one: Date, other: Date) -> Double { 0 }\n_ = need(Date() - Date())!"),
   ])
@@ -123,6 +127,24 @@ import Testing
     }
     #expect(try rules(asking: "Delegate") == [])
     #expect(try rules(asking: "Screen") == [Unwired.id])
+  }
+
+  @Test(arguments: ["Swinject", "Crosswire"]) func aTypeInAVariableCountsAsItsDeclaredClass(
+    library: String
+  ) throws {
+    func rules(asking type: String) throws -> [String] {
+      let code = """
+        import \(library)
+        class Screen {}
+        final class Home: Screen {}
+        let container = Container(), type: Screen.Type = Home.self
+        container.register(type) { _ in Home() }
+        _ = container.resolve(\(type).self)\(library == "Swinject" ? "!" : "")
+        """
+      return try check(["App": code]).map(\.rule)
+    }
+    #expect(try rules(asking: "Screen") == [])
+    #expect(try rules(asking: "Home") == [Unwired.id])
   }
 
   @Test func aTeamsContainerFilesAnOpenedValueUnderItsOwnType() throws {

@@ -107,7 +107,9 @@ extension SkeletonWriter {
       for parameter in clause.parameters {
         let label = parameter.firstName.plainText
         let isLabelled = label != "_" && (name != Node.subscriptName || parameter.secondName != nil)
-        var traits: Traits = parameter.ellipsis == nil ? [] : .isVariadic
+        let isVariadic =
+          parameter.ellipsis != nil || parameter.type.is(PackExpansionTypeSyntax.self)
+        var traits: Traits = isVariadic ? .isVariadic : []
         if parameter.type.as(AttributedTypeSyntax.self)?.attributes.names.contains("autoclosure")
           == true
         {

@@ -100,6 +100,12 @@ extension SkeletonWriter {
         if let base = chain.base { write(base) } else { node(.receiver) }
         write(chain.config)
       }
+    case .packExpansionExpr(let pack):
+      // The pack may be empty.
+      node(.if) {
+        node(.conditions) { node(.other) }
+        node(.block) { write(pack.repetitionPattern) }
+      }
     case .patternExpr(let inner): write(inner.pattern)
     case .discardAssignmentExpr: node(.binding, "_")
     case .genericSpecializationExpr, .typeExpr: write(typeIn: expression)

@@ -101,7 +101,7 @@ extension Evaluator {
     _ call: inout Call, on receiver: Value, isSuper: Bool = false, receiverStart: Int? = nil
   ) -> Value {
     if let type = receiver.metatype {
-      if call.name == "init" { return construct(type, &call) }
+      if call.name == "init" { return construct(anyOf: receiver, type, &call) }
       if symbols.mayNameType(call.name), let nested = nestedType(call.name, in: type),
         members(named: call.name, of: receiver).isEmpty
       {

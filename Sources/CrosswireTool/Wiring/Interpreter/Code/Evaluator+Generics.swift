@@ -16,7 +16,8 @@ extension Evaluator {
       zip($0.children, $1.list ?? [])
     }
     for (node, value) in given + parts where node.kind == .typeMeta {
-      unify(node.first, value.exactType, names, &bindings, isFinal: true)
+      let type = member.unit.isModel ? value.declaredClass ?? value.exactType : value.exactType
+      unify(node.first, type, names, &bindings, isFinal: true)
     }
     guard !typesOnly else { return }
     for (node, value) in given where node.text.hasSuffix("KeyPath") {

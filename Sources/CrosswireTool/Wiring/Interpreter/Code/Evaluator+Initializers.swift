@@ -212,6 +212,23 @@ extension Evaluator {
     store(value, in: property, on: object.value)
   }
 
+  /// `type.init(…)`, where the value may be any subclass or conformer of its declared type.
+  func construct(anyOf metatype: Value, _ declared: TypeRef, _ call: inout Call) -> Value {
+    guard metatype.constant == nil, let decl = declared.decl, !decl.isModel, !decl.subtypes.isEmpty,
+      !decl.isForeign || decl.name == "NSObject"
+    else { return construct(declared, &call) }
+    let isOpen = metatype.isOpen || metatype.exactTypes.isEmpty
+    let known = metatype.exactTypes + (isOpen && decl.isConcrete ? [declared] : [])
+    _ = arguments(of: &call, for: decl.members(named: "init"))
+    return fork(Array(repeating: .all, count: known.count + (isOpen ? 1 : 0)), at: call.node) {
+      [call] index in
+      var own = call
+      return index < known.count
+        ? construct(known[index], &own)
+        : limiting(to: .doubtful) { constructAny(bound: decl, &own) }
+    }.typed(declared)
+  }
+
   /// `T(…)` or `.init(…)`, where the type is not known: any of those whose initializer fits.
   private func constructAny(bound: TypeDecl?, _ call: inout Call) -> Value {
     let values = arguments(of: &call, for: [])
@@ -220,7 +237,7 @@ extension Evaluator {
     }
     let labels = call.labels
     let candidates =
-      bound.flatMap { $0.isForeign ? nil : [$0] + $0.subtypes }
+      bound.flatMap { $0.isForeign && $0.name != "NSObject" ? nil : [$0] + $0.subtypes }
       ?? types(madeWith: labels)
     func takesTheValues(_ member: Member) -> Bool {
       guard member.fits(labels), !member.isRequirement else { return false }

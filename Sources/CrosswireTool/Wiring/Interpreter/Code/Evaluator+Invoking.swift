@@ -179,7 +179,7 @@ extension Evaluator {
         value.type = type(named: "Array", signature.parameters[index])
       }
       if parameter.annotation?.kind == .typeMeta,
-        value.things.isEmpty || value.exactType.lacksArguments,
+        value.things.isEmpty || value.exactType.lacksArguments || member.unit.isModel,
         let bound = scope.names.bindings[parameter.annotation?.first?.text ?? ""]
       {
         value = Value(metatype: bound)

@@ -24,7 +24,7 @@ extension Evaluator {
     else { return taken }
     let outer = exchange(&scope, with: closure.scope)
     defer { scope = outer }
-    return evidentType(of: first, beside: taken).map(taken.joined) ?? taken
+    return first.isName ? taken : evidentType(of: first, beside: taken).map(taken.joined) ?? taken
   }
 
   /// Swift passes an `any P` to a generic parameter as the value inside it, if nothing else in the signature
@@ -55,7 +55,21 @@ extension Evaluator {
     case .nil: neighbour.unwrapped.optional
     case .cast where code.text == "as": type(code.last)
     case .call: namedType(code.first).flatMap { $0.decl === neighbour.decl ? neighbour : $0 }
+    case .member where neighbour.decl?.kind == .enum:
+      namedType(code.first)?.decl === neighbour.decl ? neighbour : nil
+    case .name:
+      local(code.text).flatMap { scope.locals[$0].isWrapped ? nil : scope.locals[$0].value.type }
     default: nil
     }
+  }
+}
+
+extension Value {
+  /// `Base`, for a `Base.Type` that holds a subclass. The libraries file a dependency under that.
+  var declaredClass: TypeRef? {
+    guard constant != nil, let declared = type.instance, declared.form == .named,
+      declared.decl?.kind == .class || declared.decl?.isSystemClass == true
+    else { return nil }
+    return declared
   }
 }

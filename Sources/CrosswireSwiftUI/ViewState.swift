@@ -39,8 +39,8 @@ final class SubtreeContainer {
   ) -> Container {
     if let made, made.parent === parent, made.scope == scope { return made.own }
     end()
-    let own = make()
-    if let scope { own.open(scope) }
+    // What the views resolve through the scope's own container goes on seeing the scope once it has closed.
+    let own = scope.map { make().open($0) } ?? make()
     var values = own.values
     own.withCurrent { overrides(&values) }
     made = (parent, own, scope)

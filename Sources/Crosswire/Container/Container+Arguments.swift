@@ -110,7 +110,7 @@ extension Container {
     let label = Label(type, taking: Argument.self, name: name)
     let exact = step(label, Value(argument), mayBeAbsent: true)
     guard exact.isAbsent else { return exact }
-    let others = withCaller { $0.chain.flatMap { $0.argumentFactories(of: type, name: name) } }
+    let others = withCaller { $0.chain.flatMap { $0.argumentFactories(of: T.self, name: name) } }
     for other in others {
       if let converted = _openExistential(other.label.otherType!, do: convert) {
         return step(other.label, converted)

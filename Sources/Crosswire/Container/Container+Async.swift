@@ -14,7 +14,7 @@ extension Container {
     factory: @escaping (Container) async throws -> T, teardown: Teardown<T>? = nil
   ) {
     let source = Registration.Source.asyncFactory { Value(try await factory($0)) }
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), source, fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), source, fileID, line)
   }
 
   /// Registers an async factory that needs nothing from the container.
@@ -28,7 +28,7 @@ extension Container {
     factory: @escaping () async throws -> T, teardown: Teardown<T>? = nil
   ) {
     let source = Registration.Source.asyncFactory { _ in Value(try await factory()) }
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), source, fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), source, fileID, line)
   }
 
   /// The value registered for `type`, waiting for async factories and hopping to the main actor where
@@ -44,8 +44,8 @@ extension Container {
   public final nonisolated(nonsending) func resolveAsync<T>(
     _ type: T.Type = T.self, name: String? = nil, fileID: StaticString = #fileID, line: UInt = #line
   ) async throws -> T {
-    if let value = remembered(DependencyID(type, name: name)) { return value.read() }
-    return try await valueAsync(Label(type, name: name), at: CallSite(fileID: fileID, line: line))
+    if let value = remembered(DependencyID(T.self, name: name)) { return value.read() }
+    return try await valueAsync(Label(T.self, name: name), at: CallSite(fileID: fileID, line: line))
       .read()
   }
 

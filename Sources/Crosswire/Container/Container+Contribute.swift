@@ -14,7 +14,7 @@ extension Container {
     factory: @escaping @isolated(any) (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory)
-    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one element that needs nothing from the container.
@@ -28,7 +28,7 @@ extension Container {
     factory: @escaping @isolated(any) () throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory)
-    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one element whose initializer's arguments are resolved by their types.
@@ -44,7 +44,7 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(calling: initializer, fileID, line).with(isolation)
-    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one element that must be built on the main actor.
@@ -58,7 +58,7 @@ extension Container {
     factory: @escaping @MainActor (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory).with(isolation)
-    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Adds one main-actor element that needs nothing from the container.
@@ -72,7 +72,7 @@ extension Container {
     factory: @escaping @MainActor () throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory).with(isolation)
-    add(Label(all: type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(all: T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Every contribution to `type` under this name. Those of a scope that is closed are left out.
@@ -83,7 +83,7 @@ extension Container {
   public final func resolveAll<T>(
     _ type: T.Type = T.self, name: String?, fileID: StaticString = #fileID, line: UInt = #line
   ) -> [T] {
-    var request = Request(Label(all: type, name: name), at: CallSite(fileID: fileID, line: line))
+    var request = Request(Label(all: T.self, name: name), at: CallSite(fileID: fileID, line: line))
     let elements = withCaller { caller in
       caller.record(request.read)
       return caller.chain.reversed().flatMap { $0.additions[request.label.id] ?? [] }

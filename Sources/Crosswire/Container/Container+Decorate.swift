@@ -13,7 +13,7 @@ extension Container {
   ) {
     let plain = unisolated(decorator)
     let maker = Maker(on: decorator.isolation) { try plain($1!.read() as T, $0 as Container) }
-    add(Label(type, name: name), Policy(), .factory(maker), as: .decorator, fileID, line)
+    add(Label(T.self, name: name), Policy(), .factory(maker), as: .decorator, fileID, line)
   }
 
   /// Wraps whatever provides `type`, with a decorator that needs nothing from the container.
@@ -26,6 +26,6 @@ extension Container {
     with decorator: @escaping @isolated(any) (_ inner: T) throws -> T
   ) {
     let maker = Maker(takingOnly: decorator)
-    add(Label(type, name: name), Policy(), .factory(maker), as: .decorator, fileID, line)
+    add(Label(T.self, name: name), Policy(), .factory(maker), as: .decorator, fileID, line)
   }
 }

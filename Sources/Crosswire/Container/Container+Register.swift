@@ -11,7 +11,7 @@ extension Container {
     _ type: T.Type, name: String? = nil, instance: T, fileID: StaticString = #fileID,
     line: UInt = #line
   ) {
-    add(Label(type, name: name), Policy(), .instance(Value(instance)), fileID, line)
+    add(Label(T.self, name: name), Policy(), .instance(Value(instance)), fileID, line)
   }
 
   /// Registers a factory, which runs on first use.
@@ -39,7 +39,7 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @isolated(any) (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), Maker(factory), fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), Maker(factory), fileID, line)
   }
 
   /// Registers a factory that needs nothing from the container.
@@ -52,7 +52,7 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line,
     factory: @escaping @isolated(any) () throws -> T, teardown: Teardown<T>? = nil
   ) {
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), Maker(factory), fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), Maker(factory), fileID, line)
   }
 
   /// Registers an initializer, or any function, whose arguments are resolved by their types.
@@ -72,7 +72,7 @@ extension Container {
     fileID: StaticString = #fileID, line: UInt = #line, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(calling: initializer, fileID, line).with(isolation)
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Registers a factory that must run on the main actor, from code that need not be there.
@@ -89,7 +89,7 @@ extension Container {
     factory: @escaping @MainActor (Container) throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory).with(isolation)
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 
   /// Registers a main-actor factory that needs nothing from the container.
@@ -103,6 +103,6 @@ extension Container {
     factory: @escaping @MainActor () throws -> T, teardown: Teardown<T>? = nil
   ) {
     let maker = Maker(factory).with(isolation)
-    add(Label(type, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
+    add(Label(T.self, name: name), Policy(lifetime, scope, teardown), maker, fileID, line)
   }
 }

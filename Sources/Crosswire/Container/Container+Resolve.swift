@@ -1,17 +1,17 @@
 extension Container: DIResolver {
   /// The value registered for `type`. Stops the program if it cannot be built.
   public final func resolve<T>(_ type: T.Type, name: String?, at site: CallSite) -> T {
-    step(type, name: name, at: site).valueOrStop()
+    step(T.self, name: name, at: site).valueOrStop()
   }
 
   /// The value registered for `type`, or a ``ResolutionError``.
   public final func tryResolve<T>(_ type: T.Type, name: String?, at site: CallSite) throws -> T {
-    try step(type, name: name, at: site).value()
+    try step(T.self, name: name, at: site).value()
   }
 
   /// The value registered for `type`, or nil if nothing registers it.
   public final func resolveIfRegistered<T>(_ type: T.Type, name: String?, at site: CallSite) -> T? {
-    step(type, name: name, at: site, mayBeAbsent: true).valueIfAny(T.self)
+    step(T.self, name: name, at: site, mayBeAbsent: true).valueIfAny(T.self)
   }
 
   /// Every contribution to `type`.

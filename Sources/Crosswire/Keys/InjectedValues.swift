@@ -36,7 +36,7 @@ public struct InjectedValues: Sendable {
   }
 
   private func step<Key: PromisedKey>(_ key: Key.Type, at site: CallSite) -> Step {
-    if let value = container.remembered(DependencyID(key, .key), for: property) {
+    if let value = container.remembered(DependencyID(Key.self, .key), for: property) {
       return .value(value)
     }
     return Key.request(at: site, for: property).step(in: container)

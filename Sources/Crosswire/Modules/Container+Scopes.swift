@@ -16,7 +16,7 @@ extension Container {
   public final func open(
     _ scope: ContainerScope, _ configure: (Container) throws -> Void
   ) rethrows -> Container {
-    let isItself = kind == .scope && !hasEnded && Engine.locked { store.isOpening(scope) }
+    let isItself = kind == .scope && Engine.locked { store.isOpening(scope) && !store.isEnded }
     let host = isItself ? parent! : host(of: scope)
     let child = Container(.scope, parent: host)
     host.change { own in
@@ -24,7 +24,7 @@ extension Container {
       let store = Store(in: own.node, isAttached: true)
       (store.handle, store.enclosingRank, child.ownStore) = (child, own.rank, store)
       store.journaling { store.add(Registration(marking: scope.id)) }
-      own.turns[scope] = Weak(object: self)
+      own.turns[scope] = anchor.map(Weak.init)
     }
     var isWanted = false
     defer { Engine.locked { child.attach(as: scope, to: host, if: isWanted) } }
@@ -49,7 +49,7 @@ extension Container {
   /// Work that has outlived its session must not end the next one, or bring its own back. It may only
   /// go on from an `open` or a `close` of its own, as a change of accounts does.
   private func host(of scope: ContainerScope) -> Container {
-    let origin = hostContainer?.hosted
+    let origin = anchor?.origin?.hosted
     let isInTurn = Engine.locked { Engine.keep(origin?.store.turns[scope]?.object) === self }
     return (isInTurn ? origin! : acting.hosted).acting
   }
@@ -111,7 +111,7 @@ extension Container {
     let isItself = Engine.locked { host.store.providers[scope.id] != nil }
     return await host.end(within: TimeLimit(seconds: timeLimit), draining: isItself) {
       if isItself { host.endStore() } else { host.endScope(scope) }
-      if nearest != nil { (isItself ? host.parent : host)?.store.turns[scope] = Weak(object: self) }
+      if nearest != nil { host.store.turns[scope] = anchor.map(Weak.init) }
     }
   }
 

@@ -131,6 +131,20 @@ import Testing
     #expect(container.resolveIfRegistered(Token.self) == nil)
   }
 
+  @Test func aTypeInAVariableCountsAsItsDeclaredClass() async throws {
+    class Screen {}
+    final class Home: Screen {}
+    let type: Screen.Type = Home.self
+    container.register(Home.self) { Home() }
+    #expect(container.resolveIfRegistered(type) == nil)
+    container.register(type) { Screen() }
+    container.contribute(type) { Screen() }
+    #expect(try await container.resolveAsync(type) === container.resolve(Screen.self))
+    #expect(
+      container.resolveAll(type).count == 1
+        && container.resolve(Home.self) !== container.resolve(type))
+  }
+
   @Test func registrationsAreListedWithLifetimeAndLine() {
     container.register(Token.self, name: "a", lifetime: .weak, line: 10) { Token() }
     container.decorate(Token.self, name: "a", line: 11) { $0 }

@@ -27,7 +27,9 @@ import Testing
     #expect(try await app.resolveAsync(String.self) == "ada")
   }
 
-  @Test(arguments: [false, true]) func aTeardownMayWaitForOne(isShutdown: Bool) async {
+  @Test(arguments: [false, true], [false, true]) func aTeardownMayWaitForOne(
+    isShutdown: Bool, comesFirst: Bool
+  ) async {
     let (hasBegun, mayEnd) = (Signal(), Signal())
     app.register(Reader.self, scope: job, using: Reader.init) { [log] _ in log.add("job") }
     app.register(Task<Void, Never>.self, scope: .session) { [job] in
@@ -46,26 +48,20 @@ import Testing
     app.logIn("ada")
     _ = app.resolve(Task<Void, Never>.self)
     await hasBegun.wait()
+    // A value that is newer than the job's is torn down before that.
+    app.register(Token.self, scope: .session, using: { (_: Task<Void, Never>) in Token() }) { _ in
+      mayEnd.fire()
+      await Container.shared.resolve(Task<Void, Never>.self).value
+    }
+    if comesFirst { _ = app.resolve(Token.self) }
     let faults = isShutdown ? await app.shutdown() : await app.close(.session)
     #expect(faults.isEmpty && log.entries.sorted() == ["job", "worker"])
   }
 
-  @Test func aStaticThatItsFactoryTouchedFirstServesLaterRequests() async {
-    enum Audit { static let shared = LazyReader() }
-    app.register(Token.self, scope: job) {
-      _ = Audit.shared
-      return Token()
-    }
-    for name in ["ada", "grace"] {
-      await request(by: name) { request in
-        _ = request.resolve(Token.self)
-        #expect(Audit.shared.source.text == name)
-      }
-    }
-  }
-
-  @Test func itsOwnValueNeverServesALaterOne() async {
-    app.register(LazyReader.self, scope: job) { LazyReader() }
+  @Test(arguments: [false, true]) func itsOwnValueNeverServesALaterOne(isTransient: Bool) async {
+    app.register(
+      LazyReader.self, lifetime: isTransient ? .transient : .cached, scope: isTransient ? nil : job
+    ) { LazyReader() }
     let reader = await request(by: "ada") { $0.resolve(LazyReader.self) }
     await request(by: "grace") { _ in #expect(reader.source.text == "ada") }
   }
@@ -91,5 +87,37 @@ import Testing
   @Test func anObjectsContainerIsNotItsCallersRequest() async {
     let reader = TaskBinding.ofTask.withValue(nil) { LazyReader() }
     await request(by: "ada") { _ in #expect(reader.container === app) }
+  }
+
+  @Test func anObjectsContainerIsItsRequestInALateTask() async {
+    app.logIn("grace")
+    let hasEnded = Signal()
+    let task = await request(by: "ada") { _ in
+      Task { [reader = LazyReader()] in
+        await hasEnded.wait()
+        return reader.container.resolve((any Source).self).text
+      }
+    }
+    hasEnded.fire()
+    #expect(await task.value == "ada")
+  }
+
+  @Test func anAppsObjectDropsItsValueThoughThatHasATaskInside() async {
+    final class Span {
+      let flusher = Task { try? await Task.sleep(nanoseconds: .max / 4) }
+      deinit { flusher.cancel() }
+    }
+    final class Mailer { @Injected var span: Span }
+    app.register(Span.self, lifetime: .transient, using: { (_: any Source) in Span() })
+    let mailer = Mailer()
+    let made = await request(by: "ada") { _ in Weak(object: mailer.span) }
+    withExtendedLifetime(mailer) { #expect(made.object == nil) }
+  }
+
+  @Test func aTestsStaticHasTheContainerOfTheTestThatReadsIt() {
+    let (first, second) = (TestRun { _, _ in false }, TestRun { _, _ in false })
+    let roots = [first, second].map(Container.freshRoot)
+    let reader = roots[0].withCurrent { LazyReader() }
+    #expect(roots[1].withCurrent { reader.container } === roots[1])
   }
 }

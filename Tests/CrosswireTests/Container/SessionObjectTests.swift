@@ -210,38 +210,23 @@ private final class Helper { @Injected var coordinator: Coordinator }
     #expect(window.resolve((any Source).self).text == "grace")
   }
 
-  @Test func aSessionsTransientReplacesItDuringARequest() async {
-    app.register(LazyReader.self, lifetime: .transient, using: { (_: any Source) in LazyReader() })
-    app.logIn("ada")
-    await app.withScope(ContainerScope("job")) {
-      $0.resolve(LazyReader.self).container.register((any Source).self, instance: Fixed("new"))
-    }
-    #expect(app.resolve((any Source).self).text == "new")
-  }
-
-  @Test(arguments: [false, true]) func aSessionsOwnContainerOpensTheNext(closesFirst: Bool) async {
+  @Test func aSessionsOwnContainerOpensTheNextOnlyWhileItLasts() {
     let session = app.open(.session)
-    if closesFirst { await session.close(.session) }
     session.logIn("grace")
     #expect(app.resolve((any Source).self).text == "grace")
-    app.logIn("alan")
     session.logIn("ada")
-    #expect(app.resolve((any Source).self).text == "alan")
+    #expect(app.resolve((any Source).self).text == "grace")
   }
 
-  @Test func aScreenThatItsCoordinatorResolvedDoesNotKeepThat() async {
-    final class Flow {
-      @Injected(\.container) var container
-      var screen: Screen?
-    }
+  @Test func aLateScreenKeepsTheCoordinatorThatResolvedIt() async {
+    final class Flow { @Injected(\.container) var container }
     final class Screen { @Injected var flow: Flow }
     app.register(Flow.self, scope: .session) { Flow() }
     app.register(Screen.self, lifetime: .transient, using: { (_: any Source) in Screen() })
     app.logIn("ada")
-    weak let flow = app.resolve(Flow.self)
-    flow?.screen = flow?.container.resolve(Screen.self)
-    #expect(flow != nil && flow?.screen?.flow === flow)
+    let screen = app.resolve(Flow.self).container.resolve(Screen.self)
+    weak let flow = screen.flow
     await app.close(.session)
-    #expect(flow == nil)
+    #expect(flow != nil && screen.flow === flow)
   }
 }

@@ -104,4 +104,23 @@ import Testing
     }
     #expect(log.entries == ["ada"])
   }
+
+  @Test func aRequestsValueHearsAnothersTeardownInItsOwnRequest() async {
+    let (log, job) = (Log<String>(), ContainerScope("job"))
+    app.register(Token.self, scope: job) { [bus] in
+      bus.subscribe(Ping.self) { _ in log.add(Container.shared.resolve()) }
+      return Token()
+    }
+    app.register(Int.self, scope: job) {
+      1
+    } teardown: { [bus] _ in
+      bus.publish(Ping())
+    }
+    await app.withScope(job) { [app] request in
+      request.register(String.self, instance: "grace")
+      _ = request.resolve(Token.self)
+      await app.withScope(job) { _ = $0.resolve(Int.self) }
+    }
+    #expect(log.entries == ["grace"])
+  }
 }

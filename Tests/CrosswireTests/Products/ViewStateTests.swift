@@ -34,8 +34,20 @@ import Testing
     #expect(
       child.resolve(Token.self) === subtree?.child(of: app, opening: .session).resolve(Token.self))
     if viewLeaves { subtree = nil } else { _ = subtree?.child(of: Container(), opening: .session) }
-    #expect(throws: ResolutionError.self) { try child.tryResolve(Token.self) }
+    #expect(!child.isOpen(.session))
     await closed.wait()
+  }
+
+  @Test func aModelKeepsWhatItReadOnceItsViewHasLeft() {
+    app.register((any Source).self, scope: .session) { Fixed("flow") }
+    app.register(LazyReader.self, lifetime: .transient) { LazyReader() }
+    var (subtree, once) = (SubtreeContainer() as SubtreeContainer?, ResolvedOnce<LazyReader>())
+    let model = once.get(in: subtree!.child(of: app, opening: .session)) {
+      Container.shared.resolve()
+    }
+    #expect(model.source.text == "flow")
+    subtree = nil
+    #expect(model.source.text == "flow")
   }
 
   @Test func aPreviewValueOutranksTheAppAndAnOverrideReachesNoOtherPreview() {

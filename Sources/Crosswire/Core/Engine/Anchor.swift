@@ -43,18 +43,18 @@ final class Anchor: Container, @unchecked Sendable {
   var sources: [Store] { build?.stores ?? stores }
   var ended: Store? { sources.first(where: \.isEnded) ?? base?.anchor?.ended }
 
-  /// That of the object which holds its objects in a property, or which resolved them.
-  var maker: Anchor? { Engine.keep(entry)?.home ?? base?.anchor }
+  /// What a property's transient reads counts as read by that property's object too.
+  func see(_ id: DependencyID) { if seen.insert(id).inserted { Engine.keep(entry)?.home?.see(id) } }
 
-  /// What its objects read, their maker does too.
-  func see(_ id: DependencyID) { if seen.insert(id).inserted { maker?.see(id) } }
-
-  /// The open scope whose registration its objects replace. A request's and an override's keep theirs apart.
+  /// The open scope whose registration its objects replace. A request and an override keep theirs apart.
   func scope(providing id: DependencyID, in container: Container) -> Store? {
-    let isApart = container.kind == .override || sources.first?.pinned.isEmpty == false
-    let found = chain.first { $0.providers[id] != nil }
-    guard let found, found.isAttached else { return nil }
-    return found.depth == container.node.depth || sources.has(found) && !isApart ? found : nil
+    let own = container.kind == .plain ? sources.filter(\.isAttached) : []
+    return (container.store.withScopes + own).first { $0.providers[id] != nil }
+  }
+
+  /// Those of the values that its objects have read or may need.
+  func entries(among all: Entry.Table, or needed: [DependencyID] = []) -> [Entry] {
+    chain.compactMap { all[$0.rank] }.flatMap { own in (seen + needed).flatMap { own[$0] ?? [] } }
   }
 
   var anchoredChain: Chain {
@@ -65,12 +65,6 @@ final class Anchor: Container, @unchecked Sendable {
 
   var isSettled: Bool { settled.word != 0 }
   var isLate: Bool { isSettled && ended != nil }
-
-  /// Its request has ended and its value is gone, so what still has it is most likely a static. It takes the lock.
-  var isAbandoned: Bool {
-    guard isLate, let ended, ended.depth > 0, !ended.isAttached else { return false }
-    return Engine.locked { Engine.keep(entry)?.value == nil }
-  }
 
   /// The container that it belongs to, late or not.
   var origin: Container? {
@@ -90,9 +84,6 @@ final class Anchor: Container, @unchecked Sendable {
 
 extension Container {
   final var anchor: Anchor? { kind == .anchor ? self as? Anchor : nil }
-
-  /// For an anchor or an open scope: the container that it stands in.
-  final var hostContainer: Container? { kind == .scope ? parent : anchor?.origin }
 
   /// It has a store that ends when its work does, and may hold the very objects that are made under it.
   final var endsByItself: Bool { kind == .request || kind == .scope || kind == .test }

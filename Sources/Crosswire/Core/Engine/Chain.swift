@@ -79,7 +79,7 @@ extension Chain {
   func replacer(of entry: Entry) -> Store? {
     guard count > 1, entry.retention != .always else { return nil }
     // If the owner is another container's, what matters is where the two chains meet.
-    let base = first { $0.rank == entry.rank || $0.depth < entry.depth } ?? root
+    let base = first { $0.rank == entry.rank || $0.depth < entry.rank >> 52 } ?? root
     let found = last {
       ($0.rank > base.rank || $0 !== base && !entry.known.contains($0.rank))
         && $0.replaces(anyOf: entry.inputs)

@@ -5,26 +5,26 @@ struct Cleanup: @unchecked Sendable {
   var subscriptions: [@Sendable () -> Void]
   /// The current container of the teardown.
   let anchor: Anchor
-  fileprivate let done = Signal()
+  private let task = Locked<Task<[LifecycleError], Never>?>(nil)
 
+  /// Two endings may owe it. The first runs it, and both wait.
   fileprivate func run(on value: Value?, within limit: TimeLimit) async -> [LifecycleError] {
-    defer { done.fire() }
     for cancel in subscriptions { cancel() }
     guard teardown != nil, let value else { return [] }
-    return await limit.perform("teardown", of: label) {
-      try await anchor.asCurrent { try await teardown?(value) }
-    }
+    let work = { @Sendable in try await anchor.asCurrent { try await teardown?(value) } }
+    let start = { Task { await limit.perform("teardown", of: label, work) } }
+    return await task.withLock { $0.filled(with: start()) }.value
   }
 }
 
 /// The teardowns that one change has made due. They run dependents first, past whatever fails or overruns.
 final class Ending: @unchecked Sendable {
+  typealias Due = (entry: Entry, cleanup: Cleanup, value: Value?)
+
   @TaskLocal private static var ofTask = Weak<Ending>()
 
   let serial = nextSerial()
-  private var due: [(entry: Entry, cleanup: Cleanup, value: Value?)] = []
-  /// Those that have run too.
-  private var cleanups: [Cleanup] = []
+  private var due: [Due] = []
   var modules: [(registry: ModuleRegistry, anchor: Anchor)] = []
   /// Their values stay until it is done, and the endings of the containers above them wait for it.
   private var held: [Store] = []
@@ -58,16 +58,10 @@ final class Ending: @unchecked Sendable {
     }
     guard let cleanup = entry.cleanup.take() else { return }
     due.append((entry, cleanup, entry.value))
-    cleanups.append(cleanup)
-    cleanup.anchor.stores.forEach(hold)
-  }
-
-  /// What a later ending waits for. One inside a container that this ends waits only for its own values'
-  /// teardowns, since the others may be waiting for its task.
-  private func signals(for later: Ending) -> [Signal] {
-    let isOuter = ended.contains { $0.depth < later.ended.first?.depth ?? 0 }
-    guard isOuter else { return [done] }
-    return cleanups.filter { $0.anchor.stores.contains(where: later.ended.has) }.map(\.done)
+    for store in cleanup.anchor.stores {
+      if store.isRequest { store.owed[serial, default: []].append(due.last!) }
+      hold(store)
+    }
   }
 
   fileprivate func follow(_ endings: [UInt64: Ending]) {
@@ -76,8 +70,15 @@ final class Ending: @unchecked Sendable {
 
   func takeCharge(of store: Store) {
     follow(store.node.endings)
+    due += store.owed.filter { $0.key != serial }.values.joined()
     ended.append(store)
     hold(store)
+  }
+
+  /// A request runs what the end of an outer container owes its values. The rest of that may be waiting for its task.
+  private func waits(for other: Ending) -> Bool {
+    guard let own = ended.first, own.isRequest else { return true }
+    return other.ended.isEmpty || other.ended.contains { $0.depth >= own.depth }
   }
 
   private func hold(_ store: Store) {
@@ -89,10 +90,9 @@ final class Ending: @unchecked Sendable {
   /// Puts each value after those that it was built from, or that its object has read since.
   private func sortDue() {
     let going = ended.flatMap(\.ownEntries) + departed.values.joined().map(\.entry)
-    let byID = Dictionary(grouping: going, by: \.id)
+    let all = Entry.table(of: going)
     for entry in going.sorted(on: \.serial) {
-      for read in Engine.keep(entry.anchor)?.seen.flatMap({ byID[$0] ?? [] }) ?? []
-      where read.depth <= entry.depth || entry.known.contains(read.rank) { entry.depend(on: read) }
+      for read in Engine.keep(entry.anchor)?.entries(among: all) ?? [] { entry.depend(on: read) }
     }
     var (pending, places) = (due.map(\.entry).sorted { ~$0.serial }, [UInt64: Int]())
     while let entry = pending.popLast() {
@@ -118,8 +118,8 @@ final class Ending: @unchecked Sendable {
   fileprivate func run() async -> [LifecycleError] {
     // What a teardown or a factory ends and awaits does not wait for other endings, which may be waiting for it.
     let mayWait = !isAwaited || Self.current == nil && Build.current == nil
-    let signals = Engine.locked { earlier.values.flatMap { $0.signals(for: self) } }
-    for signal in signals where mayWait { await signal.wait() }
+    let awaited = mayWait ? Engine.locked { earlier.values.filter(waits) } : []
+    for ending in awaited { await ending.done.wait() }
     var faults: [LifecycleError] = []
     for build in builds {
       faults += await limit.perform("factory", of: build.label, build.waitUntilDone)
@@ -149,12 +149,11 @@ final class Ending: @unchecked Sendable {
       if let node, node.faults.count < 100 { node.faults += faults }
       for store in held {
         for node in sequence(first: store.node, next: \.parent) { node.endings[serial] = nil }
+        Engine.keep(store.owed.removeValue(forKey: serial).map { Value($0) })
         store.letGo()
       }
       for used in exchange(&inputs, with: [:]).values { Engine.keep(used)?.endings[serial] = nil }
-      for cleanup in cleanups { cleanup.done.fire() }
-      Engine.keep(
-        Value((held.take(), ended.take(), due.take(), cleanups.take(), earlier, departed)))
+      Engine.keep(Value((held.take(), ended.take(), due.take(), earlier, departed)))
       (earlier, departed) = ([:], [:])
     }
     done.fire()

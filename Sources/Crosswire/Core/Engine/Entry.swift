@@ -29,6 +29,13 @@ package final class Entry {
     }
   }
 
+  /// Entries by the rank of their owner, and then by their id.
+  typealias Table = [UInt64: [DependencyID: [Entry]]]
+
+  static func table(of entries: [Entry]) -> Table {
+    entries.reduce(into: [:]) { $0[$1.rank, default: [:]][$1.id, default: []].append($1) }
+  }
+
   /// In a box, since the size of an `AnyHashable` is known only at run time.
   indirect enum Argument: Hashable { case key(AnyHashable) }
 
@@ -89,10 +96,11 @@ package final class Entry {
     }
   }
 
-  /// That of its owner.
-  var depth: UInt64 { rank >> 52 }
   var isFragile: Bool { retention == .untilInputsChange && registration?.isLasting != true }
   var value: Value? { strong ?? Engine.keep(lent ?? weak?.strong) }
+
+  /// Whether it is in a property of one of the store's objects.
+  func isHeld(inside store: Store) -> Bool { home?.stores.has(store) == true }
 
   /// Takes it out of its owner.
   func unlink() {

@@ -83,12 +83,13 @@ package struct Work: @unchecked Sendable {
   weak var module: Journal?
   /// Builds that began before this serial are someone else's work.
   var since: UInt64 = 0
-  /// The request that it is done in. A kept value may outlast the one that builds it, and so has none.
-  weak var request: Container?
+  /// What it belongs to, if it is done in a request. A kept value may turn out to outlast that.
+  var home: Anchor?
 
   package static var current: Work {
-    let request = Build.current?.kept == nil ? Container.current.enclosingRequest : nil
-    return Work(module: ofTask?.module, request: request)
+    let request = Container.current.enclosingRequest
+    let home = request.map { own in Build.current?.kept?.home ?? Engine.locked { own.asHome } }
+    return Work(module: ofTask?.module, home: home?.anchor)
   }
 
   /// The caller holds the engine lock.
@@ -111,8 +112,9 @@ package struct Work: @unchecked Sendable {
   /// happens to call it. Called by a teardown, it still reads what is ending, as a handler of a logout expects.
   package func resume(_ callback: () -> Void) {
     let caller = TaskBinding.current?.container
-    let own = request.flatMap { $0 === caller?.enclosingRequest || $0.hasEnded ? nil : $0 }
-    if let origin = own ?? caller?.hostContainer, origin.parent == nil || Ending.current == nil {
+    let own = home?.twin?.enclosingRequest.flatMap { $0 === caller?.enclosingRequest ? nil : $0 }
+    let host = caller?.kind == .scope ? caller?.parent : caller?.anchor?.origin
+    if let origin = own ?? host, own != nil || origin.parent == nil || Ending.current == nil {
       return TaskBinding.ofTask.withValue(TaskBinding(origin)) { resume(callback) }
     }
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }

@@ -8,7 +8,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
   /// follows whoever reads it.
   private let home: Container?
   /// Instead of a home: the request during which its object was made.
-  private weak var request: Store?
+  private let request: Weak<Store>?
   /// It always reads from its home: it names a container, or is a singleton's.
   let isPinned: Bool
   package let site: CallSite
@@ -35,7 +35,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
     }
     self.home = home === Container.processRoot && named == nil ? nil : home
     isPinned = named != nil || home?.anchor?.following == .nobody
-    (self.request, self.holdsValues, self.site) = (request, holdsValues, site)
+    (self.request, self.holdsValues, self.site) = (request.map(Weak.init), holdsValues, site)
     super.init()
     if home?.kind == .anchor { word = 1 }
   }
@@ -46,7 +46,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
   /// That of its object, also where the property names a module's container.
   var insider: Anchor? { (unpinned ?? self).anchor }
   private var liveHome: Container? {
-    home ?? request.flatMap { $0.isEnded ? nil : $0.node.container }
+    home ?? request?.object.flatMap { $0.isEnded ? nil : $0.node.container }
   }
 
   /// The container to ask.
@@ -54,15 +54,9 @@ package final class Property: AtomicWord, @unchecked Sendable {
   package var source: Container {
     let reader = Build.governing?.container ?? .current
     guard let home = liveHome, anchor?.following != .everybody || isPinned else { return reader }
-    if let test = home.node.family.test, reader.node.family.test !== test {
-      // A static that one test has made serves the other tests too.
-      let isElsewhere =
-        reader.node.family.test != nil || test.isEnded && reader !== Container.processRoot
-      if isElsewhere { return home.node.original ?? reader }
-    }
-    // So does one that a request has made, which must not show that request to another.
-    let mayBeStatic = self.home == nil || anchor?.isAbandoned == true
-    if mayBeStatic, reader.enclosingRequest != nil { return reader }
+    if isOfAnotherTest(than: reader) { return home.node.original ?? reader }
+    // A static that a request has made must not show that request to another.
+    if self.home == nil, reader.enclosingRequest != nil { return reader }
     let own = anchor?.twin ?? home
     // No override reaches a singleton, but it serves each session and request as that one's own.
     if isPinned { return anchor?.following == .nobody ? reader.scope(of: own) ?? own : own }
@@ -71,10 +65,18 @@ package final class Property: AtomicWord, @unchecked Sendable {
     return isInside || own === Container.processRoot ? reader : own
   }
 
-  /// The container that the object belongs to, whoever reads it.
+  /// The container that the object belongs to, whoever reads it. One that has lost its own follows the reader.
   var ownContainer: Container {
-    anchor?.following == .everybody
-      ? source : anchor?.simplified ?? liveHome ?? source.rootContainer
+    guard home != nil || request != nil else { return source.rootContainer }
+    let follows = anchor?.following == .everybody || isOfAnotherTest(than: .current)
+    return follows ? source : anchor?.simplified ?? liveHome ?? source
+  }
+
+  /// A static that one test has made serves the other tests too.
+  private func isOfAnotherTest(than reader: Container) -> Bool {
+    let (own, readers) = (liveHome?.node.family.test, reader.node.family.test)
+    guard let test = own, readers !== test else { return false }
+    return readers != nil || test.isEnded && reader !== Container.processRoot
   }
 
   // MARK: Under the lock

@@ -15,7 +15,7 @@ extension Store {
     for store in ended { store.endAlone(at: now, seenThrough: chain) }
     // Its async builds finish first, unless it is a request, whose caller may have been cancelled, or a
     // factory ends it, which they may be waiting for.
-    for build in pinned.isEmpty && Build.current == nil ? asyncBuilds.objects : [] {
+    for build in !isRequest && Build.current == nil ? asyncBuilds.objects : [] {
       if !build.isCommitted, build.entry.owner!.isEnded { Engine.requiredEnding.builds += [build] }
     }
     for store in ended { Engine.shared.ending?.takeCharge(of: store) }
@@ -29,14 +29,16 @@ extension Store {
     for host in hosts { registrations.forEach(host.unlink) }
     for entry in log.entries where entry.state == .live {
       guard entry.rank == rank || entry.sources.contains(rank) else { continue }
-      keepEnded(entry)
+      // A value that an outsider holds may have a task inside, which only its `deinit` cancels.
+      let isForInsiders = entry.registration != nil || entry.isHeld(inside: self)
+      if isForInsiders { keepEnded(entry) } else { entry.dispose() }
     }
     if !log.entries.isEmpty { Engine.keep(Value(exchange(&log, with: EntryLog()))) }
   }
 
   /// Keeps a value for those who are still inside.
   func keepEnded(_ entry: Entry) {
-    if entry.home?.stores.has(self) == true {
+    if entry.isHeld(inside: self) {
       // An object keeps what its property holds, which a loan must not lead back to.
       Engine.keep(entry.home?.entry)?.depend(on: entry)
     } else if entry.registration == nil {
@@ -75,22 +77,19 @@ extension Store {
   /// A loan that would close a circle of references is left out. No synchronous read could build an async
   /// value again, so each insider gets those.
   private func lend(_ entries: [Entry], to insiders: [Anchor]) {
-    let (byID, awaited) = (Dictionary(grouping: entries, by: \.id), entries.filter(\.isAsync))
+    let (all, awaited) = (Entry.table(of: entries), Array(Set(entries.filter(\.isAsync).map(\.id))))
     for entry in entries {
       (entry.lent, entry.weak) = (entry.strong, entry.strong.flatMap(WeakValue.init))
     }
     for anchor in insiders {
-      let wanted = anchor.seen.flatMap { byID[$0] ?? [] } + awaited
-      let own = Engine.keep(anchor.entry ?? anchor.maker?.entry)
+      let wanted = anchor.entries(among: all, or: awaited)
+      let own = Engine.keep(anchor.entry)
       anchor.borrowed += wanted.filter { own?.depend(on: $0) != false }.compactMap(\.strong)
     }
   }
 }
 
 extension Container {
-  /// It takes the lock.
-  final var hasEnded: Bool { Engine.locked { store.isEnded } }
-
   /// Ends its store. With `restarting`, it goes on with a new one.
   package final func endStore(restarting: Bool = false) {
     guard !store.isEnded else { return }

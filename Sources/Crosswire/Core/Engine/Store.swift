@@ -29,8 +29,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
 
   /// The scopes that are attached here, newest first.
   var scopes: [Store] = []
-  /// For each scope: the container through which it was last opened or closed here.
-  var turns: [ContainerScope: Weak<Container>] = [:]
+  /// For each scope: the anchor through which it was last opened or closed here, if there was one.
+  var turns: [ContainerScope: Weak<Anchor>] = [:]
   /// What the scopes that have ended here provided.
   var closedIDs: Set<DependencyID> = []
   /// For an attached scope: the container that `open` returned, and the scope that it was opened on.
@@ -48,10 +48,12 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var holders = 1
   /// The anchors of the objects that read from it.
   var insiders = WeakList<Anchor>()
-  /// Once it has ended: its values in the properties of objects that outlast it. They go with its last holder.
+  /// Once it has ended: the values that late tasks have put into the properties of outsiders. They go with its last holder.
   var heldOutside: [Entry] = []
   /// For a request: the stores above it, which it goes on seeing if they end first.
   var pinned: Chain = []
+  /// For a request: the teardowns of its values that other endings have yet to finish, by their serials.
+  var owed: [UInt64: [Ending.Due]] = [:]
   /// Once it has ended: the other stores that it saw then.
   var lastChain: Chain = []
 
@@ -60,6 +62,8 @@ package final class Store: AtomicWord, @unchecked Sendable {
   }
 
   var depth: UInt64 { rank >> 52 }
+  /// It is that of a `withScope`, and something is still inside.
+  var isRequest: Bool { !pinned.isEmpty }
   var withScopes: [Store] { scopes + [self] }
   /// It needs no lock.
   var isEnded: Bool { word != 0 }

@@ -389,6 +389,45 @@ import Testing
     try expectProof(of: "import Remote\n" + LaunchTests.head + code, with: sound, not: faulty)
   }
 
+  @Test(arguments: [
+    #"if name != "A" { wire() }"#, #"switch name { case "A": break; default: wire() }"#,
+  ])
+  func aTeamsTypeMayCompareItsLiteralsInAnyWay(branch: String) throws {
+    let code = """
+      struct Name: ExpressibleByStringLiteral, Equatable {
+        let text: String
+        init(stringLiteral: String) { text = stringLiteral.lowercased() }
+      }
+      let name: HOLE = "a"
+      \(branch); use()
+      """
+    try expectProof(of: LaunchTests.head + code, with: "String", not: "Name")
+  }
+
+  @Test(arguments: ["T == Int", "T: Counting"])
+  func aLiveValueMayBeConditional(condition: String) throws {
+    let code = """
+      import Dependencies
+      protocol Counting {}
+      extension Int: Counting {}
+      enum Key<T>: TestDependencyKey { static var testValue: Int { 0 } }
+      extension Key: DependencyKey where \(condition) { static var liveValue: Int { 1 } }
+      struct Screen { @Dependency(Key<HOLE>.self) var count }
+      _ = Screen().count
+      """
+    try expectProof(of: code, with: "Int", not: "String")
+  }
+
+  @Test func aGenericFunctionMakesAFactoryForEachType() throws {
+    let code = """
+      import FactoryKit
+      extension Container { func store<T>(_ type: T.Type) -> Factory<T?> { promised() } }
+      Container.shared.store(Int.self).register { 1 }
+      _ = Container.shared.store(String.self)()!
+      """
+    #expect(try check(["App": code]).map(\.rule) == [Unproven.id])
+  }
+
   @Test func anInitializerThatWasNotReadIsNamedAsTheCause() throws {
     let code = """
       wire(); container.autoregister(Login.self, initializer: Login.init)

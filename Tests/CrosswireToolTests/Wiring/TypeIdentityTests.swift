@@ -85,6 +85,15 @@ import Testing
   }
 
   /// Swift 6.3 prints these types for the same calls of a generic function.
+  @Test(arguments: [("TimeInterval", "Double"), ("Float", "Float32"), ("NSInteger", "Int")])
+  func aNumberOfTheSDKHasSeveralNames(registered: String, asked: String) throws {
+    let code = """
+      container.register(\(registered).self) { _ in 1 }
+      _ = container.resolve(\(asked).self)!
+      """
+    #expect(try check(["App": Self.head + code]).isEmpty)
+  }
+
   @Test func swift6OpensAnExistential() throws {
     let code = "func go(_ delegate: any Delegate) { _ = need(delegate)! }; go(make())"
     #expect(try findings(taking: "Delegate", code) == [])

@@ -42,6 +42,9 @@ final class ProofDoubt {
   /// Why those that must have run, or the default, may not give it a value.
   func reason(for need: Need, servedBy builds: [Need.Build], _ flow: Flow) -> String? {
     if let holder = need.emptyHolder { return "'\(holder.title)' may have no container here" }
+    if builds.isEmpty, need.fallback?.isConditional == true {
+      return "its live value is under a 'where' that may not hold for this key"
+    }
     let factories = builds.isEmpty ? [need.fallback?.procedure] : builds.map(\.factory)
     if factories.contains(where: need.mayStopOnNil) { return "its factory may give nil" }
     if factories.contains(where: need.mayFailToCast) {

@@ -25,6 +25,8 @@ final class Need: Identity {
     var builds: Builds = .all
     /// The file that supplies it.
     var unit: Unit?
+    /// It comes from a conformance whose `where` clause may not hold for the key.
+    var isConditional: Bool = false
 
     var working: Builds { builds.intersection(procedure?.returns ?? .all) }
     var isNil: Bool { procedure?.result.value.isNil == true }

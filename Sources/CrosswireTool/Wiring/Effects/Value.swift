@@ -35,6 +35,8 @@ struct Value: Hashable {
   /// The one thing that it surely is.
   var constant: Thing? { !isOpen && things.count == 1 ? things[0] : nil }
   var text: String? { if case .text(let text) = constant { text } else { nil } }
+  /// Of a literal: its type is the team's, which may read or compare it in any way.
+  var isOwnLiteral: Bool { type.unwrapped.decl.map { $0.isConcrete && !$0.isModel } == true }
   /// Code that is not relevant itself does nothing of note with it.
   var isInert: Bool {
     things.allSatisfy { thing in

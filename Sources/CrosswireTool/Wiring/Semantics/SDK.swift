@@ -55,6 +55,13 @@ extension String {
     UInt16 UInt32 UInt64 Float CGFloat Decimal Character Substring
     """.words)
 
+  /// Those that are the same on every platform.
+  private static let aliases: [String: String] = [
+    "TimeInterval": "Double", "CFTimeInterval": "Double", "CFAbsoluteTime": "Double",
+    "Float64": "Double", "Float32": "Float", "NSInteger": "Int",
+  ]
+
+  var withoutSDKAlias: String { Self.aliases[self] ?? self }
   var namesPlainType: Bool { Self.plainTypes.contains(self) }
   /// The initializers of these two never give nil.
   var namesWindow: Bool { self == "UIWindow" || self == "NSWindow" }

@@ -321,7 +321,7 @@ final class Symbols {
     if let known = unit.typesByName[name] { return known }
     let found =
       nearest(topLevel[name] ?? [], to: unit)
-      ?? foreignType(name == "TimeInterval" ? "Double" : name)
+      ?? foreignType(name.withoutSDKAlias)
     unit.typesByName[name] = found
     return found
   }
@@ -363,6 +363,20 @@ final class Symbols {
       return TypeRef(form: .unknown, decl: own)
     }
     return applying(arguments, to: decl ?? foreignType(name), Bindings(), depth)
+  }
+
+  /// Whether the type is seen to meet the `where` clause of one of its extensions.
+  func surelyApplies(_ clause: TypeDecl.Clause, to type: TypeRef) -> Bool {
+    guard clause.node.kind == .extension, let owner = type.decl else { return true }
+    let context = Context(unit: clause.unit, owner: owner, bindings: bindings(of: type, for: owner))
+    return clause.node.all(.sameType).allSatisfy {
+      let left = self.type($0.first, in: context)
+      return left.isExact && left == self.type($0.last, in: context)
+    }
+      && clause.node.all(.bound).allSatisfy {
+        self.type(named: $0.text, in: context).converts(to: self.type($0.first, in: context))
+          == true
+      }
   }
 
   /// What the generic parameters of `owner` stand for in `type`, which is it or a subclass.

@@ -170,7 +170,8 @@ extension Evaluator {
       }
     case .string, .bool:
       test.truth =
-        subject.constant?.isLiteral == true ? subject.constant == value(pattern).constant : nil
+        subject.constant?.isLiteral == true && !subject.isOwnLiteral
+        ? subject.constant == value(pattern).constant : nil
     case .tuple:
       let types = subject.type.unwrapped.form == .tuple ? subject.type.unwrapped.arguments : []
       for (index, part) in pattern.children.enumerated() {

@@ -94,7 +94,9 @@ extension Evaluator {
       test = self.test(isSome: other).negated
     } else if let one = left.constant, let other = right.constant {
       switch (one, other) {
-      case (.text, .text), (.truth, .truth), (.object, .object): test.truth = one == other
+      case (.text, .text), (.truth, .truth):
+        test.truth = left.isOwnLiteral || right.isOwnLiteral ? nil : one == other
+      case (.object, .object): test.truth = one == other
       case (.enumCase(let known), .enumCase)
       where known.parameters.isEmpty && known.owner?.membersByName["=="] == nil:
         test.truth = one == other

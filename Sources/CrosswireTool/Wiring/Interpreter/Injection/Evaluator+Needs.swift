@@ -117,7 +117,9 @@ extension Evaluator {
         : self.procedure(.member($0), of: $0, this: this, [], Bindings(), at: $0.node)
     }
     let builds = Builds(clauses.map { $0.builds.subtracting($0.unit.droppedBuilds) })
-    return Need.Default(procedure: procedure, builds: builds, unit: clause.unit)
+    return Need.Default(
+      procedure: procedure, builds: builds, unit: clause.unit,
+      isConditional: !symbols.surelyApplies(clause, to: key))
   }
 
   /// Resolves each parameter of an initializer that is not `given`, and calls it.

@@ -41,7 +41,8 @@ extension Evaluator {
       give(given["factory"] ?? .unknown, to: registration)
       registration.isInstance = false
     }
-    registration.isSure = given["sure"] == nil
+    // A generic function makes another factory for each type, and those are not told apart.
+    registration.isSure = given["sure"] == nil && key.slot?.member?.generics.isEmpty != false
     registration.isAsync = given.isSet("isAsync")
     registration.replaces =
       given.isSet("replaces") || space.library?.isOurs == false && key.kind == .factory

@@ -32,9 +32,8 @@ extension Container {
   /// if container.isLoaded(Payments.self) { showWallet() }
   /// ```
   public final func isLoaded(_ module: any DependencyModule.Type) -> Bool {
-    let container = acting
-    return Engine.locked {
-      container.run(of: DependencyID(container.replacement(for: module)))?.phase.loaded != nil
+    Engine.locked { [own = acting] in
+      own.run(of: DependencyID(own.replacement(for: module)))?.phase.loaded != nil
     }
   }
 

@@ -120,4 +120,71 @@ import Testing
     let reader = roots[0].withCurrent { LazyReader() }
     #expect(roots[1].withCurrent { reader.container } === roots[1])
   }
+
+  @Test func aStaticThatOneHasMadeGivesAnotherItsOwnContainer() async {
+    await request(by: "ada") { _ in
+      let shared = LazyReader()
+      await request(by: "grace") { #expect(shared.container === $0) }
+    }
+  }
+
+  @Test(arguments: [false, true], [false, true])
+  func aLateTransientKeepsWhatItRead(isInSession: Bool, isScoped: Bool) async {
+    final class Receipt: @unchecked Sendable { @Injected var token: Token }
+    app.register(Token.self, lifetime: isScoped ? .cached : .transient, scope: isScoped ? job : nil)
+    { Token() }
+    app.register(Receipt.self, lifetime: .transient) { Receipt() }
+    if isInSession { app.logIn("ada") }
+    let (receipt, token) = await app.withScope(job) { request in
+      let receipt = request.resolve(Receipt.self)
+      return (receipt, Weak(object: receipt.token))
+    }
+    #expect(token.object != nil && receipt.token === token.object)
+  }
+
+  /// Ends a request in which `work` has run, while the session's `close` is busy with another teardown.
+  private func endDuringALogout(timeLimit: Double = 10, _ work: (Container) -> Void) async
+    -> [LifecycleError]
+  {
+    let (isClosing, hasEnded) = (Signal(), Signal())
+    app.register(Int.self, scope: .session, using: { 1 }) { _ in
+      isClosing.fire()
+      await hasEnded.wait()
+    }
+    app.logIn("ada")
+    let logout = await app.withScope(job) { [app] request in
+      work(request)
+      _ = app.resolve(Int.self)
+      let logout = TaskBinding.ofTask.withValue(nil) {
+        Task { await app.close(.session, timeLimit: timeLimit) }
+      }
+      await isClosing.wait()
+      return logout
+    }
+    hasEnded.fire()
+    return await logout.value
+  }
+
+  @Test func oneThatEndsDuringALogoutTearsDependentsDownFirst() async {
+    final class Repository: @unchecked Sendable { @Injected var connection: Token }
+    final class Transaction: Sendable {
+      let repository: Repository
+      init(repository: Repository) { self.repository = repository }
+    }
+    app.register(Token.self, scope: job, using: Token.init) { [log] _ in log.add("connection") }
+    app.register(Repository.self, scope: job, using: { (_: any Source) in Repository() })
+    app.register(Transaction.self, scope: job, using: Transaction.init) { [log] _ in
+      log.add("transaction")
+    }
+    let faults = await endDuringALogout { _ = $0.resolve(Transaction.self).repository.connection }
+    #expect(faults.isEmpty && log.entries == ["transaction", "connection"])
+  }
+
+  @Test func aTeardownThatOneTakesOverKeepsItsTimeLimit() async {
+    app.register(Reader.self, scope: job, using: Reader.init) { _ in
+      try await Task.sleep(nanoseconds: .max / 4)
+    }
+    let faults = await endDuringALogout(timeLimit: 0.1) { _ = $0.resolve(Reader.self) }
+    #expect(faults.contains { "\($0)".contains("Reader' overran its 0.1 seconds") })
+  }
 }

@@ -229,4 +229,17 @@ private final class Helper { @Injected var coordinator: Coordinator }
     await app.close(.session)
     #expect(flow != nil && screen.flow === flow)
   }
+
+  @Test func aCoordinatorIsTornDownBeforeWhatItsScreenRead() async {
+    final class Screen { @Injected var database: Token }
+    final class Flow: @unchecked Sendable { @Injected(\.container) var container }
+    let log = Log<String>()
+    app.register(Token.self, scope: .session, using: Token.init) { _ in log.add("database") }
+    app.register(Flow.self, scope: .session, using: Flow.init) { _ in log.add("coordinator") }
+    app.register(Screen.self, lifetime: .transient) { Screen() }
+    app.logIn("ada")
+    _ = app.resolve(Flow.self).container.resolve(Screen.self).database
+    await app.close(.session)
+    #expect(log.entries == ["coordinator", "database"])
+  }
 }

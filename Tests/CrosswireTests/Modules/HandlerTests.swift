@@ -123,4 +123,26 @@ import Testing
     }
     #expect(log.entries == ["grace"])
   }
+
+  @Test func aRequestsSubscriptionDoesNotKeepItsOwner() async {
+    weak var socket: Token?
+    await app.withScope(ContainerScope("job")) { request in
+      let own = Token()
+      request.register(Token.self, instance: own)
+      bus.subscribe(Ping.self, owner: own) { _, _ in }
+      socket = own
+    }
+    #expect(socket == nil)
+  }
+
+  @Test func aRequestsHandlerOfALogoutReadsTheUserWhoLeaves() async {
+    let (names, heard) = AsyncStream.makeStream(of: String.self)
+    app.register(Token.self, scope: .session, using: Token.init) { [bus] _ in bus.publish(Ping()) }
+    _ = app.resolve(Token.self)
+    await app.withScope(ContainerScope("job")) { [app] _ in
+      bus.subscribe(Ping.self) { _ in heard.yield(Container.shared.resolve()) }
+      Task.detached { app.open(.session) { $0.register(String.self, instance: "grace") } }
+      #expect(await names.first { _ in true } == "ada")
+    }
+  }
 }

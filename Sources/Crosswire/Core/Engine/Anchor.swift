@@ -43,8 +43,14 @@ final class Anchor: Container, @unchecked Sendable {
   var sources: [Store] { build?.stores ?? stores }
   var ended: Store? { sources.first(where: \.isEnded) ?? base?.anchor?.ended }
 
-  /// What a property's transient reads counts as read by that property's object too.
-  func see(_ id: DependencyID) { if seen.insert(id).inserted { Engine.keep(entry)?.home?.see(id) } }
+  /// Whether its objects were built from the store, or by something that was.
+  func lies(in store: Store) -> Bool { stores.has(store) || base?.anchor?.lies(in: store) == true }
+
+  /// That of the object which holds its objects in a property, or which resolved them.
+  private var maker: Anchor? { Engine.keep(entry)?.home ?? base?.anchor }
+
+  /// What its objects read, their maker does too.
+  func see(_ id: DependencyID) { if seen.insert(id).inserted { maker?.see(id) } }
 
   /// The open scope whose registration its objects replace. A request and an override keep theirs apart.
   func scope(providing id: DependencyID, in container: Container) -> Store? {

@@ -97,9 +97,7 @@ extension Build {
   }
 
   /// The stores that it was built from, its owner first.
-  var stores: [Store] {
-    chain.filter { $0.rank == entry.rank || entry.sources.contains($0.rank) }
-  }
+  var stores: [Store] { chain.filter { $0.rank == entry.rank || entry.sources.contains($0.rank) } }
 
   private func settleAnchor() {
     // Most factories keep nothing of their anchor.

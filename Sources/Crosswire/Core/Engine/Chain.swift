@@ -129,7 +129,7 @@ extension Container {
     let store = store
     guard !store.isEnded else { return store.visibleChain }
     let own = store.scopes.isEmpty ? ownChain : store.scopes + ownChain
-    if !store.pinned.isEmpty, let above = parent?.chain { return own + above.seeing(store.pinned) }
+    if store.isRequest, let above = parent?.chain { return own + above.seeing(store.pinned) }
     // A scope is not attached until the closure of `open` has returned.
     return parent.map(\.chain).map { $0.has(store) ? $0 : own + $0 } ?? own
   }

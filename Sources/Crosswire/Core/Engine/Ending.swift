@@ -19,7 +19,7 @@ struct Cleanup: @unchecked Sendable {
 
 /// The teardowns that one change has made due. They run dependents first, past whatever fails or overruns.
 final class Ending: @unchecked Sendable {
-  typealias Due = (entry: Entry, cleanup: Cleanup, value: Value?)
+  typealias Due = (entry: Entry, cleanup: Cleanup, value: Value?, limit: TimeLimit)
 
   @TaskLocal private static var ofTask = Weak<Ending>()
 
@@ -57,7 +57,7 @@ final class Ending: @unchecked Sendable {
       if input.state != .live { pending += input.inputs.compactMap(\.entry) }
     }
     guard let cleanup = entry.cleanup.take() else { return }
-    due.append((entry, cleanup, entry.value))
+    due.append((entry, cleanup, entry.value, limit))
     for store in cleanup.anchor.stores {
       if store.isRequest { store.owed[serial, default: []].append(due.last!) }
       hold(store)
@@ -89,7 +89,10 @@ final class Ending: @unchecked Sendable {
 
   /// Puts each value after those that it was built from, or that its object has read since.
   private func sortDue() {
-    let going = ended.flatMap(\.ownEntries) + departed.values.joined().map(\.entry)
+    var going = ended.flatMap(\.ownEntries) + departed.values.joined().map(\.entry)
+    // An outer ending may have taken some of a request's values.
+    let inside = ended.filter(\.isRequest).flatMap(\.insiders.objects)
+    going += due.map(\.entry) + inside.compactMap { Engine.keep($0.entry) }
     let all = Entry.table(of: going)
     for entry in going.sorted(on: \.serial) {
       for read in Engine.keep(entry.anchor)?.entries(among: all) ?? [] { entry.depend(on: read) }
@@ -133,7 +136,7 @@ final class Ending: @unchecked Sendable {
         for (own, at) in modules.reversed() { faults += await own.stop(in: at, within: limit) }
         Engine.locked(sortDue)
         // A teardown may build further values, which come next.
-        while let (_, cleanup, value) = Engine.locked({ due.popLast() }) {
+        while let (_, cleanup, value, limit) = Engine.locked({ due.popLast() }) {
           faults += await cleanup.run(on: value, within: limit)
         }
       }

@@ -99,9 +99,6 @@ package final class Entry {
   var isFragile: Bool { retention == .untilInputsChange && registration?.isLasting != true }
   var value: Value? { strong ?? Engine.keep(lent ?? weak?.strong) }
 
-  /// Whether it is in a property of one of the store's objects.
-  func isHeld(inside store: Store) -> Bool { home?.stores.has(store) == true }
-
   /// Takes it out of its owner.
   func unlink() {
     state = weak != nil && value == nil ? .expired : .evicted

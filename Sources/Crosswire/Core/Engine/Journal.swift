@@ -84,12 +84,13 @@ package struct Work: @unchecked Sendable {
   /// Builds that began before this serial are someone else's work.
   var since: UInt64 = 0
   /// What it belongs to, if it is done in a request. A kept value may turn out to outlast that.
-  var home: Anchor?
+  var home: () -> Container? = { nil }
 
   package static var current: Work {
-    let request = Container.current.enclosingRequest
-    let home = request.map { own in Build.current?.kept?.home ?? Engine.locked { own.asHome } }
-    return Work(module: ofTask?.module, home: home?.anchor)
+    guard let own = Container.current.enclosingRequest else { return Work(module: ofTask?.module) }
+    let (store, kept) = (Engine.locked { own.store }, Build.current?.kept?.home.anchor)
+    // Weak, because the store may hold the owner of a subscription.
+    return Work(module: ofTask?.module) { [weak store] in kept.map(\.twin) ?? store?.liveContainer }
   }
 
   /// The caller holds the engine lock.
@@ -112,9 +113,10 @@ package struct Work: @unchecked Sendable {
   /// happens to call it. Called by a teardown, it still reads what is ending, as a handler of a logout expects.
   package func resume(_ callback: () -> Void) {
     let caller = TaskBinding.current?.container
-    let own = home?.twin?.enclosingRequest.flatMap { $0 === caller?.enclosingRequest ? nil : $0 }
+    let own = home()?.enclosingRequest.flatMap { $0 === caller?.enclosingRequest ? nil : $0 }
     let host = caller?.kind == .scope ? caller?.parent : caller?.anchor?.origin
-    if let origin = own ?? host, own != nil || origin.parent == nil || Ending.current == nil {
+    let isOthers = own != nil && caller?.enclosingRequest != nil
+    if let origin = own ?? host, isOthers || origin.parent == nil || Ending.current == nil {
       return TaskBinding.ofTask.withValue(TaskBinding(origin)) { resume(callback) }
     }
     guard !Counter.startingModules.isZero || Build.current != nil else { return callback() }

@@ -45,9 +45,7 @@ package final class Property: AtomicWord, @unchecked Sendable {
   var anchor: Anchor? { home?.anchor }
   /// That of its object, also where the property names a module's container.
   var insider: Anchor? { (unpinned ?? self).anchor }
-  private var liveHome: Container? {
-    home ?? request?.object.flatMap { $0.isEnded ? nil : $0.node.container }
-  }
+  private var liveHome: Container? { home ?? request?.object?.liveContainer }
 
   /// The container to ask.
   @usableFromInline
@@ -65,11 +63,12 @@ package final class Property: AtomicWord, @unchecked Sendable {
     return isInside || own === Container.processRoot ? reader : own
   }
 
-  /// The container that the object belongs to, whoever reads it. One that has lost its own follows the reader.
+  /// The container that the object belongs to, whoever reads it. One that a request has made may be a static, and
+  /// so follows other requests.
   var ownContainer: Container {
     guard home != nil || request != nil else { return source.rootContainer }
     let follows = anchor?.following == .everybody || isOfAnotherTest(than: .current)
-    return follows ? source : anchor?.simplified ?? liveHome ?? source
+    return follows ? source : anchor?.simplified ?? home ?? source.enclosingRequest ?? source
   }
 
   /// A static that one test has made serves the other tests too.

@@ -30,7 +30,7 @@ extension Store {
     for entry in log.entries where entry.state == .live {
       guard entry.rank == rank || entry.sources.contains(rank) else { continue }
       // A value that an outsider holds may have a task inside, which only its `deinit` cancels.
-      let isForInsiders = entry.registration != nil || entry.isHeld(inside: self)
+      let isForInsiders = entry.registration != nil || entry.home?.lies(in: self) == true
       if isForInsiders { keepEnded(entry) } else { entry.dispose() }
     }
     if !log.entries.isEmpty { Engine.keep(Value(exchange(&log, with: EntryLog()))) }
@@ -38,7 +38,7 @@ extension Store {
 
   /// Keeps a value for those who are still inside.
   func keepEnded(_ entry: Entry) {
-    if entry.isHeld(inside: self) {
+    if entry.home?.lies(in: self) == true {
       // An object keeps what its property holds, which a loan must not lead back to.
       Engine.keep(entry.home?.entry)?.depend(on: entry)
     } else if entry.registration == nil {

@@ -67,6 +67,7 @@ package final class Store: AtomicWord, @unchecked Sendable {
   var withScopes: [Store] { scopes + [self] }
   /// It needs no lock.
   var isEnded: Bool { word != 0 }
+  var liveContainer: Container? { isEnded ? nil : node.container }
 
   /// Everything that is filed under `id` here.
   package func registrations(_ id: DependencyID) -> [Registration] {

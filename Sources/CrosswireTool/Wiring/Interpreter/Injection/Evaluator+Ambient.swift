@@ -89,14 +89,12 @@ extension Evaluator {
   func ambient(reading property: Member) -> Ambient {
     let (field, reader) = (interpreter.field(property), readingContainer)
     let (free, pinned) = (read(field.homes), read(field.pinnedHomes))
-    // `@Injected(\.container)` follows no reader, until its own request has ended.
+    // `@Injected(\.container)` follows a reader only if a request has made its object.
     if property.node[.attribute]?.rest.head?[.name]?.text == "container",
       !(free.isEmpty && pinned.isEmpty)
     {
-      let mayHaveEnded = free.objects.contains {
-        $0.isRequest && lies(reader, below: $0.value) != true
-      }
-      return Ambient(current: free.adding(pinned).adding(mayHaveEnded ? appContainer : .empty))
+      let mayFollow = free.objects.contains(where: \.isRequest)
+      return Ambient(current: free.adding(pinned).adding(mayFollow ? reader : .empty))
     }
     var asked = Value.empty
     var followsReader = free.isEmpty && pinned.isEmpty

@@ -49,7 +49,8 @@ import Testing
     _ = app.resolve(Task<Void, Never>.self)
     await hasBegun.wait()
     // A value that is newer than the job's is torn down before that.
-    app.register(Token.self, scope: .session, using: { (_: Task<Void, Never>) in Token() }) { _ in
+    let token: @Sendable (Task<Void, Never>) -> Token = { _ in Token() }
+    app.register(Token.self, scope: .session, using: token) { _ in
       mayEnd.fire()
       await Container.shared.resolve(Task<Void, Never>.self).value
     }
@@ -147,7 +148,8 @@ import Testing
     -> [LifecycleError]
   {
     let (isClosing, hasEnded) = (Signal(), Signal())
-    app.register(Int.self, scope: .session, using: { 1 }) { _ in
+    let one: @Sendable () -> Int = { 1 }
+    app.register(Int.self, scope: .session, using: one) { _ in
       isClosing.fire()
       await hasEnded.wait()
     }

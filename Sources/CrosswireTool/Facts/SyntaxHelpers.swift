@@ -1,10 +1,11 @@
 import SwiftSyntax
 
 extension TokenSyntax {
-  /// Without backticks.
+  /// Without backticks, which only a method named `init` needs in order to be no initializer.
   var plainText: String {
     let text = text
-    return text.utf8.first == UInt8(ascii: "`") ? String(text.dropFirst().dropLast()) : text
+    return text.utf8.first == UInt8(ascii: "`") && text != "`init`"
+      ? String(text.dropFirst().dropLast()) : text
   }
 }
 

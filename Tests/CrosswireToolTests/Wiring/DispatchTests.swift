@@ -127,4 +127,14 @@ import Testing
     #expect(try severities(code, ".environmentObject(Store())") == [])
     #expect(try severities(code, "") == [.error])
   }
+
+  @Test func aFetchedProtocolCallsTheOverrideOfAGenericWitness() throws {
+    let code = """
+      class Base<Model>: UIViewController, View { func bind(model: Model) {} }
+      final class Home: Base<Int> { override func bind(model: Int) { HOLE } }
+      _ = Home()
+      """
+    #expect(try hasError(code, "use()"))
+    #expect(try !hasError(code, "wire(); use()"))
+  }
 }

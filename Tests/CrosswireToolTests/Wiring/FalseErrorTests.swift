@@ -5,6 +5,33 @@ import Testing
 /// Each sample runs with the first filling of its `HOLE`, and stops with the second.
 @Suite(.ownThreads) struct FalseErrorTests: ProofSamples {
   @Test(arguments: [
+    "_ = state.api ?? container.resolve(API.self)!", "if state.api == nil { use() }",
+    "if let api = state.api { print(api) } else { use() }",
+  ])
+  func aPropertyThatIsAlwaysSetNeedsNoFallback(use: String) throws {
+    let code = "final class State { var api: API? = API(); HOLE }\nlet state = State()\n" + use
+    #expect(try !hasError(code, ""))
+    #expect(try hasError(code, "func drop() { api = nil }"))
+  }
+
+  @Test(arguments: [
+    ("Parameters", "[String: Any]"), ("[String: Any]", "Parameters"),
+    ("Codable", "(Decodable & Encodable)"), ("Completion", "((Int) -> Void)"),
+  ])
+  func aNameThatWasNotReadMayBeAnAlias(registered: String, asked: String) throws {
+    let code =
+      "container.register(HOLE.self) { _ in make() }\n_ = container.resolve(\(asked).self)!"
+    #expect(try !hasError(code, registered))
+    #expect(try hasError(code, "API"))
+  }
+
+  @Test func aMethodMayBeNamedInit() throws {
+    let code = "struct Tracker { init() {}; static func `init`() { use() } }\n_ = HOLE"
+    #expect(try !hasError(code, "Tracker()"))
+    #expect(try hasError(code, "Tracker.`init`()"))
+  }
+
+  @Test(arguments: [
     "func fill() { all[\"\\(API.self)\", default: []].append(API()) }",
     "func fill() { add(API()); let saved = all; all.removeAll(); all = saved }",
   ])

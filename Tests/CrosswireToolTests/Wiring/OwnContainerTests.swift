@@ -67,6 +67,42 @@ import Testing
       }
     }
     """,
+    """
+    final class DI {
+      private typealias Table = [String: Any]
+      static let shared = DI()
+      private var all = Table()
+      func add<T>(_ type: T.Type, _ value: T) { all["\\(type)"] = value }
+      func get<T>(_ type: T.Type) -> T { all["\\(type)"] as! T }
+    }
+    """,
+    """
+    final class DI {
+      static let shared = DI()
+      private var makers: [String: () -> Any] = [:], values: [String: Any] = [:]
+      private var parent: DI?
+      func add<T>(_ type: T.Type, _ value: T) { makers["\\(type)"] = { value } }
+      func get<T>(_ type: T.Type) -> T {
+        guard let make = find("\\(type)") else { fatalError() }
+        return values["\\(type)"] as? T ?? make() as! T
+      }
+      private func find(_ key: String) -> (() -> Any)? { makers[key] ?? parent?.find(key) }
+    }
+    """,
+    """
+    final class DI {
+      static let shared = DI()
+      private var makers: [String: () -> Any] = [:], values: [String: Any] = [:]
+      func add<T>(_ type: T.Type, _ value: T) { makers["\\(type)"] = { value } }
+      func get<T>(_ type: T.Type) -> T {
+        if let value = queue.sync(execute: { values["\\(type)"] as? T }) { return value }
+        guard let make = makers["\\(type)"] else { fatalError() }
+        let value = make() as! T
+        queue.sync(flags: .barrier) { values["\\(type)"] = value }
+        return value
+      }
+    }
+    """,
   ]
   static let use: String = """
 

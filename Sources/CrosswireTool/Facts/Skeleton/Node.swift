@@ -192,9 +192,16 @@ extension Node {
   /// Of an attribute: it is `@Environment(T.self)`.
   var readsEnvironmentType: Bool { text == "Environment" && rest.head?.kind.isType == true }
 
-  /// Of a variable: its type or its first value is or holds a dictionary.
-  var isDictionary: Bool {
-    [annotation, initial].contains { $0?.descendants.contains(where: \.spellsDictionary) == true }
+  /// Of a variable: its type or its first value is or holds a dictionary, or one of these aliases.
+  func isDictionary(orAnyOf aliases: Set<String> = []) -> Bool {
+    [annotation, initial].contains {
+      $0?.descendants.contains { $0.spellsDictionary || aliases.contains($0.text) } == true
+    }
+  }
+
+  /// Of a file: its type aliases that are or hold a dictionary.
+  var dictionaryAliases: Set<String> {
+    Set(descendants.filter { $0.kind == .alias && $0.isDictionary() }.map(\.text))
   }
 
   var spellsDictionary: Bool { kind == .dictionary || text.hasSuffix("Dictionary") }

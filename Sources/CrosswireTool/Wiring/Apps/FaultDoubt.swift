@@ -143,20 +143,33 @@ final class FaultDoubt {
     }
   }
 
-  /// What looks like an initializer or a `shared` of a type that was not read may give any such type.
-  /// That nothing uses it under the type that it seems to have is a sign of this.
+  /// That nothing uses a registration under the type that it seems to have is a sign that it has another.
   private func registrationUnderAnotherName(_ need: Need) -> Registration? {
-    guard need.key.type.decl?.isForeign == true else { return nil }
     let all = program.interpreter.registrations
     return all.first { other in
-      guard let decl = other.key.type.decl, decl.isForeign, !decl.isPlain else { return false }
       var renamed = other.key
       renamed.type = need.key.type
-      return renamed.serves(need.key) != .no && program.reach.runs(other)
-        && !other.site.node.descendants.contains { $0.shows(aTypeNamed: decl.name) }
-        && !all.contains { $0.original === other }
-        && !(program.needs.map(\.need) + program.unusedNeeds).contains { $0.key.type.decl === decl }
+      return other.mayHave(need.key.type) && renamed.serves(need.key) != .no
+        && program.reach.runs(other) && !all.contains { $0.original === other }
+        && !(program.needs.map(\.need) + program.unusedNeeds).contains {
+          !$0.key.type.isUnknown && $0.key.type.mayEqual(other.key.type)
+        }
     }
+  }
+}
+
+extension Registration {
+  /// A name that was not read may be an alias of a function, a collection or the like. What looks like an
+  /// initializer or a `shared` of such a type may give any other.
+  fileprivate func mayHave(_ wanted: TypeRef) -> Bool {
+    if key.type.arguments.isEmpty != wanted.arguments.isEmpty, key.type.isExact,
+      key.type.mayEqual(wanted, isAliased: true)
+    {
+      return true
+    }
+    guard let decl = key.type.decl, decl.isForeign, !decl.isPlain else { return false }
+    return wanted.decl?.isForeign == true
+      && !site.node.descendants.contains { $0.shows(aTypeNamed: decl.name) }
   }
 }
 

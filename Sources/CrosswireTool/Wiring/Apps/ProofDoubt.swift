@@ -32,7 +32,7 @@ final class ProofDoubt {
     let way = flow.way(to: need, without: registration).compactMap(\.ownTitle).uniqued { $0 }
     let shown = way.count > 6 ? way.prefix(3) + ["..."] + way.suffix(2) : way
     let cause =
-      flow.waitsForScene(registration) && flow.states[need]?.hasScene == false
+      flow.waitsForScene(registration)
       ? "; it waits for a scene"
       : flow.skipper(of: registration)?.ownTitle.map { "; '\($0)' may end without it" }
     return "the registration at \(place) may not have run on "

@@ -83,18 +83,13 @@ extension SourceFile {
   /// It reads SwiftUI's environment, or declares what may be a container.
   fileprivate var injects: Bool {
     guard facts.mayInject else { return false }
-    var (hasStore, hasGenericFunction) = (false, false)
-    for member in facts.members {
-      if let attribute = member.node[.attribute],
-        attribute.text == "EnvironmentObject" || attribute.readsEnvironmentType
-      {
-        return true
-      }
-      hasStore =
-        hasStore
-        || member.node.kind == .variable && member.node[.block] == nil && member.node.isDictionary
-      hasGenericFunction = hasGenericFunction || member.node[.genericParameter] != nil
+    let (members, aliases) = (facts.members.map(\.node), facts.skeleton.root.dictionaryAliases)
+    return members.compactMap { $0[.attribute] }.contains {
+      $0.text == "EnvironmentObject" || $0.readsEnvironmentType
     }
-    return hasStore && hasGenericFunction
+      || members.contains { $0[.genericParameter] != nil }
+        && members.contains {
+          $0.kind == .variable && $0[.block] == nil && $0.isDictionary(orAnyOf: aliases)
+        }
   }
 }

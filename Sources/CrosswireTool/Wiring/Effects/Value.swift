@@ -247,7 +247,7 @@ final class Object: Identity {
   /// The properties whose default its initializer replaces.
   var replaced: [Member] = []
   var fields: [Member: Cell] = [:]
-  /// For a container: it is not empty once some code has stored it in a property.
+  /// For a container: it is not empty once a property holds it strongly, other than one that makes it.
   private(set) lazy var holders: Cell = Cell()
   /// For one of Crosswire's: those that it is a child of, and those that include it.
   private(set) lazy var parents: Cell = Cell()
@@ -290,6 +290,8 @@ final class Closure: Identity {
   /// It is put into a variable that no code reads.
   var isDropped: Bool = false
   var runsUnderLock: Bool = false
+  /// The lookups that have found something where it is made.
+  var present: [Need] = []
   var procedures: [Procedure] = []
   /// The one that is then called.
   var unconsumed: Procedure?

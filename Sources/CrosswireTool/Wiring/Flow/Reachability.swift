@@ -82,10 +82,10 @@ final class Reachability {
     callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
   }
 
-  /// Whether a library's hook, or a function with a `Latch`, may be under way when `caller` calls it. It then
+  /// Whether a library's hook, or a member with a `Latch`, may be under way when `caller` calls it. It then
   /// returns at once. Any other first value would deadlock.
   func mayReenter(_ once: Procedure, from caller: Procedure) -> Bool {
-    guard let member = once.member, member.isFunction || member.unit.isModel else { return false }
+    guard let member = once.member, member.body != nil || member.unit.isModel else { return false }
     return insides.value(for: once, or: Set(runAtOnce(by: once))).contains(caller)
   }
 

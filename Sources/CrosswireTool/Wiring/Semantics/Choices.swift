@@ -13,7 +13,7 @@ final class Choices {
 
   func builds(thatMaySet name: String) -> Builds { flag(named: name).set }
 
-  /// For a property that is always true, or always false or nil.
+  /// For a property that is always true or an object, or always false or nil.
   func onlyValue(of property: Member) -> Bool? {
     let (set, unset) = flag(named: property.name)
     return set.isEmpty == unset.isEmpty ? nil : unset.isEmpty
@@ -136,6 +136,7 @@ extension Node {
     func values(of source: Node) -> Set<Bool> {
       if source.kind == .nil { return [false] }
       if isBool, source.kind == .bool { return [source.text == "true"] }
+      if source.kind == .call, source.first?.text.isCapitalized == true, !isBool { return [true] }
       return isBool && source.kind == .name && source.text == name ? [] : [true, false]
     }
     switch kind {

@@ -144,12 +144,15 @@ final class TypeDecl: Identity {
 
   /// The dictionaries in which a container of the team's own could keep its registrations. It is one
   /// only if its code is then seen to use them so.
-  private(set) lazy var stores: [Member] = lineage.filter { $0.isConcrete && !$0.isModel }.flatMap {
-    decl in
-    let dictionaries = decl.members.filter { $0.isStored && $0.node.isDictionary }
-    return dictionaries.isEmpty
-      || !decl.lineage.flatMap(\.members).contains(where: \.usesTypeAsValue) ? [] : dictionaries
-  }
+  private(set) lazy var stores: [Member] = lineage.flatMap { $0.ownStores }
+
+  private lazy var ownStores: [Member] = {
+    guard isConcrete, !isModel,
+      lineage.contains(where: { $0.members.contains(where: \.usesTypeAsValue) }),
+      let aliases = unit?.root.dictionaryAliases
+    else { return [] }
+    return members.filter { $0.isStored && $0.node.isDictionary(orAnyOf: aliases) }
+  }()
 
   /// It may be one through a fetched package's protocol, which its members then show.
   private(set) lazy var isView: Bool =

@@ -26,7 +26,7 @@ extension Evaluator {
   }
 
   func enter(_ closure: Closure, _ arguments: [Value]) -> Value {
-    course.holdsLock = closure.runsUnderLock
+    (course.holdsLock, course.present) = (closure.runsUnderLock, closure.present)
     procedure.listed = []
     guard closure.functions.isEmpty, closure.made == nil else {
       return callNamed(closure, arguments)

@@ -40,6 +40,9 @@ extension Evaluator {
 
   /// Also binds the names that the conditions declare.
   func test(_ node: Node) -> Test {
+    if inlined.isEmpty, let latch = scope.member.flatMap(interpreter.latch), latch.test == node {
+      return Test(truth: latch.firstValue)
+    }
     switch node.kind {
     case .conditions: return test(all: node.children) { $0 }
     case .operator where node.text == "&&": return test(all: node.children) { $0 }
@@ -53,15 +56,10 @@ extension Evaluator {
         ?? .unknown
       let (bound, isSet) = (found.unwrapped.typed(declared), isFilled(node.initial))
       scope.locals.append(Scope.Local(name: node.text, value: bound.bound(by: node)))
-      var test = isSet ? Test(truth: true) : test(isSome: found)
-      if isNeverSet(node.initial) { test.likelyTruth = false }
-      return test
+      return isSet ? Test(truth: true) : test(isSome: found, readBy: node.initial)
     case .match:
       return node.first.map { match($0, node.rest.head.map { value($0) } ?? .unknown) } ?? Test()
     default:
-      if inlined.isEmpty, let latch = scope.member.flatMap(interpreter.latch), latch.test == node {
-        return Test(truth: latch.firstValue)
-      }
       var test = test(value(node))
       test.truth = test.truth ?? comparingIntegers(node)
       test.likelyTruth = likelyTruth(of: node)
@@ -74,13 +72,18 @@ extension Evaluator {
     guard let (read, member) = lastRead else { return nil }
     guard read != node else { return interpreter.choices.onlyValue(of: member) }
     guard node.kind == .operator, ["==", "!="].contains(node.text) else { return nil }
-    if node.last?.kind == .nil, isNeverSet(node.first) { return node.text == "==" }
+    if node.last?.kind == .nil, let isSet = isLikelySet(node.first) {
+      return isSet == (node.text == "!=")
+    }
     return read == node.last && interpreter.choices.isNeverMade(member) ? node.text == "!=" : nil
   }
 
-  private func isNeverSet(_ node: Node?) -> Bool {
-    guard let (read, property) = lastRead, read == node else { return false }
-    return property.initial?.kind != .bool && interpreter.choices.onlyValue(of: property) == false
+  /// For an optional property that has just been read, if it is only ever given nil or only objects.
+  private func isLikelySet(_ node: Node?) -> Bool? {
+    guard let (read, property) = lastRead, read == node, property.initial?.kind != .bool else {
+      return nil
+    }
+    return interpreter.choices.onlyValue(of: property)
   }
 
   private func test(_ value: Value) -> Test {
@@ -93,11 +96,12 @@ extension Evaluator {
     }
   }
 
-  func test(isSome value: Value) -> Test {
+  func test(isSome value: Value, readBy node: Node? = nil) -> Test {
     Test(
       truth: value.isNil ? false : value.isSurelySome ? true : nil, isGiven: value.isGiven,
       found: value.lookups, isCompound: value.things.contains(.nothing),
-      isOnlyLookups: !value.lookups.isEmpty && value.lookups.count == value.things.count)
+      isOnlyLookups: !value.lookups.isEmpty && value.lookups.count == value.things.count,
+      likelyTruth: isLikelySet(node))
   }
 
   /// Each term is evaluated only if those before it hold.

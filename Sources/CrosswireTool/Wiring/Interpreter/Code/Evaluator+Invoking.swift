@@ -55,7 +55,7 @@ extension Evaluator {
     var this = receiver?.unwrapped.passed(as: member.owner?.type) ?? .unknown
     this.isChained = false
     let isInlined = inlines(member, call)
-    let site = isInlined ? site(ofCall: call.node, bindings) : nil
+    let site = isInlined ? site(ofCall: call.node, values, bindings) : nil
     var arguments: [Value] = []
     let (ranges, types) = (ranges(of: member, call), signature(of: member).parameters)
     for (index, parameter) in member.parameters.enumerated() {
@@ -299,13 +299,16 @@ extension Evaluator {
       && member.owner?.stores.contains { interpreter.space(of: $0).isTrusted } != true
   }
 
-  private func site(ofCall node: Node, _ bindings: Bindings) -> Site {
+  /// That of the outer call, if this one passes on its type or a key that is made from that.
+  private func site(ofCall node: Node, _ values: [Value], _ bindings: Bindings) -> Site {
     guard let outer = scope.site else { return here(node) }
     let own = scope.names.bindings.types
     let isPassedOn =
       scope.unit.isModel || scope.member?.owner?.isBag == true
       || own.isEmpty && scope.member?.owner?.traits.contains(.isPropertyWrapper) == true
       || bindings.types.contains { type in type.isUnknown || own.contains(where: type.contains) }
+      || bindings.isEmpty
+        && values.contains { $0.mayBeTypeKey && ($0.isGiven || $0.metatype == nil) }
     return isPassedOn ? outer : here(node)
   }
 

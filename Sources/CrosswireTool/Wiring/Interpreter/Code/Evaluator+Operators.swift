@@ -74,7 +74,7 @@ extension Evaluator {
     guard operands.count > 1 else { return value(first, expected: expected) }
     let left = value(first, expected: expected.isUnknown ? expected : expected.unwrapped.optional)
     let wanted = left.type.unwrapped.isUnknown ? expected : left.type.unwrapped
-    let test = test(isSome: left)
+    let test = test(isSome: left, readBy: first)
     let result = branch(test, at: node) { isSome in
       isSome ? left.unwrapped : coalesce(operands.dropFirst(), expected: wanted, at: node)
     }

@@ -158,6 +158,7 @@ extension Evaluator {
     let first = member.initial.map { value($0, expected: declared) } ?? .unknown
     force(first, ifUnwrapped: member.annotation)
     noteClosures(in: first, givenTo: member)
+    noteHolder(member, of: first)
     member.initial.map {
       noteCopy(of: first, from: $0, isChangeable: !member.traits.contains(.isConstant))
     }
@@ -184,9 +185,7 @@ extension Evaluator {
   func store(_ new: Value, in member: Member, on receiver: Value?) {
     noteClosures(in: new, givenTo: member)
     let given = isWrapped(member) ? new : new.passed(as: signature(of: member).result)
-    for container in given.objects where container.isContainer {
-      interpreter.write(.unknown, to: container.holders)
-    }
+    noteHolder(member, of: given)
     let objects = member.distinctOwners(in: receiver)
     let isDistinct = !objects.isEmpty
     var shared = interpreter.trimmed(

@@ -10,7 +10,11 @@ extension Evaluator {
       for container in held { container.isLookedFor = true }
       return value.type.form == .optional && value.type.isContainer ? value.adding(.nothing) : value
     }
-    if !read(interpreter.field(property).cleared).isEmpty { emptyHolder = property }
+    if !read(interpreter.field(property).cleared).isEmpty
+      || property.traits.contains(.isWeak) && !value.objects.allSatisfy(isKeptAlive)
+    {
+      emptyHolder = property
+    }
     let isForced =
       uses.contains(.force) || property.annotation?.traits.contains(.isUnwrapped) == true
     // A chain through it gives nil, at which the code may stop.
@@ -29,6 +33,21 @@ extension Evaluator {
       }
     return registers && !read(interpreter.field(property).filledLate).isEmpty
       ? value.adding(.nothing) : value
+  }
+
+  private func isKeptAlive(_ object: Object) -> Bool {
+    guard object.isContainer, let site = object.site else { return true }
+    return site.member.map { $0.isStored && !$0.traits.contains(.isWeak) } == true
+      || !read(object.holders).isEmpty
+  }
+
+  func noteHolder(_ property: Member, of value: Value) {
+    for object in value.objects
+    where object.isContainer && object.site?.member !== property
+      && !property.traits.contains(.isWeak)
+    {
+      interpreter.write(.unknown, to: object.holders)
+    }
   }
 
   /// Code that comes before this assignment may find the property empty though its container exists, and so may

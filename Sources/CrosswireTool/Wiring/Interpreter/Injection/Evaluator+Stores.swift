@@ -100,15 +100,23 @@ extension Evaluator {
     return .unknown
   }
 
+  private func triedLookups(at node: Node) -> [Need] {
+    steps.compactMap(\.action.need).filter { $0.site == site(at: node) }
+  }
+
+  /// Those that have found something on the way here.
+  func foundLookups(at node: Node) -> [Need] {
+    course.present + triedLookups(at: node).filter { $0.handling == .stops }
+  }
+
   private func put(_ value: Value, under key: Key, in containers: Containers, at node: Node) {
     // Code that makes what it does not find needs nothing.
-    let tried = steps.compactMap(\.action.need).filter { $0.site == site(at: node) }
-    for need in course.absent + tried where need.handling == nil && need.key == key {
+    for need in course.absent + triedLookups(at: node) where need.handling == nil && need.key == key
+    {
       need.handling = .handled
     }
     // What a lookup has just built and keeps for the next time is no new registration.
-    let forced = tried.filter { $0.handling == .stops }
-    guard !(course.present + forced).contains(where: { $0.key.type == key.type }) else {
+    guard !foundLookups(at: node).contains(where: { $0.key.type == key.type }) else {
       key.space.isCache = true
       return
     }

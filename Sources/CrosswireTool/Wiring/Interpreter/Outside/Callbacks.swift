@@ -39,16 +39,13 @@ final class Callbacks {
       decl.lineage.filter { $0.isForeign && !$0.isSystemClass }.map {
         decl.hasOtherViewProtocol && $0.name == "View" ? "OtherView" : $0.name
       }
-    var (found, seen) = ([Member](), [String: Member]())
+    var (found, seen) = ([Member](), [String: [Member]]())
     for owner in decl.lineage where !owner.isForeign && !owner.isModel {
       for member in owner.members
       where member.name != "init" && !member.isRequirement && member.node.kind != .enumCase {
-        let selector =
-          member.name
-          + member.parameters.map { $0.label + ":" + ($0.annotation?.text ?? "") }.joined()
         // The nearest declaration runs, if any of them is called.
-        let nearest = seen[selector].flatMap { $0.owner === owner ? nil : $0 } ?? member
-        seen[selector] = nearest
+        let nearest = seen[member.name]?.first { $0.hides(member) } ?? member
+        seen[member.name, default: []].append(member)
         guard
           nearest.body != nil || nearest.isStatic && nearest.initial != nil
             || nearest.traits.contains(.isLazy) || nearest.isOverridingObserver,
@@ -97,5 +94,17 @@ final class Callbacks {
         || !member.parameters.isEmpty && !member.isStatic && member.generics.isEmpty
       return !symbols.takesContainer(member) && (fitsDelegate || !name.namesDelegate)
     }
+  }
+}
+
+extension Member {
+  /// For a namesake that it inherits. An override writes out the types that are generic parameters there.
+  fileprivate func hides(_ other: Member) -> Bool {
+    owner !== other.owner && labels == other.labels
+      && zip(parameters, other.parameters).allSatisfy { own, inherited in
+        own.annotation?.text == inherited.annotation?.text
+          || traits.contains(.isOverride)
+            && other.owner?.generics.contains(inherited.annotation?.text ?? "") == true
+      }
   }
 }

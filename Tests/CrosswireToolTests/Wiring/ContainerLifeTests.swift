@@ -1,0 +1,61 @@
+import Testing
+
+@testable import CrosswireTool
+
+/// Whether the container that is asked is the one that was filled, and is still there.
+@Suite(.ownThreads) struct ContainerLifeTests: ProofSamples {
+  private static let onDemand: String = """
+    import Swinject
+    final class API {}
+    enum DI { HOLE }
+    DI.all.register(API.self) { _ in API() }
+    _ = DI.all.resolve(API.self)!
+    """
+
+  @Test(arguments: [
+    "if made == nil { made = Container() }; return made!",
+    "if DI.made == nil { DI.made = Container() }; return DI.made!",
+    "if let made { return made }; let new = Container(); made = new; return new",
+    "if let old = made { return old } else { made = Container(); return made! }",
+    "guard let made else { let new = Container(); Self.made = new; return new }; return made",
+  ])
+  func aGetterMayMakeItOnce(body: String) throws {
+    let members = "static var made: Container?; static var all: Container { \(body) }"
+    #expect(try severities(Self.onDemand, members) == [])
+    #expect(try severities(Self.onDemand, members + "; static func drop() { made = nil }") != [])
+    #expect(try severities(Self.onDemand, "weak " + members) != [])
+  }
+
+  @Test(arguments: [
+    "if made == nil { made = Container(); return Container() }; return made!",
+    "if made != nil { made = Container() }; return made ?? Container()",
+    "if let made { return made }; return Container()",
+    "if let made { return made }; let new = Container(); if Bool.random() { made = new }; return new",
+    "if let made { return Container() }; let new = Container(); made = new; return new",
+  ])
+  func theseMayMakeAnother(body: String) throws {
+    let members = "static var made: Container?; static var all: Container { \(body) }"
+    #expect(try severities(Self.onDemand, members) != [])
+  }
+
+  @Test(arguments: [
+    ("let all = Container()", "let all = Container(); kept = all"),
+    ("let all = make()", "let all = Screen.shared"),
+  ])
+  func aWeakVariableNeedsAnotherHolder(alone: String, held: String) throws {
+    let code = """
+      import Swinject
+      final class API {}
+      func make() -> Container { Container() }
+      final class Screen {
+        static let shared = make()
+        var kept: Container?
+        weak var container: Container?
+        func setUp() { HOLE; all.register(API.self) { _ in API() }; container = all }
+        func show() { _ = container!.resolve(API.self)! }
+      }
+      let screen = Screen(); screen.setUp(); screen.show()
+      """
+    try expectProof(of: code, with: held, not: alone)
+  }
+}

@@ -58,4 +58,53 @@ import Testing
       """
     try expectProof(of: code, with: held, not: alone)
   }
+
+  @Test func whatAFactoryRegistersIsThereOnceItsValueIs() throws {
+    let code =
+      LaunchTests.head + """
+        final class Feature { init() { wire() } }
+        container.register(Feature.self) { _ in Feature() }
+        HOLE
+        use()
+        """
+    let need = "_ = container.resolve(Feature.self)!"
+    try expectProof(of: code, with: need, not: "if Bool.random() { \(need) }")
+    try expectProof(
+      of: code, with: need,
+      not: "if Bool.random() { container.register(Feature.self) { _ in make() } }\n" + need)
+  }
+
+  @Test func aGetterThatMakesItDoesNotHideAnEarlyNeed() throws {
+    let code = """
+      import Swinject
+      final class API {}
+      enum DI { static var made: Container?; static var all: Container { if made == nil { made = Container() }; return made! } }
+      _ = DI.all.resolve(API.self)!
+      DI.all.register(API.self) { _ in API() }
+      """
+    #expect(try check(["App": code]).map(\.rule) == [ResolvedTooEarly.id])
+  }
+
+  @Test(arguments: [
+    "let child = DI(); child.parent = app; HOLE(app); _ = child.get(API.self)",
+    "let child = DI(parent: Bool.random() ? app : nil); HOLE(app); _ = child.get(API.self)",
+    "let child = DI(parent: app); HOLE(child); _ = [child, app].randomElement()!.get(API.self)",
+  ])
+  func aParentThatIsNotKnownGivesNoFault(use: String) throws {
+    let code = """
+      final class API {}
+      final class DI {
+        var parent: DI?, all: [String: Any] = [:]
+        init(parent: DI? = nil) { self.parent = parent }
+        func add<T>(_ value: T) { all["\\(T.self)"] = value }
+        func find<T>(_ type: T.Type) -> T? { all["\\(type)"] as? T ?? parent?.find(type) }
+        func get<T>(_ type: T.Type) -> T { find(type)! }
+      }
+      func wire(_ all: DI) { all.add(API()) }
+      let app = DI()
+      \(use)
+      """
+    #expect(try severities(code, "wire") == [.note])
+    #expect(try severities(code, "print").contains(.error))
+  }
 }

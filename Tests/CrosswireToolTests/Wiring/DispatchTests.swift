@@ -137,4 +137,23 @@ import Testing
     #expect(try hasError(code, "use()"))
     #expect(try !hasError(code, "wire(); use()"))
   }
+
+  @Test(arguments: [
+    "let all: [Step] = [Logs(), Work()]; all.forEach { $0.run() }",
+    "func start(_ step: Step) { step.run() }; start(Logs()); start(Work())",
+    "func start<T: Step>(_: T.Type) { T().run() }; start(Logs.self); start(Work.self)",
+    "Logs().start(); Work().start()",
+  ])
+  func aKnownObjectChoosesItsOwnMethod(launch: String) throws {
+    let code =
+      LaunchTests.head + """
+        class Step { required init() {}; func run() {}; func start() { run() } }
+        final class Logs: Step { override func run() {} }
+        final class Work: Step { override func run() { HOLE } }
+        \(launch)
+
+        """
+    #expect(try severities(code + "use()", "wire()") == [])
+    #expect(try severities(code + "wire()", "use()") == [.error])
+  }
 }

@@ -5,7 +5,13 @@ import Testing
 
 /// The checker's verdicts, against what the programs do when they are run.
 @Suite(.ownThreads) struct OracleTests {
-  private static let (plainCount, scopedCount): (Int, Int) = (150, 200)
+  /// Each kind of program, by the numbers that it has.
+  private static let kinds: [(numbers: Range<Int>, source: @Sendable (String, UInt64) -> String)] =
+    [
+      (0..<150, { RandomProgram(name: $0, seed: $1).source }),
+      (150..<350, { RandomScopes(name: $0, seed: $1).source }),
+      (350..<450, { RandomContainer(name: $0, seed: $1).source }),
+    ]
 
   private struct Outcome {
     let stops: Bool
@@ -14,15 +20,12 @@ import Testing
   }
 
   @Test func whatStopsIsNotProvenAndWhatRunsHasNoError() throws {
-    let programs = (0..<Self.plainCount + Self.scopedCount).map { index in
-      let (name, seed) = ("P\(index)", 7_000 + UInt64(index))
-      return index < Self.plainCount
-        ? RandomProgram(name: name, seed: seed).source : RandomScopes(name: name, seed: seed).source
+    let programs = Self.kinds.flatMap { kind in
+      kind.numbers.map { kind.source("P\($0)", 7_000 + UInt64($0)) }
     }
     let folder = try compile(programs)
     let outcomes = try programs.indices.map { try judge(programs[$0], number: $0, in: folder) }
-    expectMostlyDefinite(outcomes[..<Self.plainCount])
-    expectMostlyDefinite(outcomes[Self.plainCount...])
+    for kind in Self.kinds { expectMostlyDefinite(outcomes[kind.numbers]) }
   }
 
   private func judge(_ program: String, number: Int, in folder: Folder) throws -> Outcome {

@@ -103,6 +103,19 @@ import Testing
       }
     }
     """,
+    """
+    @propertyWrapper struct Atomic<Value> {
+      private var value: Value
+      init(wrappedValue: Value) { value = wrappedValue }
+      var wrappedValue: Value { get { lock.withLock { value } } set { lock.withLock { value = newValue } } }
+    }
+    final class DI {
+      static let shared = DI()
+      @Atomic private var all: [String: Any] = [:]
+      func add<T>(_ type: T.Type, _ value: T) { all["\\(type)"] = value }
+      func get<T>(_ type: T.Type) -> T { all["\\(type)"] as! T }
+    }
+    """,
   ]
   static let use: String = """
 
@@ -307,5 +320,24 @@ import Testing
         "class Services { var all: [Any] = []; func resolve<T>() -> T { all.compactMap { $0 as? T }[0] } }"
     )
     #expect(printed.contains("the injection was not checked"))
+  }
+
+  @Test(arguments: [("try?", Severity.warning), ("try!", .error)])
+  func aFactorysErrorGoesToWhoeverAsks(attempt: String, expected: Severity) throws {
+    let code = """
+      final class DI {
+        private var all: [String: (DI) throws -> Any] = [:]
+        func add<T>(_ type: T.Type, _ make: @escaping (DI) throws -> T) { all["\\(type)"] = make }
+        func get<T>(_ type: T.Type) throws -> T {
+          guard let make = all["\\(type)"] else { throw Missing() }
+          return try make(self) as! T
+        }
+      }
+      struct Mailer {}; struct Till { let mailer: Mailer }
+      let all = DI()
+      all.add(Till.self) { Till(mailer: try $0.get(Mailer.self)) }
+      _ = \(attempt) all.get(Till.self)
+      """
+    #expect(try check(["App": code]).map(\.severity) == [expected])
   }
 }

@@ -61,7 +61,29 @@ import Testing
       """,
     ])
     let app = try #require(Analysis(try folder.project()).apps.first)
-    #expect(app.findings.counts == (needs: 2, proven: 2, defaulted: 0))
+    #expect(app.findings.counts == (needs: 1, proven: 1, defaulted: 0))
+  }
+
+  @Test func eachOfManyWrappersKeepsItsNeed() throws {
+    let properties = (0..<450).map { "@Wired var api\($0): API" }
+    let folder = try Folder([
+      ".crosswire.json": #"{"apps": [{"name": "App", "sources": ["App"]}]}"#,
+      "App/main.swift": """
+      import Swinject
+      final class API {}
+      protocol Fillable { func fill(from resolver: Resolver) }
+      @propertyWrapper final class Wired<T>: Fillable {
+        var wrappedValue: T!
+        func fill(from resolver: Resolver) { wrappedValue = resolver.resolve(T.self)! }
+      }
+      final class Model { \(properties.joined(separator: "!\n"))! }
+      let container = Container()
+      container.register(API.self) { _ in API() }
+      for child in Mirror(reflecting: Model()).children { (child.value as? Fillable)?.fill(from: container) }
+      """,
+    ])
+    let app = try #require(Analysis(try folder.project()).apps.first)
+    #expect(app.findings.counts == (needs: 450, proven: 450, defaulted: 0))
   }
 
   @Test func aViewThatIsGuessedByNameDoesNotSpreadThroughData() throws {

@@ -107,6 +107,8 @@ import Testing
     let cast = code.replacingOccurrences(
       of: "need(delegate)", with: "need(delegate as any Delegate)")
     #expect(try findings(taking: "Delegate", cast, mode: .v6) == [])
+    let helper = "func ask<T>(_ value: T) { _ = need(value)! }\nask(Screen() as any Delegate)"
+    #expect(try findings(taking: "Delegate", helper, mode: .v6) == [])
   }
 
   @Test(arguments: [

@@ -7,12 +7,16 @@ final class Judge {
   private let proofDoubts: ProofDoubt
   private let awaitsAnything: Bool
   private let standings: Standings
+  /// The lookups in a team's dictionaries, by the call that they serve.
+  private let lookups: [Site: [(need: Need, step: Step, procedure: Procedure)]]
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
     doubts = FaultDoubt(program, unread: unread)
     proofDoubts = ProofDoubt(program, unread: unread)
     standings = Standings(program)
+    lookups = Dictionary(
+      grouping: program.needs.filter { $0.need.key.space.store != nil }, by: \.need.site)
     awaitsAnything = program.needs.contains(where: \.need.isAwaited)
   }
 
@@ -38,6 +42,11 @@ final class Judge {
           with: flow.builds)
         if places[place] == nil { order.append(place) }
         var judgement = judge(need, state, flow, isLikely: isLikely)
+        if case .refuted = judgement.verdict, mayBeServedOnItsWay(need, in: procedure, state, flow)
+        {
+          judgement.verdict = .unproven(
+            "another container, which its lookup may try too, may have it")
+        }
         if isLikely, let property = program.reach.deadlock(before: need, in: procedure) {
           judgement = Judgement(need: need, verdict: .refuted(.reentering(property)))
         }
@@ -57,6 +66,21 @@ final class Judge {
     }
     return used.map(merged)
       + (skipped + program.unusedNeeds.filter(\.key.isDependency)).compactMap(judge(unused:))
+  }
+
+  /// A team's container may ask a parent, though it is not known whether it has one.
+  private func mayBeServedOnItsWay(
+    _ need: Need, in procedure: Procedure, _ state: Flow.State, _ flow: Flow
+  ) -> Bool {
+    let others = lookups[need.site, default: []].filter { other in
+      other.need.key == need.key
+        && (other.procedure === procedure
+          || other.procedure.context.site ?? procedure.context.site != nil)
+    }
+    return switch standings.of(others.flatMap(\.need.targets), for: need, state, flow) {
+    case .served, .maybe: true
+    case .late, .absent: false
+    }
   }
 
   /// The worst of a place's verdicts.

@@ -86,6 +86,9 @@ final class Need: Identity {
   }
   var isPropertyWrapper: Bool { site.node.kind == .attribute }
 
+  /// An error of its factory goes to the code that asks. A team's container may throw only after other lookups.
+  var passesOnErrors: Bool { absence == .throws || key.space.store != nil && handling != .stops }
+
   /// The property that it is the wrapper of.
   var property: Member? { isPropertyWrapper && site.member?.isProperty == true ? site.member : nil }
 

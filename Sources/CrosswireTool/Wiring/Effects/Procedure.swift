@@ -32,6 +32,14 @@ final class Procedure: Identity {
     var ambient: Ambient = Ambient()
     /// The optional properties of `self` that its caller has filled.
     var settled: [Member] = []
+    /// For a container that goes on asking its parents: the call that its needs belong to.
+    var site: Site?
+
+    /// `self`, if that is the wrapper of one property.
+    var wrapper: Object? {
+      guard case .object(let object) = this.constant, object.site != nil else { return nil }
+      return object.decl.traits.contains(.isPropertyWrapper) ? object : nil
+    }
 
     /// Few contexts differ only in the rest, which takes most of the time to hash.
     func hash(into hasher: inout Hasher) {

@@ -340,6 +340,8 @@ struct Scope {
   var isOffMainActor: Bool = false
 
   var unit: Unit { names.unit }
+  /// It is in a method of a team's container, which is followed for one call.
+  var isInContainer: Bool { site != nil && member?.owner?.stores.isEmpty == false }
   /// The whole member, or the file for top-level code.
   var code: Node { member?.node ?? unit.root }
 }

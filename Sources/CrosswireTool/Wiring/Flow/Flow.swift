@@ -211,7 +211,7 @@ final class Flow {
     case .need(let need):
       (states[need], askers[need]) = (states[need]?.met(state) ?? state, summaries.running)
       // A factory runs in the state of whoever resolves it.
-      if need.absence != .throws { state.failure = .uncaught }
+      if !need.passesOnErrors { state.failure = .uncaught }
       for edge in summaries.factories(for: need, at: step, state) {
         let sources = need.builds.filter { $0.factory === edge.callee }.map(\.registration)
         guard sources.isEmpty || sources.contains(where: { mayBuild($0, for: need, in: state) })

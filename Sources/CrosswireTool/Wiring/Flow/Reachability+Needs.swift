@@ -31,6 +31,15 @@ extension Reachability {
     return found
   }
 
+  /// The one that has run, now or before, if the program has got past the need.
+  func sureFactory(of need: Need, in builds: Builds) -> Procedure? {
+    guard need.handling ?? need.absence == .stops, need.fallback == nil, need.earlier.isEmpty,
+      need.builds.count == 1, let only = work(for: need).first
+    else { return nil }
+    return only.reach == .certain && only.builds.isSuperset(of: builds)
+      && only.callee === need.builds[0].factory ? only.callee : nil
+  }
+
   /// The latest first, and those of the container that is asked before all others. In Crosswire, an open
   /// scope comes before that container.
   private func rankedSources(of need: Need) -> [Source] {

@@ -139,13 +139,16 @@ extension Summaries {
       state.may = state.may | summary.low.may
       if let running, reach.mayReenter(callee, from: running) { break }
       state.must = state.must - ((removed(by: step) | facts.latest) - summary.high.must)
-      state.must = state.must | (summary.low.must - removable - facts.latest)
+      state.must = state.must | lasting(after: callee)
     case .later(let callee):
       if let summary = known[callee] { state.may = state.may | summary.low.may }
     case .need(let need):
       // A factory may have run before.
       for edge in factories(for: need, at: step, given) {
         state = state.joined(apply(edge.callee, to: given))
+      }
+      if let factory = reach.sureFactory(of: need, in: builds) {
+        state.must = state.must | lasting(after: factory)
       }
     case .escape, .closure:
       for edge in reach.edges(of: step) { state = state.joined(apply(edge.callee, to: given)) }

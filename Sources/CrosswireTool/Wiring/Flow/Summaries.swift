@@ -51,6 +51,11 @@ final class Summaries {
   /// What must hold once the procedure has run, whatever held before.
   func ensured(by procedure: Procedure) -> Bits { known[procedure]?.low.must ?? facts.none }
 
+  /// What must hold once it has run at some earlier time.
+  func lasting(after procedure: Procedure) -> Bits {
+    ensured(by: procedure) - removable - facts.latest
+  }
+
   /// What still holds once it has run, if all held before.
   func kept(by procedure: Procedure) -> Bits { known[procedure]?.high.must ?? facts.none }
 

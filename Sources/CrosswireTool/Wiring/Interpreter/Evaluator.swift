@@ -90,12 +90,13 @@ final class Evaluator {
     case .anyScreen: makeAnyScreen()
     case .member(let member), .setter(let member):
       scope = self.scope(of: member, this: context.this, bindings: context.bindings)
+      scope.site = context.site ?? scope.site
       result = enter(member, context.arguments, isSetter: context.body == .setter(member))
     case .initial(let member):
       scope = self.scope(of: member, this: context.this, bindings: context.bindings)
       result = firstValue(of: member)
     case .closure(let closure):
-      scope = closure.scope
+      (scope, course.present, procedure.listed) = (closure.scope, closure.present, [])
       result = enter(closure, context.arguments)
     case .setUp(let object): setUp(object)
     case .madeOutside(let decl): makeFromOutside(decl)

@@ -78,7 +78,8 @@ final class Interpreter {
   /// What is found from now on is unused code, and must not change what the rest was found to do.
   var isFrozen: Bool = false
   private var byContext: [Procedure.Context: Procedure] = [:]
-  private var ways: [Procedure.Body: Int] = [:]
+  /// Each property's wrapper has its own count, or a large app would lose the needs of most.
+  private var ways: [Procedure.Body: [Object?: Int]] = [:]
   /// For all the closures of one piece of code together, or nested ones would multiply their ways.
   private var furtherWays: [Site: Int] = [:]
   private var pending: ArraySlice<Procedure> = []
@@ -88,6 +89,7 @@ final class Interpreter {
   private var spaces: [String: Space] = [:]
   private var stores: [Member: Space] = [:]
   private var wiringTypes: [TypeDecl: Bool] = [:]
+  private var dispatchedNames: [TypeDecl: Set<String>] = [:]
   private var latches: [Member: Latch?] = [:]
 
   init(_ symbols: Symbols, app: Module?) {
@@ -107,7 +109,7 @@ final class Interpreter {
     let procedure = Procedure(context)
     byContext[context] = procedure
     procedures.append(procedure)
-    ways[context.body, default: 0] += 1
+    ways[context.body, default: [:]][context.wrapper, default: 0] += 1
     if case .closure(let closure) = context.body {
       if closure.procedures.count >= Self.fewWays { furtherWays[closure.site, default: 0] += 1 }
       closure.procedures.append(procedure)
@@ -134,21 +136,25 @@ final class Interpreter {
       isCrowded = isCrowded || furtherWays[closure.site, default: 0] >= Self.manyWays
     }
     for detail in isCrowded ? [.containers] : Detail.allCases {
-      context.this = trimmed(given.this, to: detail, keepsText: wires)
+      func trimmed(_ value: Value) -> Value {
+        decidesCalls(value, in: given.body, at: detail)
+          ? Value(value.type, value.things) : self.trimmed(value, to: detail, keepsText: wires)
+      }
+      context.this = trimmed(given.this)
       context.arguments = given.arguments.map { value in
-        trimmed(value, to: detail, keepsText: wires).keeping { thing in
+        trimmed(value).keeping { thing in
           guard case .closure(let closure) = thing else { return true }
           return closure.creator.handOvers < Self.handOverLimit
             && (wires || hasMore || !closure.isInert)
         }
       }
-      if detail != .literals { context.settled = [] }
+      if detail != .literals { (context.settled, context.site) = ([], nil) }
       if detail == .containers {
         context.bindings = Bindings()
         if !given.ambient.isPlain { context.ambient = Ambient(current: .unknown) }
       }
       let limit = detail == .literals && !wires ? Self.fewWays : Self.manyWays
-      if ways[given.body, default: 0] < limit || byContext[context] != nil { break }
+      if ways[given.body]?[context.wrapper] ?? 0 < limit || byContext[context] != nil { break }
     }
     return context
   }
@@ -256,6 +262,21 @@ final class Interpreter {
     decl.lineage.contains { wiringTypes.value(for: $0, or: $0.members.contains(where: registers)) }
   }
 
+  /// Whether it is one object, whose type decides which relevant code the body calls on it. A closure may be
+  /// given each of a list in turn.
+  private func decidesCalls(_ value: Value, in body: Procedure.Body, at detail: Detail) -> Bool {
+    guard case .object(let object) = value.constant, !object.isDistinct else { return false }
+    let code: Node
+    switch body {
+    case .closure(let closure) where detail != .containers: code = closure.node
+    case .member(let member) where detail == .literals && member.owner !== object.decl:
+      code = member.node
+    default: return false
+    }
+    let names = dispatchedNames.value(for: object.decl, or: object.decl.dispatchedNames)
+    return !names.isEmpty && code.descendants.contains { $0.isName && names.contains($0.text) }
+  }
+
   private func registers(_ member: Member) -> Bool {
     member.isRelevant && member.isFunction && member.name != "init"
       && (member.node.descendants.contains { $0.kind == .member && $0.text.hasStem(of: ["regist"]) }
@@ -270,6 +291,16 @@ extension Dictionary {
     let made = make()
     self[key] = made
     return made
+  }
+}
+
+extension TypeDecl {
+  /// Those of its relevant overrides and witnesses.
+  fileprivate var dispatchedNames: Set<String> {
+    let inherited = lineage.dropFirst().filter { !$0.isForeign }
+    return Set(members.filter { $0.isRelevant && $0.body != nil }.map(\.name)).filter { name in
+      name != "init" && inherited.contains { $0.membersByName[name] != nil }
+    }
   }
 }
 

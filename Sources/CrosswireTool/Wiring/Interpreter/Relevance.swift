@@ -232,7 +232,7 @@ final class Relevance {
 
 extension Member {
   /// As in `T()`, which may make a value of any type.
-  fileprivate var makesGenericValue: Bool {
+  var makesGenericValue: Bool {
     let names = generics.map(\.text) + (owner?.generics ?? []) + (owner?.associatedTypes ?? [])
     return !names.isEmpty
       && node.descendants.contains {

@@ -2,6 +2,7 @@
 /// `guard !isSetUp else { return }` or `if let made { return made }`. Such a member is followed as the first
 /// value of a lazy property is.
 struct Latch {
+  let flag: Member
   /// The condition, and how it comes out on the first call.
   let test: Node
   let firstValue: Bool
@@ -16,7 +17,7 @@ struct Latch {
       flag.isStored, flag.node[.attribute] == nil, !flag.traits.contains(.isWeak)
     else { return nil }
     let isNegated = term.text == "!" || term.text == "=="
-    (test, firstValue) = (term, (flag.initial?.text == "true") != isNegated)
+    (self.flag, test, firstValue) = (flag, term, (flag.initial?.text == "true") != isNegated)
 
     let files = symbols.units(mentioning: flag.name).filter { flag.isVisible(from: $0) }
     let changes = files.flatMap(\.root.descendants).filter { node in

@@ -77,6 +77,7 @@ extension Evaluator {
   /// What a function gives back. A closure that does not say is followed for it, though not called.
   private func resultType(of function: Value, taking written: Node, in member: Member) -> TypeRef {
     guard let closure = function.closures.first,
+      !isPartOfLookup(closure) || member.name == "init" || member.isProperty,
       function.type.result.map({ $0.unwrapped.isUnknown || $0.lacksArguments }) != false
     else {
       return function.type.result ?? .unknown

@@ -4,6 +4,7 @@ extension Evaluator {
   private static let helperLimit = 600
   private static let inliningLimit = 6000
   private static let idleLimit = 100
+  static let nestingLimit: Int = 24
 
   func invoke(
     _ member: Member, on receiver: Value?, with values: [Value], _ call: Call,
@@ -223,10 +224,12 @@ extension Evaluator {
     let keepsTypes =
       !bindings.isEmpty
       && (interpreter.relevance.wires(member)
-        || member.mentionsEnvironment || this.objects.contains(where: \.isEntry)
+        || member.mentionsEnvironment || member.makesGenericValue
+        || this.objects.contains(where: \.isEntry)
         || member.owner.map { !$0.generics.isEmpty && interpreter.relevance.wires($0) } == true)
     var context = Procedure.Context(body: body, bindings: keepsTypes ? bindings : Bindings())
     (context.ambient, context.settled) = (ambient, settledProperties(for: member, calledAt: node))
+    if isInContainer, scope.helpers.contains(member) { context.site = scope.site }
     context.isPassing =
       course.isPassing && ([this] + arguments).contains { $0.objects.contains(where: \.decl.isBag) }
     func plain(_ value: Value, keepsType: Bool) -> Value {
@@ -264,12 +267,15 @@ extension Evaluator {
     if inlined.isEmpty { inliningBudget = Self.inliningLimit }
     // A container may ask its parent in the same way.
     let turns = member.unit.isModel || member.owner?.stores.isEmpty == false ? 3 : 1
-    guard inlined.count < 24, scope.helpers.count(where: { $0 === member }) < turns else {
+    guard inlined.count < Self.nestingLimit, scope.helpers.count(where: { $0 === member }) < turns
+    else {
       return false
     }
     if member.unit.isModel { return !member.isLoad }
     let isHelper =
       member.owner?.isBag == true && member.isProperty
+      || member.name != "init"
+        && call.values?.flatMap(\.closures).contains(where: isPartOfLookup) == true
       || scope.site != nil
         && (member.usesTypeAsValue
           || member.owner?.stores.isEmpty == false && member.annotation != nil)

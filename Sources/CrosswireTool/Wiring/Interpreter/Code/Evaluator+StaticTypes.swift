@@ -28,10 +28,11 @@ extension Evaluator {
   }
 
   /// Swift passes an `any P` to a generic parameter as the value inside it, if nothing else in the signature
-  /// names that parameter. Swift 5 does so only for one with a bound.
+  /// names that parameter. Swift 5 does so only for one with a bound. A generic helper passes on what it has.
   func type(of argument: Value, passedAs parameter: Member.Parameter, of member: Member) -> TypeRef
   {
     guard argument.type.isProtocol, !scope.unit.isModel, !parameter.traits.contains(.isAutoclosure),
+      !scope.names.bindings.types.contains(argument.type),
       let generic = member.generics.first(where: {
         $0.text == parameter.annotation?.withoutOptional?.text
       })

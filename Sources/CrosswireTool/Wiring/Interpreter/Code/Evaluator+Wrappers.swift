@@ -11,8 +11,13 @@ extension Evaluator {
       }
   }
 
+  /// A lock around a container's dictionary is taken to pass that on.
   func isWrapped(_ member: Member) -> Bool {
-    member.isWrapped = member.isWrapped ?? (wrapper(of: member.node, in: member.context) != nil)
+    if let known = member.isWrapped { return known }
+    member.isWrapped =
+      wrapper(of: member.node, in: member.context)?.type.decl.map {
+        member.owner?.stores.contains(member) != true || interpreter.relevance.wires($0)
+      } ?? false
     return member.isWrapped == true
   }
 

@@ -4,7 +4,9 @@ extension Evaluator {
   /// without it relies on the container having been made.
   func mayBeUnset(_ value: Value, in property: Member) -> Value {
     let held = property.traits.contains(.isConstant) ? [] : containers(in: value)
-    guard value.type.isContainer || !held.isEmpty, !interpreter.isFrozen else { return value }
+    guard value.type.isContainer || !held.isEmpty, !interpreter.isFrozen,
+      scope.member.flatMap(interpreter.latch)?.flag !== property
+    else { return value }
     let uses = scope.code.descendants.filter { $0.first?.text == property.name }.map(\.kind)
     if uses.contains(.operator) || uses.contains(.initial) && uses.contains(.assignment) {
       for container in held { container.isLookedFor = true }

@@ -12,7 +12,9 @@ extension Evaluator {
       earlier !== need
     {
       need.earlier = earlier.targets + earlier.earlier
-      if course.reach >= .likely, steps.contains(where: { $0.surelyAsks(earlier) }) {
+      if course.reach >= .likely,
+        steps.last(where: { $0.action.need === earlier })?.reach == .certain
+      {
         (course.reach, course.mayHaveLeft) = (.certain, false)
       }
       if earlier.key.type == key.type, earlier.handling == nil { earlier.handling = .handled }
@@ -205,14 +207,5 @@ extension Evaluator {
       Key(space: space, kind: .key, type: slot == nil ? .unknown : .void, slot: slot),
       Containers(bag, in: space)
     )
-  }
-}
-
-extension Step {
-  /// Itself, or in a closure that it calls, as under a lock.
-  fileprivate func surelyAsks(_ need: Need) -> Bool {
-    guard case .call(let callee) = action else { return reach == .certain && action.need === need }
-    return reach == .certain
-      && callee.steps.contains { $0.reach == .certain && $0.action.need === need }
   }
 }

@@ -1,8 +1,7 @@
 // A container that the team wrote: a dictionary whose keys are made from types. To store under such a
 // key is to register, and to look one up is a need.
 extension Evaluator {
-  /// It is following a container's method for one call.
-  var isInContainer: Bool { scope.site != nil && scope.member?.owner?.stores.isEmpty == false }
+  var isInContainer: Bool { scope.isInContainer }
 
   /// Whether a value is what a container keeps a factory in, as with its scope. A container's own code
   /// makes it, or else a generic initializer that makes the key too.
@@ -13,14 +12,15 @@ extension Evaluator {
     return isInContainer || decl.members(named: "init").contains(where: \.usesTypeAsValue)
   }
 
-  /// The one closure that an entry holds.
+  /// The one closure that an entry or a tuple holds.
   private func factory(in entry: Value) -> Value? {
     let closures = entry.objects.filter(\.isEntry).flatMap { object in
       object.decl.lineage.flatMap(\.storedProperties).flatMap {
         read(object.fields.value(for: $0, or: Cell())).closures
       }
     }
-    return closures.count == 1 ? Value(.unknown, closures.map(Thing.closure)) : nil
+    let all = closures + (entry.type.form == .tuple ? entry.element.closures : [])
+    return all.count == 1 ? Value(.unknown, all.map(Thing.closure)) : nil
   }
 
   /// The one container of a static dictionary.
@@ -86,8 +86,12 @@ extension Evaluator {
     }
     switch method {
     case Node.subscriptName:
+      // A parent's factory may be given the child that was asked.
+      let asked = triedLookups(at: node).first?.arguments.first ?? .empty
       let need = need(key, in: containers, absence: .nil, at: node)
-      (need.arguments, need.isUnderLock) = ([owner?.value ?? .unknown], course.holdsLock)
+      (need.arguments, need.isUnderLock) = (
+        [(owner?.value ?? .unknown).adding(asked)], course.holdsLock
+      )
       (need.storedType, need.casts) = (
         store.type.unwrapped.arguments.last?.optional ?? .unknown, []
       )
@@ -111,8 +115,8 @@ extension Evaluator {
 
   private func put(_ value: Value, under key: Key, in containers: Containers, at node: Node) {
     // Code that makes what it does not find needs nothing.
-    for need in course.absent + triedLookups(at: node) where need.handling == nil && need.key == key
-    {
+    for need in course.absent + triedLookups(at: node)
+    where need.handling == nil && need.key == key && !course.present.contains(need) {
       need.handling = .handled
     }
     // What a lookup has just built and keeps for the next time is no new registration.

@@ -78,7 +78,7 @@ extension Evaluator {
       })
     {
       if isAwaitedRun { closure.scope.isOffMainActor = false }
-      let given = receiver?.keeping(\.isStore).typed(.unknown)
+      let given = receiver.map { $0.keeping(\.isStore).typed($0.type.arguments.first ?? .unknown) }
       guard name == "Result" else {
         return invoke(
           closure, with: given.map { [$0.things.isEmpty ? .unknown : $0] } ?? [],

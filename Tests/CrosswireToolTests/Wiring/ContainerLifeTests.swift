@@ -98,13 +98,18 @@ import Testing
         init(parent: DI? = nil) { self.parent = parent }
         func add<T>(_ value: T) { all["\\(T.self)"] = value }
         func find<T>(_ type: T.Type) -> T? { all["\\(type)"] as? T ?? parent?.find(type) }
-        func get<T>(_ type: T.Type) -> T { find(type)! }
+        func get<T>(_ type: T.Type) -> T { LOOKUP }
       }
       func wire(_ all: DI) { all.add(API()) }
       let app = DI()
       \(use)
       """
-    #expect(try severities(code, "wire") == [.note])
-    #expect(try severities(code, "print").contains(.error))
+    let asking =
+      #"if let own = all["\(type)"] { return own as! T }; if let parent { return parent.get(type) }; fatalError()"#
+    for lookup in ["find(type)!", asking] {
+      let whole = code.replacingOccurrences(of: "LOOKUP", with: lookup)
+      #expect(try severities(whole, "wire") == [.note])
+      #expect(try severities(whole, "print").contains(.error))
+    }
   }
 }

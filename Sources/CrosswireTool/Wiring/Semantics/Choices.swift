@@ -152,7 +152,7 @@ extension Node {
   }
 
   /// Whether it lets other code change the property.
-  fileprivate func lends(_ name: String) -> Bool {
+  func lends(_ name: String) -> Bool {
     switch kind {
     case .name, .member:
       text.wrappedName == name

@@ -19,36 +19,41 @@ struct Latch {
     let isNegated = term.text == "!" || term.text == "=="
     (self.flag, test, firstValue) = (flag, term, (flag.initial?.text == "true") != isNegated)
 
+    let (first, later) = (
+      statement.code(in: body, ifItHolds: firstValue),
+      statement.code(in: body, ifItHolds: !firstValue)
+    )
+    let isBool = flag.initial?.kind == .bool && (term == use || term.text == "!")
+    guard isBool ? onlyReturns(later, from: member) : givesWhatItStores(first, later, in: body)
+    else { return nil }
+
     let files = symbols.units(mentioning: flag.name).filter { flag.isVisible(from: $0) }
     let changes = files.flatMap(\.root.descendants).filter { node in
-      node.first?.text == flag.name
-        && (node.kind == .assignment
-          && (flag.initial?.kind != .bool || node.last?.text != flag.initial?.text)
-          || ["&", "toggle"].contains(node.text))
+      node.kind == .assignment && node.first?.text == flag.name
+        ? !isBool || node.last?.text != flag.initial?.text : node.lends(flag.name)
     }
-    guard !changes.isEmpty,
+    guard isBool ? !changes.isEmpty : changes.count == 1,
       changes.allSatisfy({
         $0.skeleton === term.skeleton && body.range.contains(Int($0.index)) && $0.index > term.index
       })
     else { return nil }
+  }
 
-    let later = statement.code(in: body, ifItHolds: !firstValue)
-    if flag.initial?.kind == .bool {
-      guard member.isFunction, member.annotation == nil, term == use || term.text == "!",
-        flag.isStatic || flag.owner?.memberwise == nil,
-        later.isEmpty || later.last?.kind == .return && later.map(\.size).reduce(0, +) < 19
-      else { return nil }
-      return
+  private func onlyReturns(_ later: [Node], from member: Member) -> Bool {
+    member.isFunction && member.annotation == nil
+      && (flag.isStatic || flag.owner?.memberwise == nil)
+      && (later.isEmpty || later.last?.kind == .return && later.map(\.size).reduce(0, +) < 19)
+  }
+
+  private func givesWhatItStores(_ first: [Node], _ later: [Node], in body: Node) -> Bool {
+    guard flag.isStatic, flag.initial?.kind ?? .nil == .nil, later.count == 1,
+      let source = first.first(where: { $0.kind == .assignment && $0.first?.text == flag.name })?
+        .last
+    else { return false }
+    let names = [flag.name, test.text, source.kind == .name ? source.text : flag.name]
+    return (body.descendants.filter { $0.kind == .return } + first.suffix(1) + later).allSatisfy {
+      $0.resultName.map(names.contains) == true
     }
-    // Each call gives what the first has stored.
-    let first = statement.code(in: body, ifItHolds: firstValue)
-    let stored = changes[0].last.flatMap { $0.kind == .name ? $0.text : nil }
-    let results =
-      body.descendants.filter { $0.kind == .return } + [first.last, later.last].compactMap { $0 }
-    guard flag.isStatic, flag.initial?.kind ?? .nil == .nil, changes.count == 1,
-      first.contains(changes[0]), later.count == 1,
-      results.allSatisfy({ [flag.name, term.text, stored].contains($0.resultName ?? "") })
-    else { return nil }
   }
 }
 

@@ -75,6 +75,10 @@ final class Member: Identity {
     isFunction && (owner == nil || isStatic && owner?.subtypes.isEmpty == true)
       && body?.first?.isTrap == true
   }
+  var mayReturnNil: Bool {
+    body?.descendants.contains { $0.kind == .return && $0.first?.kind == .nil } == true
+      && traits.contains(.isFailable)
+  }
   var neverReturns: Bool { isFunction && annotation?.text == "Never" || onlyTraps }
   /// It is `@objc`, an action or the like.
   var isExposed: Bool { traits.contains(.isDynamic) && name != "deinit" }

@@ -73,6 +73,12 @@ extension String {
   }
   /// Also the helpers that teams and packages write around the SDK's methods.
   var namesUnarchiving: Bool { hasStem(of: ["instantiate", "loadnib"]) }
+  /// A method of the standard library's collections, or of `Bool`, that changes its receiver.
+  var namesChangeInPlace: Bool {
+    ["sort", "reverse", "shuffle", "swapAt", "partition", "toggle", "append", "insert", "popLast"]
+      .contains(self)
+      || hasPrefix("remove") || self == "replaceSubrange"
+  }
   var namesDelegate: Bool { contains("Delegate") || contains("DataSource") }
   /// The SDK's classes have two capitals before their first word, as many of its protocols do.
   var hasSystemPrefix: Bool { prefix(3).allSatisfy(\.isUppercase) }

@@ -137,6 +137,12 @@ final class TypeDecl: Identity {
   }
   private var inherited: [String: [Member]] = [:]
 
+  /// Whether it is a value type that a method of this name changes.
+  func isChanged(by method: String) -> Bool {
+    isPlain && method.namesChangeInPlace
+      || members(named: method).contains { $0.traits.contains(.isMutating) }
+  }
+
   /// A library's model says that its instances are containers.
   private(set) lazy var holdsRegistrations: Bool = lineage.contains {
     $0.isModel && $0.hasAttribute("Container")

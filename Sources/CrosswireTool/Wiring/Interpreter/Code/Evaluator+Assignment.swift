@@ -42,6 +42,7 @@ extension Evaluator {
         maybe(isSure: !receiver.isChained, at: node) {
           write(named: target.text, on: receiver, at: target, new)
         }
+        notePartChanged(of: receiver, readBy: base, at: node)
       }
     case .call where target.first?.text == Node.subscriptName:
       guard let base = target.first?.first else { return }
@@ -53,6 +54,7 @@ extension Evaluator {
       maybe(isSure: !receiver.isChained && !isInner, at: node) {
         write(subscript: &call, on: receiver, base: base, new)
       }
+      notePartChanged(of: receiver, readBy: base, at: node)
     case .optionalChain, .force:
       guard let base = target.first else { return }
       maybe(isSure: target.kind == .force, at: node) {
@@ -71,12 +73,33 @@ extension Evaluator {
   func lend(_ target: Node, expected: TypeRef, at node: Node) -> Value {
     let lent = value(target, expected: expected)
     loosenVariables(in: node)
+    if lent.listParts != nil { append(.unknown, to: target, isExact: false, at: node) }
     if lent.type.isProtocol || !lent.closures.isEmpty
       || lent.objects.contains(where: { $0.isContainer && $0.decl.kind == .class })
     {
       assign(to: target, isPartial: true, at: node) { Value($0) }
+    } else {
+      writeBack(to: target, at: node)
     }
     return lent
+  }
+
+  func notePartChanged(of whole: Value, readBy code: Node, at node: Node) {
+    if whole.type.form == .tuple { loosenVariables(in: code) }
+    guard let decl = whole.type.decl, decl.isPlain || decl.kind == .struct && !decl.isModel,
+      !whole.things.contains(where: \.isStore)
+    else { return }
+    writeBack(to: code, at: node)
+  }
+
+  /// A change in place ends in the setter of a computed property.
+  func writeBack(to target: Node, at node: Node) {
+    guard
+      symbols.membersByName[target.text]?.contains(where: {
+        $0.body != nil && $0.node[.setter] != nil
+      }) == true
+    else { return }
+    maybe(at: node) { assign(to: target, isPartial: true, at: node) { Value($0) } }
   }
 
   /// For `values.key` in `values.key.part = …`, which may or may not leave the key with a whole value.
@@ -154,6 +177,7 @@ extension Evaluator {
             replace(store: old, with: .unknown, at: node)
           }
         }
+        if member.isStatic { makeFirstValue(of: member, on: receiver, at: node) }
         store(value, in: member, on: receiver)
         replaceFirstContainer(of: member, with: value, at: node)
         noteChange(of: member, to: value, at: node)

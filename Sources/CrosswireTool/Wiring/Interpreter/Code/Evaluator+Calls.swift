@@ -49,6 +49,11 @@ extension Evaluator {
       let start = effects.count
       let receiver = link(base, expected: base.kind == .implied ? expected : .unknown)
       if base.kind == .optionalChain, receiver.isNil { return .nothing }
+      defer {
+        if receiver.type.decl?.isChanged(by: callee.text) == true {
+          notePartChanged(of: receiver, readBy: base, at: node)
+        }
+      }
       return continuing(receiver, isGiven: receiver.isGiven, at: node) {
         self.call(
           &call, on: receiver, isSuper: base.kind == .super,

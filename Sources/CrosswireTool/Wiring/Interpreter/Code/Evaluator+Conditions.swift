@@ -17,8 +17,10 @@ extension Evaluator {
 
   func branch(_ test: Test, at node: Node, arm: (_ holds: Bool) -> Value) -> Value {
     if let truth = test.truth { return arm(truth) }
+    let absent = course.absent
     return fork([.all, .all], isGiven: test.isGiven, at: node) { index in
       assume(index == 0 ? test : test.negated)
+      if test.isOfParent { (course.absent, course.isOnlyWhenAbsent) = (absent, false) }
       return arm(index == 0)
     }
   }
@@ -101,6 +103,7 @@ extension Evaluator {
       truth: value.isNil ? false : value.isSurelySome ? true : nil, isGiven: value.isGiven,
       found: value.lookups, isCompound: value.things.contains(.nothing),
       isOnlyLookups: !value.lookups.isEmpty && value.lookups.count == value.things.count,
+      isOfParent: isInContainer && value.type.unwrapped.decl === scope.member?.owner,
       likelyTruth: isLikelySet(node))
   }
 
@@ -120,7 +123,7 @@ extension Evaluator {
         isOnlyLookups: next.isOnlyLookups
           && (all.truth == true
             || all.isOnlyLookups && next.foundOtherwise.isEmpty && !all.found.isEmpty),
-        likelyTruth: all.likelyTruth(and: next))
+        isOfParent: all.truth == true && next.isOfParent, likelyTruth: all.likelyTruth(and: next))
     }
     return all
   }

@@ -209,6 +209,9 @@ extension Evaluator {
     {
       value = invoke(closure, with: [])
     }
+    if property.traits.contains(.isLazy) {
+      interpreter.write(.unknown, to: interpreter.field(property).assigned)
+    }
     store(value, in: property, on: object.value)
   }
 
@@ -279,8 +282,16 @@ extension Evaluator {
       call.labels == ["rootView"] && all.isEmpty ? owner.supertypes.first?.type.arguments : nil
     let values = arguments(of: &call, for: all, on: scope.this, expecting: content ?? [])
     let (chosen, call) = (overloads(all, for: values, labels: call.labels), call)
+    // If that one gives nil, so does this one.
+    defer {
+      if chosen.contains(where: \.mayReturnNil) { maybe(at: call.node) { leave(by: .return) } }
+    }
     guard chosen.isEmpty else {
-      return run(chosen.map { ($0, scope.this) }, at: call.node) {
+      // A convenience initializer goes on to a subclass's override.
+      let isVirtual = !toSuperclass && owner.kind == .class && !owner.isModel
+      let targets =
+        isVirtual ? dispatch(chosen, on: scope.this, labels: call.labels, values: values) : []
+      return run(targets.isEmpty ? chosen.map { ($0, scope.this) } : targets, at: call.node) {
         invoke($0, on: $1, with: values, call).keeping(\.isView).typed(.void)
       }
     }

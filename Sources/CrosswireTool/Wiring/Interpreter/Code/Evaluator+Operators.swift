@@ -30,9 +30,7 @@ extension Evaluator {
     }
     let values = call.values ?? []
     if node.text == "+=", operands.count == 2 { append(values[1], to: operands[0], at: node) }
-    if isAssigning, hasComputedSetter(named: operands[0].text) {
-      maybe(at: node) { assign(to: operands[0], isPartial: true, at: node) { Value($0) } }
-    }
+    if isAssigning { writeBack(to: operands[0], at: node) }
     if node.text == "+",
       values.contains(where: { $0.type.decl?.name == "Array" || $0.listParts != nil }),
       values.allSatisfy({
@@ -63,10 +61,6 @@ extension Evaluator {
     result.isGiven = values.contains(where: \.isGiven)
     result.things = values.flatMap(\.views).map(Thing.view)
     return result
-  }
-
-  private func hasComputedSetter(named name: String) -> Bool {
-    symbols.membersByName[name]?.contains { $0.body != nil && $0.node[.setter] != nil } == true
   }
 
   private func coalesce(_ operands: ArraySlice<Node>, expected: TypeRef, at node: Node) -> Value {
@@ -148,6 +142,13 @@ extension Evaluator {
       default: return nil
       }
       guard !goal.isUnknown, let wanted = goal.decl else { return nil }
+      // A conformance may hold only for some generic arguments.
+      if decl.supertypes.contains(where: {
+        $0.type.decl === wanted
+          && !symbols.surelyApplies($0.clause, to: thing.exactType ?? .unknown)
+      }) {
+        return nil
+      }
       return decl.inherits(from: wanted) ? true : wanted.isForeign ? nil : false
     }
     let answers = subject.things.map(fits)

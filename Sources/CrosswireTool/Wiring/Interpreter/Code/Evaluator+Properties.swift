@@ -277,6 +277,8 @@ extension Evaluator {
   ) -> Value {
     guard let member = members.first, member.isStored else { return .unknown }
     let stored = storage(of: member, on: receiver, at: node)
+    // It is bound to another value for some work.
+    if member.hasAttribute("TaskLocal") { store(.unknown, in: member, on: receiver) }
     guard isWrapped(member) else {
       // A binding leads to the members of what it is bound to.
       var binding = Value(type(named: "Binding", stored.type))

@@ -13,6 +13,8 @@ extension Evaluator {
     var isCompound: Bool = false
     /// Each of its terms is one of those lookups.
     var isOnlyLookups: Bool = false
+    /// It asks whether a team's container has a parent, which a lookup that has missed goes on to.
+    var isOfParent: Bool = false
     /// How it comes out on the newest systems, and with the flags and cases that the code is seen to
     /// choose. The app may never take the other way.
     var likelyTruth: Bool?

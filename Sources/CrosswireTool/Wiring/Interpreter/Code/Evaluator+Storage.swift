@@ -36,17 +36,22 @@ extension Evaluator {
       || scope.member?.name == "init" && member.hasAttribute("StateObject")
   }
 
+  /// For one that is lazy. A static's is also made before the first assignment.
+  func makeFirstValue(of member: Member, on receiver: Value?, at node: Node) {
+    guard member.isRelevant, isMadeOnFirstRead(member), startsWithFirstValue(member, on: receiver)
+    else { return }
+    noteFirstRead(of: member)
+    let (first, reach) = (firstProcedure(of: member, on: receiver), reachOfFirstRead(of: member))
+    maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
+  }
+
   /// Reads a stored property, or the wrapper of a wrapped one.
   func storage(of member: Member, on receiver: Value?, at node: Node) -> Value {
     let bindings = bindings(of: member, on: receiver)
     if let box = receiver, member.isContent(ofBox: box) {
       return box.typed(signature(of: member, bindings: bindings).result)
     }
-    if member.isRelevant, isMadeOnFirstRead(member), startsWithFirstValue(member, on: receiver) {
-      noteFirstRead(of: member)
-      let (first, reach) = (firstProcedure(of: member, on: receiver), reachOfFirstRead(of: member))
-      maybe(reach: reach, isSure: reach == .certain, at: node) { emit(.once(first)) }
-    }
+    makeFirstValue(of: member, on: receiver, at: node)
     var value = contents(of: member, on: receiver)
     let owners = member.distinctOwners(in: receiver)
     let (isDistinct, isFixed) = (!owners.isEmpty, isFixed(member))

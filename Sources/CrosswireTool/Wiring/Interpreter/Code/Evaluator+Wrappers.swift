@@ -1,13 +1,16 @@
 // Making property wrappers.
 extension Evaluator {
-  /// The first attribute that names a wrapper whose code is known.
+  /// The first attribute that names a wrapper whose code matters, as it does if it puts off the first value.
   func wrapper(of variable: Node, in context: Symbols.Context) -> (attribute: Node, type: TypeRef)?
   {
     guard variable.first?.kind == .attribute else { return nil }
     return variable.all(.attribute).lazy.map { ($0, self.symbols.type($0.first, in: context)) }
       .first {
-        $0.1.decl.map { $0.traits.contains(.isPropertyWrapper) && interpreter.relevance.has($0) }
-          == true
+        guard let decl = $0.1.decl, decl.traits.contains(.isPropertyWrapper) else { return false }
+        return interpreter.relevance.has(decl)
+          || decl.members(named: "init").contains {
+            $0.parameters.first?.traits.contains(.isAutoclosure) == true
+          }
       }
   }
 

@@ -79,7 +79,6 @@ extension Evaluator {
     else { return }
     for space in first.decl.stores.map(interpreter.space(of:)) {
       let link = Key(space: space, kind: .link, linked: [successor])
-      emit(.once(firstProcedure(of: property, on: nil)))
       register(link, in: Containers(first, in: space), at: node).isSure =
         read(first.holders).isEmpty && isOnlyUsedInPlace(property)
     }

@@ -3,9 +3,6 @@ extension Evaluator {
   private static let keepingElements: Set<String> = Set(
     "filter sorted reversed shuffled prefix suffix dropFirst dropLast values lazy compactMap".words)
 
-  private static let changingElements: Set<String> = Set(
-    "insert remove removeAll removeFirst removeLast popLast sort reverse shuffle".words)
-
   /// What a closure is given for a sequence, an optional, a binding or a type.
   func elementOrContent(of source: Value) -> Value {
     var type = source.type
@@ -39,7 +36,7 @@ extension Evaluator {
       list.type.unwrapped.decl?.isPlain == true && !list.type.unwrapped.arguments.isEmpty
       || list.listParts != nil
     guard isList else { return nil }
-    if Self.changingElements.contains(call.name), let base {
+    if call.name.namesChangeInPlace, let base {
       append(
         Value(.unknown, [.listing(call.name == "insert" ? Array(values.prefix(1)) : [])]), to: base,
         isExact: false, at: call.node)

@@ -86,6 +86,53 @@ import Testing
     #expect(app.findings.counts == (needs: 450, proven: 450, defaulted: 0))
   }
 
+  @Test func aContainerThatIsAskedLastKeepsAllItsRegistrations() throws {
+    let services = (0..<550).map { "struct S\($0) {}; all.add(S\($0)())" }
+    let code = """
+      final class DI {
+        var all: [String: Any] = [:]
+        func add<T>(_ value: T) { all["\\(T.self)"] = value }
+        func get<T>(_ type: T.Type) -> T { all["\\(type)"] as! T }
+      }
+      let all = DI()
+      \(services.joined(separator: "\n"))
+      _ = all.get(S549.self); _ = all.get(Int.self)
+      """
+    #expect(try check(["App": code]).map(\.subject) == ["Int"])
+  }
+
+  @Test(arguments: [
+    "_ = Assembler(all.map { $0.init() }, container: container)",
+    "all.forEach { $0.init().assemble(container: container) }",
+  ])
+  func hundredsOfAssembliesAreFollowedInOrder(loading: String) throws {
+    let numbers = 0..<250
+    let parts = numbers.map {
+      "struct S\($0) {}; struct P\($0): Part { func assemble(container: Container) { container.register(S\($0).self) { _ in S\($0)() } } }"
+    }
+    let code = """
+      import Swinject
+      protocol Part: Assembly { init() }
+      \(parts.joined(separator: "\n"))
+      let container = Container(), all: [Part.Type] = [\(numbers.dropLast().map { "P\($0).self" }.joined(separator: ", "))]
+      \(loading)
+      _ = container.resolve(S248.self)!; _ = container.resolve(S249.self)!
+      """
+    #expect(try check(["App": code]).map { "\($0.severity) \($0.subject)" } == ["error S249"])
+  }
+
+  @Test func aHelperThatAsksLaterIsFollowedAtEachCall() throws {
+    let calls = (0..<120).map {
+      "struct S\($0) {}; container.register(S\($0).self) { _ in S\($0)() }; show(S\($0).self)"
+    }
+    let code = """
+      func show<T>(_ type: T.Type) { DispatchQueue.main.async { _ = container.resolve(type)! } }
+      \(calls.joined(separator: "\n"))
+      show(Int.self); wire(); use()
+      """
+    #expect(try check(["App": LaunchTests.head + code]).map(\.subject) == ["Int"])
+  }
+
   @Test func aViewThatIsGuessedByNameDoesNotSpreadThroughData() throws {
     let views = (0..<30).map {
       "struct Icon\($0): View { @EnvironmentObject var account: Account; var body: some View { Text(\"\") } }; enum Kind\($0) { case one; var id: some View { Icon\($0)() } }"

@@ -183,8 +183,11 @@ final class Environment {
     isInModifier: Bool = false
   ) -> Reached {
     var reached: Reached = [:]
-    var queue = starts.map { (view: $0.view, builds: $0.builds, parent: View?.none) }[...]
-    while let (view, given, parent) = queue.popFirst() {
+    var queue = starts.map { (view: $0.view, builds: $0.builds, parent: View?.none) }
+    // A slice that is popped would be copied each time that it grows.
+    for index in 0... {
+      guard index < queue.count else { break }
+      let (view, given, parent) = queue[index]
       var builds = given.intersection(view.builds)
       if onSureWays, let flag = view.flag {
         builds.formIntersection(program.interpreter.choices.builds(thatMaySet: flag))

@@ -53,6 +53,7 @@ final class ViewGraph {
   /// The builds in which any code reads each environment object.
   private var reads: [Member: Builds] = [:]
   private var instances: [Object: [View]] = [:]
+  private var groups: [[Procedure]: View] = [:]
 
   init(_ program: Program) {
     self.program = program
@@ -218,8 +219,7 @@ final class ViewGraph {
       guard children[view] == nil else { continue }
       // Any member may be a witness of a fetched protocol, but only a body is shown as it is.
       let shown = view.decl == nil ? [] : view.bodies.filter { $0.member?.name == "body" }
-      var below =
-        view.children + (shown.isEmpty ? view.bodies : shown).flatMap(\.result.value.views)
+      var below = view.children + content(of: shown.isEmpty ? view.bodies : shown, at: view.site)
       if case .modified(let content, _) = view.kind { below += content }
       if case .instance(let object) = view.kind {
         let (found, hosts) = inside.value(
@@ -233,6 +233,15 @@ final class ViewGraph {
       order.append(view)
       pending += below.reversed()
     }
+  }
+
+  /// The views that share a body share one group of its content, or a much-used wrapper would square the graph.
+  private func content(of bodies: [Procedure], at site: Site) -> [View] {
+    let views = bodies.flatMap(\.result.value.views)
+    guard views.count > 8 else { return views }
+    let group = groups.value(for: bodies, or: View(site: site))
+    group.children = views
+    return [group]
   }
 
   /// SwiftUI fills those of a view's dynamic properties too.

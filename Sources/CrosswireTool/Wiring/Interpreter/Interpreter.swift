@@ -137,7 +137,7 @@ final class Interpreter {
     }
     for detail in isCrowded ? [.containers] : Detail.allCases {
       func trimmed(_ value: Value) -> Value {
-        decidesCalls(value, in: given.body, at: detail)
+        detail != .containers && decidesCalls(value, in: given.body)
           ? Value(value.type, value.things) : self.trimmed(value, to: detail, keepsText: wires)
       }
       context.this = trimmed(given.this)
@@ -262,15 +262,13 @@ final class Interpreter {
     decl.lineage.contains { wiringTypes.value(for: $0, or: $0.members.contains(where: registers)) }
   }
 
-  /// Whether it is one object, whose type decides which relevant code the body calls on it. A closure may be
-  /// given each of a list in turn.
-  private func decidesCalls(_ value: Value, in body: Procedure.Body, at detail: Detail) -> Bool {
+  /// Whether it is one object, whose type decides which relevant code the body calls on it.
+  private func decidesCalls(_ value: Value, in body: Procedure.Body) -> Bool {
     guard case .object(let object) = value.constant, !object.isDistinct else { return false }
     let code: Node
     switch body {
-    case .closure(let closure) where detail != .containers: code = closure.node
-    case .member(let member) where detail == .literals && member.owner !== object.decl:
-      code = member.node
+    case .closure(let closure): code = closure.node
+    case .member(let member) where member.owner !== object.decl: code = member.node
     default: return false
     }
     let names = dispatchedNames.value(for: object.decl, or: object.decl.dispatchedNames)

@@ -19,29 +19,6 @@ extension Evaluator {
     return result
   }
 
-  /// A container's own closure, as for a lock, is a part of the lookup that makes it.
-  func isPartOfLookup(_ closure: Closure) -> Bool {
-    closure.creator === procedure && closure.node.kind == .closure && closure.scope.isInContainer
-  }
-
-  private func inline(_ closure: Closure, with arguments: [Value]) -> Value? {
-    guard isPartOfLookup(closure), let member = inlined.last, inlined.count < Self.nestingLimit
-    else { return nil }
-    let (outer, heldLock, count) = (scope, course.holdsLock, closure.scope.locals.count)
-    let sharesLocals =
-      closure.scope.helpers == scope.helpers && closure.scope.site == scope.site
-      && count <= scope.locals.count
-    scope = closure.scope
-    if sharesLocals { scope.locals = Array(outer.locals[..<count]) }
-    inlined.append(member)
-    let result = enter(closure, arguments)
-    inlined.removeLast()
-    let changed = exchange(&scope, with: outer).locals
-    if sharesLocals { scope.locals[..<count] = changed[..<count] }
-    course.holdsLock = heldLock
-    return result
-  }
-
   func procedure(of closure: Closure, with arguments: [Value]) -> Procedure {
     interpreter.procedure(
       of: closure,

@@ -1,11 +1,5 @@
 // Running a declaration: in place if its caller says what it does, and otherwise as a procedure.
 extension Evaluator {
-  /// In nodes: the largest helper that is followed in place, and all that one call may lead to.
-  private static let helperLimit = 600
-  private static let inliningLimit = 6000
-  private static let idleLimit = 100
-  static let nestingLimit: Int = 24
-
   func invoke(
     _ member: Member, on receiver: Value?, with values: [Value], _ call: Call,
     isSetter: Bool = false
@@ -258,81 +252,6 @@ extension Evaluator {
       }
     }
     return interpreter.procedure(narrow, mayWait: mayWait)
-  }
-
-  // MARK: Helpers
-
-  /// A generic helper's need belongs to the call that gives it a type, so it is followed there.
-  private func inlines(_ member: Member, _ call: Call) -> Bool {
-    if inlined.isEmpty { inliningBudget = Self.inliningLimit }
-    // A container may ask its parent in the same way.
-    let turns = member.unit.isModel || member.owner?.stores.isEmpty == false ? 3 : 1
-    guard inlined.count < Self.nestingLimit, scope.helpers.count(where: { $0 === member }) < turns
-    else {
-      return false
-    }
-    if member.unit.isModel { return !member.isLoad }
-    let isHelper =
-      member.owner?.isBag == true && member.isProperty
-      || member.name != "init"
-        && call.values?.flatMap(\.closures).contains(where: isPartOfLookup) == true
-      || scope.site != nil
-        && (member.usesTypeAsValue
-          || member.owner?.stores.isEmpty == false && member.annotation != nil)
-      || (!member.generics.isEmpty || member.owner?.kind == .protocol
-        || member.owner?.stores.isEmpty == false)
-        && interpreter.relevance.wires(member)
-        && (!member.generics.isEmpty || member.node.descendants.contains { $0.text == "Self" }
-          || scope.site != nil)
-    return isHelper && member.node.size < Self.helperLimit && inliningBudget > 0
-      && !interpreter.isCrowded && !permutesOverloads(member, call)
-      && (!inlined.isEmpty || interpreter.idleUses[member, default: 0] < Self.idleLimit)
-  }
-
-  /// A helper that has neither asked nor registered in many calls only looks like one.
-  private func noteUse(ofHelper helper: Member, with steps: ArraySlice<Step>) {
-    let wires = steps.contains { $0.action.need != nil || $0.changesFacts }
-    interpreter.idleUses[helper] = wires ? .min : interpreter.idleUses[helper, default: 0] + 1
-  }
-
-  /// Overloads that may each mean any of the others would be followed in every order. Those of what is
-  /// known to be a container are, since their needs would otherwise lose their places.
-  private func permutesOverloads(_ member: Member, _ call: Call) -> Bool {
-    let others = scope.helpers.count {
-      $0 !== member && $0.owner === member.owner && $0.name == member.name && $0.fits(call.labels)
-    }
-    return others >= 2 && member.callsItsNamesake
-      && member.owner?.stores.contains { interpreter.space(of: $0).isTrusted } != true
-  }
-
-  /// That of the outer call, if this one passes on its type or a key that is made from that.
-  private func site(ofCall node: Node, _ values: [Value], _ bindings: Bindings) -> Site {
-    guard let outer = scope.site else { return here(node) }
-    let own = scope.names.bindings.types
-    let isPassedOn =
-      scope.unit.isModel || scope.member?.owner?.isBag == true
-      || own.isEmpty && scope.member?.owner?.traits.contains(.isPropertyWrapper) == true
-      || bindings.types.contains { type in type.isUnknown || own.contains(where: type.contains) }
-      || bindings.isEmpty
-        && values.contains { $0.mayBeTypeKey && ($0.isGiven || $0.metatype == nil) }
-    return isPassedOn ? outer : here(node)
-  }
-
-  private func inline(
-    _ member: Member, this: Value, _ arguments: [Value], _ bindings: Bindings, site: Site?,
-    isSetter: Bool
-  ) -> Value {
-    let (outer, settled) = (scope, exchange(&course.settled, with: []))
-    scope = self.scope(of: member, this: this, bindings: bindings)
-    (scope.site, scope.isOffMainActor) = (scope.site ?? site, outer.isOffMainActor)
-    scope.helpers = outer.helpers + [member]
-    inlined.append(member)
-    inliningBudget -= member.unit.isModel ? 0 : member.node.size
-    defer {
-      (scope, course.settled) = (outer, settled)
-      inlined.removeLast()
-    }
-    return enter(member, arguments, isSetter: isSetter)
   }
 
   /// A modifier of a model takes effect first, and lasts for the expression that it is called on.

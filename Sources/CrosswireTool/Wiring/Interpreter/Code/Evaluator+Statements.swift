@@ -240,8 +240,9 @@ extension Evaluator {
   /// Runs `body` for each element: in order if the list is known, and otherwise for any of them.
   func forEach(in sequence: Value, code: Node, _ body: (Value) -> Value) -> Value {
     let mayBreak = code.descendants.contains { $0.kind == .break }
-    let limit = scope.unit.isModel || code.size < 100 ? Self.unrollLimit : 20
-    guard let list = sequence.listParts, list.count <= limit, !mayBreak,
+    let limit = code.size < 100 ? Self.unrollLimit : 20
+    guard let list = sequence.listParts,
+      list.count <= limit || scope.unit.isModel || listsWiring(list), !mayBreak,
       scope.unit.isModel
         || list.allSatisfy({ !$0.things.isEmpty || $0.isRepeated })
           && (list.count < 4 || list.contains { $0.things.first?.isLiteral == false }
@@ -254,6 +255,15 @@ extension Evaluator {
       all.join(isRepeated ? loop(at: code) { body(element) } : body(element))
     }
     return all
+  }
+
+  /// A list of what registers is followed in order, however long it is.
+  func listsWiring(_ elements: [Value]) -> Bool {
+    elements.contains { element in
+      element.exactTypes.compactMap(\.decl).contains(where: interpreter.registers)
+        || element.closures.contains(where: interpreter.relevance.wires)
+        || element.listParts.map(listsWiring) == true
+    }
   }
 
   private func run(for node: Node) -> Value {

@@ -103,7 +103,7 @@ extension Evaluator {
     doubting(list.element, at: node)
   }
 
-  private static let listLimit = 200
+  private static let listLimit = 1000
 
   /// Nil unless the list is known, or the function is a key path.
   private func map(_ list: Value, by function: Value, at node: Node) -> Value? {
@@ -112,7 +112,7 @@ extension Evaluator {
         ?? read(function, from: element, at: node)
     }
     let isPath = function.type.decl?.name == "KeyPath"
-    guard let elements = list.list, elements.count <= 20,
+    guard let elements = list.list, elements.count <= 20 || listsWiring(elements),
       isPath || function.closures.first.map({ !$0.isInert || list.holdsObjects }) == true
     else {
       if isPath { maybe(at: node) { apply(to: elementOrContent(of: list)) } }

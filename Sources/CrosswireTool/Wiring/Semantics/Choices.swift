@@ -23,7 +23,7 @@ final class Choices {
   func isNeverMade(_ member: Member) -> Bool {
     if let known = unmadeCases[member] { return known }
     var isNeverMade = member.node.kind == .enumCase && member.owner?.isFilledOnlyByName == true
-    forEachNode(mentioning: isNeverMade ? [member.name] : []) { node, isPattern, _ in
+    forEachNode(mentioning: [member.name], while: isNeverMade) { node, isPattern, _ in
       if !isPattern, node.isName, node.text == member.name { isNeverMade = false }
     }
     unmadeCases[member] = isNeverMade
@@ -35,7 +35,7 @@ final class Choices {
     if let known = unread[property] { return known }
     let name = property.name
     var uses = property.isSetOnlyByName && !property.traits.contains(.isOverride) ? 0 : 1
-    forEachNode(mentioning: uses == 0 ? [name, "$" + name] : []) { node, _, _ in
+    forEachNode(mentioning: [name, "$" + name], while: uses <= 0) { node, _, _ in
       if node.isName, node.text.wrappedName ?? node.text == name { uses += 1 }
       guard node.kind == .assignment, node.first?.text == name else { return }
       uses -= node.last?.kind == .name && node.last?.text == name ? 2 : 1
@@ -71,7 +71,8 @@ final class Choices {
     let isOwn = !declared.isEmpty && declared.allSatisfy(\.isSetOnlyByName)
     let isBool = declared.allSatisfy { $0.annotation?.text == "Bool" || $0.initial?.kind == .bool }
     var flag: Flag = isOwn ? ([], []) : (.all, .all)
-    forEachNode(mentioning: isOwn ? [name, "$" + name, "_" + name] : []) { node, _, builds in
+    forEachNode(mentioning: [name, "$" + name, "_" + name], while: flag != (.all, .all)) {
+      node, _, builds in
       let values = node.values(givenTo: name, isBool: isBool)
       if values.contains(true) { flag.set.formUnion(builds) }
       if values.contains(false) { flag.unset.formUnion(builds) }
@@ -80,10 +81,11 @@ final class Choices {
     return flag
   }
 
-  /// Visits the nodes that have one of the words, and those around them. It leaves out the binding that
-  /// presents a sheet, which can only close it.
+  /// Visits the nodes that have one of the words, and those around them, until a file settles the question. It
+  /// leaves out the binding that presents a sheet, which can only close it.
   private func forEachNode(
-    mentioning words: [String], _ visit: (Node, _ isPattern: Bool, Builds) -> Void
+    mentioning words: [String], while isOpen: @autoclosure () -> Bool,
+    _ visit: (Node, _ isPattern: Bool, Builds) -> Void
   ) {
     var places: ArraySlice<Int> = []
     func walk(_ node: Node, in unit: Unit, isPattern: Bool, _ builds: Builds) {
@@ -102,7 +104,7 @@ final class Choices {
       }
     }
     for word in words {
-      for unit in symbols.units(mentioning: word) {
+      for unit in isOpen() ? symbols.units(mentioning: word) : [] where isOpen() {
         places = unit.root.skeleton.places(of: word)[...]
         walk(unit.root, in: unit, isPattern: false, unit.builds)
       }

@@ -112,4 +112,26 @@ import Testing
       #expect(try severities(whole, "print").contains(.error))
     }
   }
+
+  @Test(arguments: [
+    "enum Boot { static var made: API?; static func run() throws -> API { if let made { return made }; let new = API(); made = new; try load(); wire(); return new } }\n_ = try? Boot.run(); _ = try Boot.run(); use()",
+    "class Boot { static var isDone = false; func add() {}; func run() { guard !Boot.isDone else { return }; Boot.isDone = true; add() } }\nclass Late: Boot { override func add() { wire() } }\nBoot().run(); Late().run(); use()",
+    "enum Boot { static var isDone = false; static func run() { if !isDone { isDone = true } else { use(); return } } }\nBoot.run(); Boot.run(); wire()",
+    "enum Boot { static var made: API?; static func run() -> API { use(); if let made { return made }; let new = API(); made = new; return new } }\nwire(); _ = Boot.run(); container.removeAll(); _ = Boot.run()",
+  ])
+  func aLaterCallMayNotDoWhatTheFirstWould(code: String) throws {
+    #expect(try severities(LaunchTests.head + code, "") != [])
+  }
+
+  @Test func aResolverThatIsLostSightOfMayBeRegisteredIn() throws {
+    let code = """
+      import Resolver
+      final class API {}
+      let all = Resolver(), same = try Result { all }.get()
+      HOLE
+      _ = all.resolve(API.self)
+      """
+    #expect(try severities(code, "same.register { API() }") == [.note])
+    #expect(try severities(code, "") == [.error])
+  }
 }

@@ -18,7 +18,8 @@ import Testing
     "class Base { init() {}; convenience init(id: Int) { self.init() } }\nclass Sub: Base { override init() { super.init(); HOLE } }\n_ = Sub(id: 1)",
   ])
   func thisRuns(code: String) throws {
-    #expect(try hasError(code, "use()"))
+    try expectProof(
+      of: LaunchTests.head + code + "\nwire()", with: "{ wire(); use() }()", not: "use()")
     #expect(try !hasError(code + "\nuse()", "wire()"))
   }
 
@@ -30,6 +31,7 @@ import Testing
     "final class Part { func run() { HOLE } }\nfunc go() { weak var part = Part(); part?.run() }; go()",
     "@propertyWrapper struct Later { var wrappedValue: Void; init(wrappedValue: @autoclosure () -> Void) { self.wrappedValue = () } }\nstruct Box { @Later var first: Void = HOLE }\n_ = Box()",
     "final class Boot { var isDone = false; func run() { guard !isDone else { return }; isDone = true; HOLE } }\nlet boot = Boot(); boot[keyPath: \\.isDone] = true; boot.run()",
+    "struct Size { var width: Int { get { 1 } nonmutating set {} } }; struct Box { var size: Size { get { Size() } set { HOLE } } }\nBox().size.width = 1",
     steps
       + "enum All { static var steps: [Step] = [Work()] }\nAll.steps.removeSubrange(0..<1); for step in All.steps { step.run() }",
     steps
@@ -41,11 +43,34 @@ import Testing
     #expect(try !hasError(code + "\nwire()", "use()"))
   }
 
+  @Test(arguments: ["&&", "??", "==", "~="]) func anOperatorOfTheAppsOwnRuns(name: String) throws {
+    let code =
+      "struct Rule {}; func \(name) (one: Rule, other: Rule) -> Bool { HOLE; return true }\n_ = Rule() \(name) Rule(); wire()"
+    let head = LaunchTests.head.replacing(
+      "let container = Container()",
+      with: "enum DI { static let all = Container() }; var container: Container { DI.all }")
+    try expectProof(of: head + code, with: "wire(); use()", not: "use()")
+  }
+
+  @Test func anOperatorMaySkipItsOperand() throws {
+    let code = "struct Rule {}; func + (one: Rule, other: HOLE) {}\nRule() + wire(); use()"
+    try expectProof(of: LaunchTests.head + code, with: "Void", not: "@autoclosure () -> Void")
+  }
+
   @Test(arguments: [
     "enum DI { @TaskLocal static var all = container }\nDI.$all.withValue(HOLE) { _ = DI.all.resolve(API.self)! }",
     "func go() { var pair = (container, 1); pair.0 = HOLE; let (all, _) = pair; _ = all.resolve(API.self)! }; go()",
   ])
   func anotherContainerMayTakeItsPlace(code: String) throws {
     try expectProof(of: LaunchTests.head + "wire()\n" + code, with: "container", not: "Container()")
+  }
+
+  @Test(arguments: [
+    steps
+      + "final class Other { var all: Int { get { 1 } set {} } }\nfunc go() { var all: [Step] = []; all.append(Work()); for step in all { step.run() } }; go()",
+    "class Base { init(id: Int) { HOLE }; convenience init() { self.init(id: 1) } }\nfinal class Sub: Base { override init(id: Int) { use(); super.init(id: id) } }\n_ = Base(); _ = Sub()",
+  ])
+  func aNamesakeDoesNotTakeItsPlace(code: String) throws {
+    try expectProof(of: LaunchTests.head + code + "\nuse()", with: "wire()", not: "print(1)")
   }
 }

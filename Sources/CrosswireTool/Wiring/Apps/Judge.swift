@@ -72,6 +72,7 @@ final class Judge {
   private func mayBeServedOnItsWay(
     _ need: Need, in procedure: Procedure, _ state: Flow.State, _ flow: Flow
   ) -> Bool {
+    guard need.key.space.store?.owner?.mayHaveParent == true else { return false }
     let others = lookups[need.site, default: []].filter { other in
       other.need.key == need.key
         && (other.procedure === procedure
@@ -205,6 +206,15 @@ final class Judge {
       ? .defaulted
       : .unproven("nothing that the app runs registers it, and nothing seems to run this either")
     return hasDefault || !need.site.unit.isShared ? judgement : nil
+  }
+}
+
+extension TypeDecl {
+  fileprivate var mayHaveParent: Bool {
+    let names = (lineage + subtypes).map(\.name)
+    return ([self] + subtypes).flatMap(\.storedProperties).contains {
+      ($0.annotation ?? $0.initial)?.descendants.contains { names.contains($0.text) } == true
+    }
   }
 }
 

@@ -31,9 +31,12 @@ extension Reachability {
     return found
   }
 
-  /// The one that has run, now or before, if the program has got past the need.
+  /// The one that has run, now or before, if the program has got past the need. A team's lookup may not
+  /// call what it finds.
   func sureFactory(of need: Need, in builds: Builds) -> Procedure? {
-    guard need.handling ?? need.absence == .stops, need.fallback == nil, need.earlier.isEmpty,
+    guard need.handling ?? need.absence == .stops, need.fallback == nil,
+      need.key.space.library != nil,
+      need.key.kind == .type,
       need.builds.count == 1, let only = work(for: need).first
     else { return nil }
     return only.reach == .certain && only.builds.isSuperset(of: builds)

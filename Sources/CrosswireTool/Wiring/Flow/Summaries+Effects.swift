@@ -147,7 +147,8 @@ extension Summaries {
       for edge in factories(for: need, at: step, given) {
         state = state.joined(apply(edge.callee, to: given))
       }
-      if let factory = reach.sureFactory(of: need, in: builds) {
+      // Where containers ask each other, it may have run for another one.
+      if facts.links.isEmpty, let factory = reach.sureFactory(of: need, in: builds) {
         state.must = state.must | lasting(after: factory)
       }
     case .escape, .closure:

@@ -67,6 +67,8 @@ final class Evaluator {
   var followedCall: Node?
   /// The last stored property or case that was read, and where.
   var lastRead: (node: Node, member: Member)?
+  /// The places where a computed property that has a setter was read.
+  var settableReads: [Node] = []
   /// The property that the current statement has read, and that may have no container.
   var emptyHolder: Member?
   private var visits: [Procedure.Point: Int] = [:]

@@ -268,6 +268,7 @@ final class Interpreter {
     let code: Node
     switch body {
     case .closure(let closure): code = closure.node
+    case .member(let member) where member.traits.contains(.isConvenience): return true
     case .member(let member) where member.owner !== object.decl: code = member.node
     default: return false
     }

@@ -73,7 +73,11 @@ final class Choices {
     var flag: Flag = isOwn ? ([], []) : (.all, .all)
     forEachNode(mentioning: [name, "$" + name, "_" + name], while: flag != (.all, .all)) {
       node, _, builds in
-      let values = node.values(givenTo: name, isBool: isBool)
+      let values = node.values(givenTo: name, isBool: isBool) { made in
+        declared.allSatisfy {
+          !$0.traits.contains(.isWeak) && symbols.neverFails(made, in: $0.context)
+        }
+      }
       if values.contains(true) { flag.set.formUnion(builds) }
       if values.contains(false) { flag.unset.formUnion(builds) }
     }
@@ -134,11 +138,13 @@ extension Node {
   }
 
   /// What this node may make a flag. A Bool is also followed through the parameters of its name.
-  fileprivate func values(givenTo name: String, isBool: Bool) -> Set<Bool> {
+  fileprivate func values(givenTo name: String, isBool: Bool, isObject: (String) -> Bool) -> Set<
+    Bool
+  > {
     func values(of source: Node) -> Set<Bool> {
       if source.kind == .nil { return [false] }
       if isBool, source.kind == .bool { return [source.text == "true"] }
-      if source.kind == .call, source.first?.text.isCapitalized == true, !isBool { return [true] }
+      if source.kind == .call, isObject(source.first?.text ?? "") { return [true] }
       return isBool && source.kind == .name && source.text == name ? [] : [true, false]
     }
     switch kind {

@@ -14,7 +14,8 @@ struct Latch {
       let use = term.testedFlag,
       use.kind == .name || ["self", "Self", member.owner?.name].contains(use.first?.text),
       let flag = (member.owner?.membersByName[use.text] ?? symbols.globals[use.text])?.first,
-      flag.isStored, flag.node[.attribute] == nil, !flag.traits.contains(.isWeak)
+      flag.isStored, flag.node[.attribute] == nil, !flag.traits.contains(.isWeak),
+      member.isStatic || !flag.isStatic || member.owner?.subtypes.isEmpty == true
     else { return nil }
     let isNegated = term.text == "!" || term.text == "=="
     (self.flag, test, firstValue) = (flag, term, (flag.initial?.text == "true") != isNegated)
@@ -24,7 +25,10 @@ struct Latch {
       statement.code(in: body, ifItHolds: !firstValue)
     )
     let isBool = flag.initial?.kind == .bool && (term == use || term.text == "!")
-    guard isBool ? onlyReturns(later, from: member) : givesWhatItStores(first, later, in: body)
+    guard
+      isBool
+        ? statement.rest.head == statement.last && onlyReturns(later, from: member)
+        : runsAtOnce(member, from: statement) && givesWhatItStores(first, later, in: body)
     else { return nil }
 
     let files = symbols.units(mentioning: flag.name).filter { flag.isVisible(from: $0) }
@@ -43,6 +47,15 @@ struct Latch {
     member.isFunction && member.annotation == nil
       && (flag.isStatic || flag.owner?.memberwise == nil)
       && (later.isEmpty || later.last?.kind == .return && later.map(\.size).reduce(0, +) < 19)
+  }
+
+  /// It only takes a lock before the test, and nothing can come between that and its end.
+  private func runsAtOnce(_ member: Member, from statement: Node) -> Bool {
+    member.isStatic && member.body?.descendants.contains(where: \.mayPassOnError) == false
+      && !member.traits.contains(.isAsync)
+      && member.body?.children.prefix { $0 != statement }.allSatisfy {
+        $0.kind == .defer || SDKRole.byName[$0.first?.text ?? ""] == .locking
+      } == true
   }
 
   private func givesWhatItStores(_ first: [Node], _ later: [Node], in body: Node) -> Bool {

@@ -82,11 +82,13 @@ final class Member: Identity {
   var neverReturns: Bool { isFunction && annotation?.text == "Never" || onlyTraps }
   /// It is `@objc`, an action or the like.
   var isExposed: Bool { traits.contains(.isDynamic) && name != "deinit" }
-  /// It runs for a literal, a result builder's statements or a dynamic call, where no code names it.
+  /// It runs for a literal, a result builder's statements, a dynamic call or an operator of a condition, where no
+  /// call of it is followed.
   var isCalledByCompiler: Bool {
     !unit.isModel && body != nil
       && (name == "init" && labels.first?.hasSuffix("Literal") == true || name == "dynamicallyCall"
-        || name.hasPrefix("build") && owner?.membersByName["buildBlock"] != nil)
+        || name.hasPrefix("build") && owner?.membersByName["buildBlock"] != nil
+        || ["&&", "||", "??", "!", "~=", "!="].contains(name) || name == "==" && owner == nil)
   }
   /// Whether Objective-C finds it under the selector of a library's hook.
   func answers(_ hook: Member) -> Bool { labels == hook.labels && isVisible(from: hook.unit) }

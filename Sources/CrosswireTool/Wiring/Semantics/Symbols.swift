@@ -71,6 +71,14 @@ final class Symbols {
   private lazy var lowerCaseNames: Set<String> = Set(
     decls.filter { !$0.isForeign && !$0.name.isCapitalized }.map(\.name))
 
+  /// Whether the name is that of a type of the app's whose initializers never give nil.
+  func neverFails(_ name: String, in context: Context) -> Bool {
+    guard mayNameType(name), let decl = type(named: name, in: context).decl else { return false }
+    return decl.isConcrete && decl.kind != .enum
+      && !decl.lineage.contains { $0.isSystemClass && $0.name != "NSObject" }
+      && !decl.members(named: "init").contains { $0.traits.contains(.isFailable) }
+  }
+
   /// A type that is declared inside a body.
   func localType(_ node: Node, in context: Context) -> TypeDecl {
     if let known = localDecls.first(where: { $0.node == node }) { return known.decl }

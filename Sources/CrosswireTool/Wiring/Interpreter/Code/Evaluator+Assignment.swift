@@ -89,17 +89,14 @@ extension Evaluator {
     guard let decl = whole.type.decl, decl.isPlain || decl.kind == .struct && !decl.isModel,
       !whole.things.contains(where: \.isStore)
     else { return }
-    writeBack(to: code, at: node)
+    // A struct's own member may leave it as it is.
+    writeBack(to: code, reach: decl.isPlain ? .likely : .doubtful, at: node)
   }
 
   /// A change in place ends in the setter of a computed property.
-  func writeBack(to target: Node, at node: Node) {
-    guard
-      symbols.membersByName[target.text]?.contains(where: {
-        $0.body != nil && $0.node[.setter] != nil
-      }) == true
-    else { return }
-    maybe(at: node) { assign(to: target, isPartial: true, at: node) { Value($0) } }
+  func writeBack(to target: Node, reach: Reach = .likely, at node: Node) {
+    guard settableReads.contains(target) else { return }
+    maybe(reach: reach, at: node) { assign(to: target, isPartial: true, at: node) { Value($0) } }
   }
 
   /// For `values.key` in `values.key.part = …`, which may or may not leave the key with a whole value.

@@ -134,10 +134,12 @@ extension Evaluator {
     }
     let hasName = call.name != Node.subscriptName
     let likely = overloads(guesses, for: values, labels: call.labels).filter {
-      // A library's names are common words, so only a call with a type is taken for one of its.
+      // A library's names are common words, so only a call with a type, or a registration, is taken for one of its.
       $0.unit.isModel
         ? values.first?.type.form == .meta && call.arguments.first?.kind != .implied
           && (hasName || scope.unit.models.contains($0.unit))
+          || call.name == "register" && values.first?.closures.isEmpty == false
+            && scope.unit.models.contains($0.unit)
         : $0.isRelevant || !values.allSatisfy(\.isInert)
     }
     var guessed = Value.empty

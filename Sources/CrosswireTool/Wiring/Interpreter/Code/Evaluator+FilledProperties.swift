@@ -36,20 +36,11 @@ extension Evaluator {
       ? source.first?.text : local(source.text).flatMap { scope.locals[$0].value.type.decl?.name }
     guard let made, source.kind != .member,
       made.namesWindow || made.namesController
-        || source.kind == .call && neverFails(made),
+        || source.kind == .call && symbols.neverFails(made, in: scope.names),
       let property = lookUp(name)?.members.first
     else { return nil }
     return property.isStored && property.node[.setter] == nil && property.node[.attribute] == nil
       && !property.traits.contains(.isWeak) ? name : nil
-  }
-
-  /// Whether the name is that of a type of the app's whose initializers never give nil.
-  private func neverFails(_ name: String) -> Bool {
-    guard symbols.mayNameType(name), let decl = symbols.type(named: name, in: scope.names).decl
-    else { return false }
-    return decl.isConcrete && decl.kind != .enum
-      && !decl.lineage.contains { $0.isSystemClass && $0.name != "NSObject" }
-      && !decl.members(named: "init").contains { $0.traits.contains(.isFailable) }
   }
 
   func isFilled(_ node: Node?) -> Bool {

@@ -25,7 +25,10 @@ extension Evaluator {
       symbols.globals(named: node.text, in: scope.unit) + (symbols.membersByName[node.text] ?? [])
     var call = Call(node, name: node.text, arguments: operands, expected: expected)
     let isAssigning = ["+=", "-=", "*=", "/="].contains(node.text)
-    maybe(isSure: !(isAssigning && operands[0].isOptionalChain), at: node) {
+    let isLazy = custom.contains {
+      !$0.unit.isModel && $0.parameters.last?.traits.contains(.isAutoclosure) == true
+    }
+    maybe(isSure: !(isAssigning && operands[0].isOptionalChain) && !isLazy, at: node) {
       _ = arguments(of: &call, for: [])
     }
     let values = call.values ?? []

@@ -244,6 +244,7 @@ extension Evaluator {
   private func read(_ member: Member, on receiver: Value?, at node: Node) -> Value {
     defer { lastRead = member.isStored || member.node.kind == .enumCase ? (node, member) : nil }
     if member.node.kind == .enumCase { return makeCase(member, holding: [], at: node) }
+    if !member.isStored, member.node[.setter] != nil { settableReads.append(node) }
     guard member.isStored else { return access(member, on: receiver, at: node) }
     if member.owner?.isBag == true, !member.unit.isModel, let receiver {
       return readEntry(member, in: receiver, at: node)

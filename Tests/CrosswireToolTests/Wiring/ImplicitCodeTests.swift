@@ -13,11 +13,20 @@ import Testing
     "struct Box { var all: [Int] { get { [] } set { HOLE } } }\nvar box = Box(); box.all.append(1)",
     "struct Box { var all: [Int: Int] { get { [:] } set { HOLE } } }\nvar box = Box(); box.all[1] = 1",
     "struct Box { var isOn: Bool { get { true } set { HOLE } } }\nvar box = Box(); box.isOn.toggle()",
-    "struct Size { var width = 0 }; struct Box { var size: Size { get { Size() } set { HOLE } } }\nvar box = Box(); box.size.width = 1",
-    "struct Size { mutating func grow() {} }; struct Box { var size: Size { get { Size() } set { HOLE } } }\nvar box = Box(); box.size.grow()",
     "class Base { init() {}; convenience init(id: Int) { self.init() } }\nclass Sub: Base { override init() { super.init(); HOLE } }\n_ = Sub(id: 1)",
   ])
   func thisRuns(code: String) throws {
+    try expectThatItMayRun(code)
+    #expect(try hasError(code, "use()"))
+  }
+
+  @Test(arguments: [
+    "struct Size { var width = 0 }; struct Box { var size: Size { get { Size() } set { HOLE } } }\nvar box = Box(); box.size.width = 1",
+    "struct Size { mutating func grow() {} }; struct Box { var size: Size { get { Size() } set { HOLE } } }\nvar box = Box(); box.size.grow()",
+  ])
+  func aChangeToAStructMayRunTheSetter(code: String) throws { try expectThatItMayRun(code) }
+
+  private func expectThatItMayRun(_ code: String) throws {
     try expectProof(
       of: LaunchTests.head + code + "\nwire()", with: "{ wire(); use() }()", not: "use()")
     #expect(try !hasError(code + "\nuse()", "wire()"))

@@ -2,8 +2,6 @@
 /// `RandomProgram`, it is an enum with a `main`.
 struct RandomContainer {
   private var random: Generator
-  /// What goes around `$` to run it under the lock.
-  private let lock: String
   private(set) var source: String = ""
 
   /// What the dictionary holds, how that is made from `make`, and how a value is had from `entry`.
@@ -26,7 +24,10 @@ struct RandomContainer {
 
   init(name: String, seed: UInt64) {
     random = Generator(state: seed)
-    lock = random.pick(["$", "lock.withLock({ $ })", "queue.sync(execute: { $ })", "locked({ $ })"])
+    // What goes around the code between « and » to run it under the lock.
+    let lock = random.pick([
+      "$", "lock.withLock({ $ })", "queue.sync(execute: { $ })", "locked({ $ })",
+    ])
     let (keyType, key) = random.pick([
       ("ObjectIdentifier", "ObjectIdentifier(T.self)"), ("String", "String(describing: type)"),
       ("String", #""\(T.self)""#), ("String", "name(of: type)"),

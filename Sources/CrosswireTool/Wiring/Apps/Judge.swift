@@ -8,15 +8,14 @@ final class Judge {
   private let awaitsAnything: Bool
   private let standings: Standings
   /// The lookups in a team's dictionaries, by the call that they serve.
-  private let lookups: [Site: [(need: Need, step: Step, procedure: Procedure)]]
+  private lazy var lookups: [Site: [(need: Need, step: Step, procedure: Procedure)]] = Dictionary(
+    grouping: program.needs.filter { $0.need.key.space.store != nil }, by: \.need.site)
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
     doubts = FaultDoubt(program, unread: unread)
     proofDoubts = ProofDoubt(program, unread: unread)
     standings = Standings(program)
-    lookups = Dictionary(
-      grouping: program.needs.filter { $0.need.key.space.store != nil }, by: \.need.site)
     awaitsAnything = program.needs.contains(where: \.need.isAwaited)
   }
 

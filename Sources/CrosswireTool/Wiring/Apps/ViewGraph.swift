@@ -237,10 +237,11 @@ final class ViewGraph {
 
   /// The views that share a body share one group of its content, or a much-used wrapper would square the graph.
   private func content(of bodies: [Procedure], at site: Site) -> [View] {
+    if let group = groups[bodies] { return [group] }
     let views = bodies.flatMap(\.result.value.views)
     guard views.count > 8 else { return views }
-    let group = groups.value(for: bodies, or: View(site: site))
-    group.children = views
+    let group = View(site: site)
+    (group.children, groups[bodies]) = (views, group)
     return [group]
   }
 

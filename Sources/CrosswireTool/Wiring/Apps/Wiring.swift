@@ -83,13 +83,15 @@ extension SourceFile {
   /// It reads SwiftUI's environment, or declares what may be a container.
   fileprivate var injects: Bool {
     guard facts.mayInject else { return false }
-    let (members, aliases) = (facts.members.map(\.node), facts.skeleton.root.dictionaryAliases)
-    return members.compactMap { $0[.attribute] }.contains {
-      $0.text == "EnvironmentObject" || $0.readsEnvironmentType
+    let members = facts.members.map(\.node)
+    let attributes = members.compactMap { $0[.attribute] }
+    if attributes.contains(where: { $0.text == "EnvironmentObject" || $0.readsEnvironmentType }) {
+      return true
     }
-      || members.contains { $0[.genericParameter] != nil }
-        && members.contains {
-          $0.kind == .variable && $0[.block] == nil && $0.isDictionary(orAnyOf: aliases)
-        }
+    guard members.contains(where: { $0[.genericParameter] != nil }) else { return false }
+    let aliases = facts.skeleton.root.dictionaryAliases
+    return members.contains {
+      $0.kind == .variable && $0[.block] == nil && $0.isDictionary(orAnyOf: aliases)
+    }
   }
 }

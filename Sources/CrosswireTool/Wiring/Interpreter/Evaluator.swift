@@ -259,7 +259,7 @@ final class Evaluator {
   /// Whether the code names something relevant, a local that holds something that is followed, or a
   /// generic parameter. All of a container's own helpers do.
   func matters(_ code: Node) -> Bool {
-    if scope.this.isFollowedInFull || isInContainer
+    if scope.this.isFollowedInFull || scope.isInContainer
       || interpreter.relevance.matters(code, in: scope.unit)
     {
       return true

@@ -229,14 +229,3 @@ final class Relevance {
     }
   }
 }
-
-extension Member {
-  /// As in `T()`, which may make a value of any type.
-  var makesGenericValue: Bool {
-    let names = generics.map(\.text) + (owner?.generics ?? []) + (owner?.associatedTypes ?? [])
-    return !names.isEmpty
-      && node.descendants.contains {
-        $0.kind == .call && $0.first?.kind == .name && names.contains($0.first?.text ?? "")
-      }
-  }
-}

@@ -107,8 +107,8 @@ final class Choices {
         walk(child, in: unit, isPattern: isPattern || node.tests(against: child), builds)
       }
     }
-    for word in words {
-      for unit in isOpen() ? symbols.units(mentioning: word) : [] where isOpen() {
+    for word in words where isOpen() {
+      for unit in symbols.units(mentioning: word) where isOpen() {
         places = unit.root.skeleton.places(of: word)[...]
         walk(unit.root, in: unit, isPattern: false, unit.builds)
       }

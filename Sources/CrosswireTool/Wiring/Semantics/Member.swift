@@ -76,8 +76,8 @@ final class Member: Identity {
       && body?.first?.isTrap == true
   }
   var mayReturnNil: Bool {
-    body?.descendants.contains { $0.kind == .return && $0.first?.kind == .nil } == true
-      && traits.contains(.isFailable)
+    traits.contains(.isFailable)
+      && body?.descendants.contains { $0.kind == .return && $0.first?.kind == .nil } == true
   }
   var neverReturns: Bool { isFunction && annotation?.text == "Never" || onlyTraps }
   /// It is `@objc`, an action or the like.
@@ -115,6 +115,15 @@ final class Member: Identity {
     && node.descendants.contains {
       $0.kind == .call && $0.first?.text == "Self" || $0.isInitializer
     }
+
+  /// As in `T()`, which may make a value of any type.
+  private(set) lazy var makesGenericValue: Bool = {
+    let names = generics.map(\.text) + (owner?.generics ?? []) + (owner?.associatedTypes ?? [])
+    return !names.isEmpty
+      && node.descendants.contains {
+        $0.kind == .call && $0.first?.kind == .name && names.contains($0.first?.text ?? "")
+      }
+  }()
 
   /// It is generic, and its code could make a key from its type parameter.
   var usesTypeAsValue: Bool {

@@ -55,6 +55,9 @@ extension String {
     UInt16 UInt32 UInt64 Float CGFloat Decimal Character Substring
     """.words)
 
+  private static let changingMethods: Set<String> = Set(
+    "append insert popLast replaceSubrange sort reverse shuffle swapAt partition toggle".words)
+
   /// Those that are the same on every platform.
   private static let aliases: [String: String] = [
     "TimeInterval": "Double", "CFTimeInterval": "Double", "CFAbsoluteTime": "Double",
@@ -75,9 +78,7 @@ extension String {
   var namesUnarchiving: Bool { hasStem(of: ["instantiate", "loadnib"]) }
   /// A method of the standard library's collections, or of `Bool`, that changes its receiver.
   var namesChangeInPlace: Bool {
-    ["sort", "reverse", "shuffle", "swapAt", "partition", "toggle", "append", "insert", "popLast"]
-      .contains(self)
-      || hasPrefix("remove") || self == "replaceSubrange"
+    hasPrefix("remove") || Self.changingMethods.contains(self)
   }
   var namesDelegate: Bool { contains("Delegate") || contains("DataSource") }
   /// The SDK's classes have two capitals before their first word, as many of its protocols do.

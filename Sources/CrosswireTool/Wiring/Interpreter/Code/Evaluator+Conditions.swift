@@ -103,7 +103,7 @@ extension Evaluator {
       truth: value.isNil ? false : value.isSurelySome ? true : nil, isGiven: value.isGiven,
       found: value.lookups, isCompound: value.things.contains(.nothing),
       isOnlyLookups: !value.lookups.isEmpty && value.lookups.count == value.things.count,
-      isOfParent: isInContainer && value.type.unwrapped.decl === scope.member?.owner,
+      isOfParent: scope.isInContainer && value.type.unwrapped.decl === scope.member?.owner,
       likelyTruth: isLikelySet(node))
   }
 

@@ -104,7 +104,7 @@ extension Evaluator {
     loosenVariables(in: node)
     capture(closure)
     closure.isInert = !matters(node)
-    if isInContainer { closure.present = foundLookups(at: node) }
+    if scope.isInContainer { closure.present = foundLookups(at: node) }
     if !closure.isInert { emit(.closure(closure)) }
     let parameters = node.kind == .closure ? node.all(.parameter).map { type($0.annotation) } : []
     return Value(

@@ -223,7 +223,7 @@ extension Evaluator {
         || member.owner.map { !$0.generics.isEmpty && interpreter.relevance.wires($0) } == true)
     var context = Procedure.Context(body: body, bindings: keepsTypes ? bindings : Bindings())
     (context.ambient, context.settled) = (ambient, settledProperties(for: member, calledAt: node))
-    if isInContainer, scope.helpers.contains(member) { context.site = scope.site }
+    if scope.isInContainer, scope.helpers.contains(member) { context.site = scope.site }
     context.isPassing =
       course.isPassing && ([this] + arguments).contains { $0.objects.contains(where: \.decl.isBag) }
     func plain(_ value: Value, keepsType: Bool) -> Value {

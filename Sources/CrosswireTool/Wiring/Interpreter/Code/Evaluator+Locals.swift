@@ -13,12 +13,11 @@ extension Evaluator {
       }.typed(declared)
       // It runs when the variable is read, which may be at any later time.
       if isPutOff { _ = closure(code, expected: .unknown) }
-      let optional = local.value.type.unwrapped.optional
       if variable.isWeakCapture {
-        local.value =
-          course.hasLostCaptures ? .nothing : local.value.passed(as: optional).typed(optional)
+        let type = local.value.type.unwrapped.optional
+        local.value = course.hasLostCaptures ? .nothing : local.value.passed(as: type).typed(type)
       } else if variable.traits.contains(.isWeak) {
-        local.value.type = optional
+        local.value.type = local.value.type.unwrapped.optional
       }
       noteCopy(of: local.value, from: code, isChangeable: !variable.traits.contains(.isConstant))
     } else {

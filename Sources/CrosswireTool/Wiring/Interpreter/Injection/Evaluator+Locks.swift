@@ -17,7 +17,7 @@ extension Evaluator {
 
   /// A container may run a closure that it is given at once, as one that builds at registration does.
   func noteCall(of callee: Procedure, given closure: Closure) {
-    guard course.holdsLock, isInContainer, let owner = scope.member?.owner,
+    guard course.holdsLock, scope.isInContainer, let owner = scope.member?.owner,
       closure.scope.member?.owner !== owner
     else { return }
     interpreter.runUnderLock[owner, default: []].insert(callee)
@@ -25,7 +25,7 @@ extension Evaluator {
 
   /// The code calls what it has looked up, or casts the value that it has built from that.
   func noteBuilding() {
-    guard course.holdsLock, isInContainer else { return }
+    guard course.holdsLock, scope.isInContainer else { return }
     lastNeed?.buildsUnderLock = true
   }
 }

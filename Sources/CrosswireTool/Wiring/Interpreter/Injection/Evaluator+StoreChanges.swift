@@ -56,7 +56,7 @@ extension Evaluator {
     for (argument, lent) in zip(call.arguments, values) where argument.text == "&" {
       replace(store: lent, with: .unknown, at: call.node)
     }
-    guard isInContainer, call.name.hasPrefix("remove") || call.name == "popLast",
+    guard scope.isInContainer, call.name.hasPrefix("remove") || call.name == "popLast",
       call.node.first?.first?.first?.first?.text == Node.subscriptName, let need = lastNeed,
       !need.key.space.isNested
     else { return }

@@ -1,15 +1,13 @@
 // A container that the team wrote: a dictionary whose keys are made from types. To store under such a
 // key is to register, and to look one up is a need.
 extension Evaluator {
-  var isInContainer: Bool { scope.isInContainer }
-
   /// Whether a value is what a container keeps a factory in, as with its scope. A container's own code
   /// makes it, or else a generic initializer that makes the key too.
   func isEntry(_ decl: TypeDecl, given values: [Value]) -> Bool {
     guard decl.isConcrete, !decl.isModel, !decl.isView,
       values.contains(where: { !$0.closures.isEmpty })
     else { return false }
-    return isInContainer || decl.members(named: "init").contains(where: \.usesTypeAsValue)
+    return scope.isInContainer || decl.members(named: "init").contains(where: \.usesTypeAsValue)
   }
 
   /// The one closure that an entry or a tuple holds.

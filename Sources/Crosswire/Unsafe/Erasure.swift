@@ -96,8 +96,8 @@ struct ErasedClosure {
   }
 
   @inline(__always)
-  func restored<Holder>(returning expected: Any.Type) -> Holder {
-    precondition(expected == resultType)
+  func restored<Holder>(for resultType: Any.Type) -> Holder {
+    precondition(resultType == self.resultType)
     return unsafeBitCast(storage, to: Holder.self)
   }
 }

@@ -48,9 +48,8 @@ package struct Maker {
   /// The container is asked for only if the closure takes one.
   @inline(__always)
   package func call<T>(_ container: @autoclosure () -> AnyObject, _ input: Value?) throws -> T {
-    func restored<Holder>(as _: Holder.Type) -> Holder { closure.restored(returning: T.self) }
-    if arity == 0 { return try restored(as: Plain0<T>.self).call() }
-    if arity == 1 { return try restored(as: Plain1<T>.self).call(container()) }
-    return try restored(as: Plain2<AnyObject, T>.self).call(container(), input)
+    if arity == 0 { return try (closure.restored(for: T.self) as Plain0<T>).call() }
+    if arity == 1 { return try (closure.restored(for: T.self) as Plain1<T>).call(container()) }
+    return try (closure.restored(for: T.self) as Plain2<AnyObject, T>).call(container(), input)
   }
 }

@@ -20,9 +20,11 @@ extension Member {
 
   /// The SDK calls it in answer to a call, or on another thread, and so does not wait for the launch to end.
   private var isUnqueued: Bool {
-    let starts = "parser observeValue urlSession session centralManager peripheral captureOutput"
-    return starts.words.contains(where: name.hasPrefix) || hasInSelector("numberof")
+    Self.unqueuedPrefixes.contains(where: name.hasPrefix) || hasInSelector("numberof")
   }
+
+  private static let unqueuedPrefixes: [String] =
+    "parser observeValue urlSession session centralManager peripheral captureOutput".words
 
   /// For a callback: how sure it is to run as soon as its object exists, which may be during launch.
   /// Showing a controller loads it at once, and the language or the SDK may call the others at any time.

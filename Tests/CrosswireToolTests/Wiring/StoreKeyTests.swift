@@ -124,4 +124,20 @@ import Testing
     let code = "container.add(API.self) { _ = container.get(Log.self); return API() }"
     #expect(try outcome(members, code) == ["note Log"])
   }
+
+  @Test(arguments: [
+    ("", ["error Log"]), ("all = [:]", ["error API", "error Log"]),
+    ("all[\"Log\"] = Log()", ["note Log"]),
+  ])
+  func theDictionaryMayBeGlobal(change: String, expected: [String]) throws {
+    let app = """
+      final class API {}; final class Log {}
+      var all: [String: Any] = [:]
+      func add<T>(_ value: T) { all["\\(T.self)"] = value }
+      enum Services { static func get<T>(_ type: T.Type) -> T { all["\\(type)"] as! T } }
+      add(API()); \(change)
+      _ = Services.get(API.self); _ = Services.get(Log.self)
+      """
+    #expect(try check(["App": app]).map { "\($0.severity) \($0.subject)" } == expected)
+  }
 }

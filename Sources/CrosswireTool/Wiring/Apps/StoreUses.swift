@@ -2,14 +2,17 @@
 extension Space {
   /// A place that fills the dictionary in another way, or where generic code searches it.
   func unfollowedUse(_ symbols: Symbols) -> Site? {
-    guard let store, let owner = store.owner else { return nil }
+    guard let store else { return nil }
     if store.initial?.isEmptyCollection == false {
       return store.site
     }
     for member in symbols.members
     where store.isVisible(from: member.unit) && member.unit.file?.facts.mentions(store.name) == true
     {
-      let isOwn = member.owner.map { $0.inherits(from: owner) || owner.inherits(from: $0) } == true
+      let isOwn =
+        store.owner.map { owner in
+          member.owner.map { $0.inherits(from: owner) || owner.inherits(from: $0) } == true
+        } ?? true
       func isStore(_ node: Node?) -> Bool {
         guard let node, node.text == store.name else { return false }
         return node.kind == .member && node.first?.text != "self"
@@ -31,7 +34,7 @@ extension Space {
       if let use { return Site(unit: member.unit, node: use, member: member) }
     }
     // The initializer that the compiler writes may be given one that is full.
-    return store.initial == nil && owner.memberwise != nil
+    return store.initial == nil && store.owner?.memberwise != nil
       ? store.site : nil
   }
 

@@ -341,7 +341,7 @@ struct Scope {
 
   var unit: Unit { names.unit }
   /// It is in a method of a team's container, which is followed for one call.
-  var isInContainer: Bool { site != nil && member?.owner?.stores.isEmpty == false }
+  var isInContainer: Bool { site != nil && member?.servesStore == true }
   /// The whole member, or the file for top-level code.
   var code: Node { member?.node ?? unit.root }
 }

@@ -26,7 +26,7 @@ final class Relevance {
         || $0.name.hasStem(of: String.wiringStems)
     }
     let seeds =
-      helpers.map(\.name) + containers.flatMap(\.stores).map(\.name)
+      helpers.map(\.name) + symbols.members.filter(\.isStore).map(\.name)
       + containers.filter(\.isModel).map(\.name)
     let views =
       ["EnvironmentObject", "environmentObject", "environment"]
@@ -37,7 +37,7 @@ final class Relevance {
     for name in seeds { isHelper[Int(id(name))] = true }
     for decl in containers { isFollowed[Int(id(decl.name))] = true }
     let own = symbols.members.filter { !$0.unit.isModel }
-    findHelpers(among: own.filter { !$0.generics.isEmpty || $0.owner?.stores.isEmpty == false })
+    findHelpers(among: own.filter { !$0.generics.isEmpty || $0.servesStore })
     // A macro makes the reducers that others name.
     relevantTypes = Set(symbols.decls.filter { $0.traits.contains(.isReducer) })
     for decl in symbols.decls where decl.isView || decl.isDecodable {

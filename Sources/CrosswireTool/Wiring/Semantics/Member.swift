@@ -65,6 +65,8 @@ final class Member: Identity {
 
   /// See `Relevance`.
   var isRelevant: Bool
+  /// The global dictionaries that it names or is, if a container could keep its registrations in them.
+  var globalStores: [Member] = []
   // `Evaluator` fills these when they are first asked for.
   var signature: Signature?
   var isWrapped: Bool?
@@ -124,6 +126,11 @@ final class Member: Identity {
         $0.kind == .call && $0.first?.kind == .name && names.contains($0.first?.text ?? "")
       }
   }()
+
+  /// The dictionaries of the container that it is a part of. See `TypeDecl.stores`.
+  var stores: [Member] { (owner?.stores ?? []) + globalStores }
+  var servesStore: Bool { owner?.stores.isEmpty == false || !globalStores.isEmpty }
+  var isStore: Bool { servesStore && stores.contains(self) }
 
   /// It is generic, and its code could make a key from its type parameter.
   var usesTypeAsValue: Bool {

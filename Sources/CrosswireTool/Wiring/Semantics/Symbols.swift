@@ -46,6 +46,17 @@ final class Symbols {
       }
     }
     link(decls)
+    findGlobalStores()
+  }
+
+  private func findGlobalStores() {
+    for store in members where store.owner == nil && store.isStored && store.node.isDictionary() {
+      let users = members.filter { member in
+        member.unit === store.unit && member.node.descendants.contains { $0.text == store.name }
+      }
+      guard !store.unit.isModel, users.contains(where: \.usesTypeAsValue) else { continue }
+      for user in users { user.globalStores.append(store) }
+    }
   }
 
   /// The files that have the word anywhere.

@@ -10,7 +10,7 @@ extension Evaluator {
   func inlines(_ member: Member, _ call: Call) -> Bool {
     if inlined.isEmpty { inliningBudget = Self.inliningLimit }
     // A container may ask its parent in the same way.
-    let turns = member.unit.isModel || member.owner?.stores.isEmpty == false ? 3 : 1
+    let turns = member.unit.isModel || member.servesStore ? 3 : 1
     guard inlined.count < Self.nestingLimit, scope.helpers.count(where: { $0 === member }) < turns
     else {
       return false
@@ -22,9 +22,9 @@ extension Evaluator {
         && call.values?.flatMap(\.closures).contains(where: isPartOfLookup) == true
       || scope.site != nil
         && (member.usesTypeAsValue
-          || member.owner?.stores.isEmpty == false && member.annotation != nil)
+          || member.servesStore && member.annotation != nil)
       || (!member.generics.isEmpty || member.owner?.kind == .protocol
-        || member.owner?.stores.isEmpty == false)
+        || member.servesStore)
         && interpreter.relevance.wires(member)
         && (!member.generics.isEmpty || member.node.descendants.contains { $0.text == "Self" }
           || scope.site != nil)
@@ -52,7 +52,7 @@ extension Evaluator {
       $0 !== member && $0.owner === member.owner && $0.name == member.name && $0.fits(call.labels)
     }
     return others >= 2 && member.callsItsNamesake
-      && member.owner?.stores.contains { interpreter.space(of: $0).isTrusted } != true
+      && !member.stores.contains { interpreter.space(of: $0).isTrusted }
   }
 
   /// That of the outer call, if this one passes on its type or a key that is made from that.

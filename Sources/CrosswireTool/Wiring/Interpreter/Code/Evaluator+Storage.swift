@@ -96,7 +96,7 @@ extension Evaluator {
       value = self.value(ofKey: key, readBy: member, at: node).typed(value.type)
       value.isGiven = true
     }
-    if member.owner?.stores.contains(member) == true {
+    if member.isStore {
       let space = interpreter.space(of: member)
       value = Value(
         value.type,

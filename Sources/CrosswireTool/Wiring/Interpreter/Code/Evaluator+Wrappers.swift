@@ -19,7 +19,7 @@ extension Evaluator {
     if let known = member.isWrapped { return known }
     member.isWrapped =
       wrapper(of: member.node, in: member.context)?.type.decl.map {
-        member.owner?.stores.contains(member) != true || interpreter.relevance.wires($0)
+        !member.isStore || interpreter.relevance.wires($0)
       } ?? false
     return member.isWrapped == true
   }

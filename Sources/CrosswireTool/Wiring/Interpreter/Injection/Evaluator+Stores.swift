@@ -23,7 +23,8 @@ extension Evaluator {
 
   /// The one container of a static dictionary.
   func staticContainer(of space: Space) -> Object? {
-    if space.containers.isEmpty, let owner = space.store?.owner {
+    if space.containers.isEmpty {
+      let owner = space.store?.owner ?? symbols.foreignType("Dictionary")
       let container = Object(owner, type: owner.type)
       container.isContainer = true
       space.containers = [container]

@@ -66,7 +66,7 @@ extension Evaluator {
     // In a container, a barrier makes every later read on its queue wait for it.
     let isBarrier =
       name == "async" && call.labels.contains("flags")
-      && scope.member?.owner?.stores.isEmpty == false
+      && scope.member?.servesStore == true
       && scope.unit.file?.facts.mentions("sync") == true
     let isOtherSync =
       name == "sync"

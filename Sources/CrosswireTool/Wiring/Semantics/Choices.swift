@@ -46,15 +46,12 @@ final class Choices {
 
   /// Whether one assignment is all the code that may change the property.
   func isAssignedOnce(_ property: Member) -> Bool {
-    let isPrivate = property.traits.contains(.isPrivate)
-    guard isPrivate && !property.isExposed || property.isSetOnlyByName,
+    guard property.traits.contains(.isPrivate) && !property.isExposed || property.isSetOnlyByName,
       property.owner?.kind == .class, property.owner?.subtypes.isEmpty == true
     else { return false }
-    let name = property.name
-    let units = isPrivate ? [property.unit] : symbols.units(mentioning: name)
-    let changes = units.flatMap(\.root.descendants).filter { node in
-      guard node.kind == .assignment, let target = node.first, target.text == name else {
-        return node.lends(name)
+    let changes = symbols.changes(to: property).filter { node in
+      guard node.kind == .assignment, let target = node.first, target.kind != .tuple else {
+        return true
       }
       // In another type, the bare name is a property of that.
       return target.kind == .member && target.first?.text != "self"
@@ -116,6 +113,16 @@ final class Choices {
   }
 }
 
+extension Symbols {
+  /// The code that assigns to a property of this name or lends it, wherever that can see this one.
+  func changes(to property: Member) -> [Node] {
+    let name = property.name
+    return units(mentioning: name).filter(property.isVisible).flatMap(\.root.descendants).filter {
+      $0.kind == .assignment && $0.first?.text == name || $0.lends(name)
+    }
+  }
+}
+
 extension Node {
   private static let presenting: Set<String> = Set(
     "sheet fullScreenCover popover inspector navigationDestination".words)
@@ -160,7 +167,7 @@ extension Node {
   }
 
   /// Whether it lets other code change the property.
-  func lends(_ name: String) -> Bool {
+  fileprivate func lends(_ name: String) -> Bool {
     switch kind {
     case .name, .member:
       text.wrappedName == name

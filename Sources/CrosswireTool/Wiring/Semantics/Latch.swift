@@ -31,10 +31,8 @@ struct Latch {
         : runsAtOnce(member, from: statement) && givesWhatItStores(first, later, in: body)
     else { return nil }
 
-    let files = symbols.units(mentioning: flag.name).filter { flag.isVisible(from: $0) }
-    let changes = files.flatMap(\.root.descendants).filter { node in
-      node.kind == .assignment && node.first?.text == flag.name
-        ? !isBool || node.last?.text != flag.initial?.text : node.lends(flag.name)
+    let changes = symbols.changes(to: flag).filter {
+      !isBool || $0.kind != .assignment || $0.last?.text != flag.initial?.text
     }
     guard isBool ? !changes.isEmpty : changes.count == 1,
       changes.allSatisfy({

@@ -52,10 +52,12 @@ final class Repository {
     func isNested(_ folder: Path) -> Bool {
       survey.packages.contains { $0 != folder && folder.isInside($0) }
     }
-    add(
-      survey.xcodeBundles.filter { $0.ending == "xcworkspace" }
-        + survey.packages.filter { !isNested($0) })
+    let outermost = survey.packages.filter { !isNested($0) }
+    // A manifest beside an Xcode project may be there only for an editor.
+    let own = outermost.filter { !survey.xcodeBundles.map(\.parent).contains($0) }
+    add(survey.xcodeBundles.filter { $0.ending == "xcworkspace" } + own)
     add(survey.xcodeBundles, isGuess: true)
+    add(outermost, isGuess: !projects.isEmpty)
     let taken = packages.values.flatMap { package in
       package.targets.map { PackageTargets.folder(of: $0, in: package) }.filter {
         $0 != package.folder

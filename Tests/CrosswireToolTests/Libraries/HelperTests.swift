@@ -153,4 +153,40 @@ import Testing
       """
     try expectMarked(["App": code])
   }
+
+  @Test(arguments: [("Ledger", []), ("Mailer", ["note Mailer"])])
+  func aLookupThatAFetchedPackageAddsIsANeed(asked: String, expected: [String]) throws {
+    let app = """
+      import Swinject
+      protocol Ledger {}; protocol Mailer {}
+      func use(_ service: \(asked)) {}
+      let container = Container()
+      container.register(Ledger.self) { _ in load() }
+      use(container.forceResolve())
+      """
+    #expect(try check(["App": app]).map { "\($0.severity) \($0.subject)" } == expected)
+  }
+
+  @Test(arguments: [("fill(from: resolver)", []), ("", ["note Ledger"])])
+  func aWrapperThatAMirrorFillsNeedsItsOwnerToBeReflected(filling: String, expected: [String])
+    throws
+  {
+    let app = """
+      import Swinject
+      protocol Ledger {}; protocol Fillable { func take(from resolver: Resolver) }; protocol Wired {}
+      @propertyWrapper final class Slot<T>: Fillable {
+        var wrappedValue: T!
+        func take(from resolver: Resolver) { wrappedValue = resolver.resolve(T.self)! }
+      }
+      extension Wired {
+        func fill(from resolver: Resolver) { Mirror(reflecting: self).children.forEach { ($0.value as? Fillable)?.take(from: resolver) } }
+      }
+      final class Till: Wired { @Slot var ledger: Ledger!; init(_ resolver: Resolver) { fill(from: resolver) } }
+      final class Shop: Wired { @Slot var ledger: Ledger!; init(_ resolver: Resolver) { \(filling) } }
+      let container = Container()
+      container.register(Ledger.self) { _ in load() }
+      _ = (Till(container).ledger, Shop(container).ledger)
+      """
+    #expect(try check(["App": app]).map { "\($0.severity) \($0.subject)" } == expected)
+  }
 }

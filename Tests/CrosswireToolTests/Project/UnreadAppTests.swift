@@ -59,6 +59,19 @@ import Testing
     #expect(folder.run("check").status == status)
   }
 
+  @Test(arguments: [([String](), Int32(0)), (["."], Int32(2))])
+  func aBrokenManifestBesideAProjectFailsTheCheckOnlyIfThatUsesIt(packages: [String], status: Int32)
+    throws
+  {
+    let folder = try Folder([
+      "App.xcodeproj/project.pbxproj": pbxproj(
+        [.init(name: "App", files: ["A.swift"])], packages: packages),
+      "A.swift": "", "Package.swift": manifest(#".broken(name: "App")"#),
+    ])
+    #expect(try verdicts(folder) == ["warning Package.swift"])
+    #expect(folder.run("check").status == status)
+  }
+
   @Test func aStalePathToAPackageThatWasReadCastsNoDoubt() throws {
     let folder = try Folder(Self.kit)
     try folder.write([

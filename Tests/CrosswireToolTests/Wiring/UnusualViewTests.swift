@@ -227,4 +227,54 @@ import Testing
     #expect(
       output.contains("provides 'router'") && output.contains("its type cannot be worked out"))
   }
+
+  @Test func aViewMayBeNamedByAConstraint() throws {
+    let loader = """
+      struct Loader<Content: View>: View { let make: () -> Content; var body: some View { make() } }
+      extension Loader where Content == Profile { init() { self.init(make: Content.init) } }
+      """
+    #expect(try outcome("Loader()", loader) == ["error"])
+    #expect(try outcome("Loader().environmentObject(Account())", loader) == [])
+  }
+
+  @Test(arguments: [("Flow().start()", ["error"]), ("_ = Flow()", ["note"])])
+  func aHostIsEmbeddedOnlyIfJustARepresentableLeadsToIt(launch: String, expected: [String]) throws {
+    let flow = """
+      final class Flow { func start() { present(UIHostingController(rootView: Profile())) } }
+      struct Slider: UIViewRepresentable { func makeUIView(context: Context) -> UIView { Flow().start(); return UIView() } }
+      """
+    #expect(try outcome("Slider().onAppear { \(launch) }", flow) == expected)
+  }
+
+  @Test(arguments: [(#"["App", "Views"]"#, "error"), (#"["Other", "Views"]"#, "note")])
+  func aConditionMayBeForAnotherAppOnlyIfThatStartsElsewhere(sources: String, expected: String)
+    throws
+  {
+    let folder = try Folder([
+      "App/App.swift":
+        "@main struct Main: App { var body: some Scene { WindowGroup { Home(isPro: load()) } } }",
+      "Other/App.swift":
+        "@main struct Main: App { var body: some Scene { WindowGroup { Text(\"\") } } }",
+      "Views/Views.swift": """
+      final class Account: ObservableObject {}
+      struct Profile: View { @EnvironmentObject var account: Account; var body: some View { Text(account.name) } }
+      struct Home: View { let isPro: Bool; var body: some View { if isPro { Profile() } } }
+      """,
+      Configuration.fileName: """
+      {"rules": {"unproven": "note"},
+       "apps": [{"name": "Phone", "sources": ["App", "Views"]}, {"name": "Mac", "sources": \(sources)}]}
+      """,
+    ])
+    #expect(Set(try folder.report().findings.map { "\($0.severity)" }) == [expected])
+  }
+
+  @Test func aDoubtNamesItsPlace() throws {
+    let home =
+      "struct Home: View { var body: some View {\nProfile().environment(\\.self, saved) } }"
+    let app = EnvironmentTests.app(showing: "Home()", with: home)
+    let line = try #require(app.lines.firstIndex { $0.contains("saved") }) + 1
+    let note = try #require(try check(["App": app]).first?.notes.last)
+    #expect(note.hasPrefix("'environment' is given a whole environment"))
+    #expect(note.hasSuffix("see Sources/App/App.swift:\(line)"))
+  }
 }

@@ -30,11 +30,11 @@ enum Unproven: Rule {
         return app.violation(of: judgement, message, notes: [reason], cause: nil)
       }
       let objects = app.findings.environmentJudgements.compactMap { judgement -> Violation? in
-        guard case .unproven(let reason) = judgement.verdict else { return nil }
+        guard case .unproven(let reason, let place) = judgement.verdict else { return nil }
         let object = judgement.type.isUnknown ? judgement.property.name : judgement.type.text
         return app.violation(
           of: judgement, "cannot tell whether \(name) provides '\(object)' to this view",
-          notes: [reason], cause: nil)
+          notes: [reason + (place.map { "; see \(app.text(of: $0))" } ?? "")], cause: nil)
       }
       return needs + objects
     }

@@ -2,7 +2,8 @@
 struct EnvironmentJudgement {
   enum Verdict {
     case proven
-    case unproven(String)
+    /// With the place at which the way may be ruled out, if that is the reason.
+    case unproven(String, at: Site? = nil)
     /// The way from a root to the view, on which nothing provides it, and the builds that have that way.
     case refuted([View], Builds)
     /// It is read where SwiftUI has not filled it: in a class, an initializer or a view that is not shown.
@@ -113,17 +114,19 @@ final class Environment {
       for (view, requirement) in users {
         if case .refuted = found[requirement.property]?.verdict { continue }
         let isGuarded =
-          requirement.property.unit.isShared || view.decl.map(served.views.contains) == true
+          requirement.property.unit.servesOtherApps || view.decl.map(served.views.contains) == true
         let odds = requirement.odds.within(likely).within(sure[view]?.builds ?? [])
         let failing = isGuarded ? odds.sure : odds.likely
         // Nothing can be tapped in a picture.
         if !failing.isEmpty, odds.whenDrawn || !way(to: view, in: sure)[0].isPicture {
-          found[requirement.property]?.type = type
           found[requirement.property]?.verdict = .refuted(way(to: view, in: sure), failing)
         } else if !requirement.odds.any.isDisjoint(with: open[view]?.builds ?? []) {
-          found[requirement.property]?.verdict = .unproven(
-            reason(on: way(to: view, in: open), for: type))
+          found[requirement.property]?.verdict = doubt(
+            on: way(to: view, in: open), for: type, besides: sure)
+        } else {
+          continue
         }
+        found[requirement.property]?.type = type
       }
     }
 
@@ -173,7 +176,7 @@ final class Environment {
 
   /// Other apps may be why shared code has its condition.
   private func mayBeRuledOut(_ view: View) -> Bool {
-    view.isDoubtful || view.isGuarded && view.site.unit.isShared
+    view.isDoubtful || view.isGuarded && view.site.unit.servesOtherApps
       || (view.isGuarded || view.isRoute) && served.sites.contains(view.site)
   }
 
@@ -252,13 +255,22 @@ final class Environment {
     sequence(first: view) { reached[$0]?.parent }.reversed()
   }
 
-  private func reason(on way: [View], for type: TypeRef) -> String {
+  private func doubt(on way: [View], for type: TypeRef, besides sure: Reached)
+    -> EnvironmentJudgement.Verdict
+  {
+    let remover = way.first { $0.mayRemove && $0.mayProvide(type.optional) }
+    let place = remover ?? way.first { sure[$0] == nil && type.decl?.isForeign == false }
+    return .unproven(reason(on: way, for: type, remover: remover), at: place?.site)
+  }
+
+  private func reason(on way: [View], for type: TypeRef, remover: View?) -> String {
     guard !type.isUnknown else {
       return "its type cannot be worked out, as when it is generic or a fetched package's alias"
     }
     let names = way.compactMap(\.title).asPath
-    if way.contains(where: { $0.mayRemove && $0.mayProvide(type.optional) }) {
-      return "'environment' is given a value that may be nil or may lack it, on the way \(names)"
+    if case .provider(let given) = remover?.kind {
+      let change = given.isUnknown ? "a whole environment" : "a value that may be nil"
+      return "'environment' is given \(change), on the way \(names)"
     }
     guard case .root = way[0].kind else {
       let first = way.compactMap(\.title).first ?? ""

@@ -42,6 +42,10 @@ final class ProofDoubt {
   /// Why those that must have run, or the default, may not give it a value.
   func reason(for need: Need, servedBy builds: [Need.Build], _ flow: Flow) -> String? {
     if let holder = need.emptyHolder { return "'\(holder.title)' may have no container here" }
+    if let owner = need.property.flatMap(unreflectedOwner) {
+      return
+        "its wrapper starts empty, and no '\(owner.path)' is seen to reach the 'Mirror' that fills it"
+    }
     if builds.isEmpty, need.fallback?.isConditional == true {
       return "its live value is under a 'where' that may not hold for this key"
     }
@@ -71,6 +75,19 @@ final class ProofDoubt {
       return "its factory stops the program"
     }
     return nil
+  }
+
+  /// Code finds the wrappers that do not fill themselves by reflecting on the objects that have them.
+  private func unreflectedOwner(of property: Member) -> TypeDecl? {
+    let (reflected, relevance) = (program.interpreter.reflected, program.interpreter.relevance)
+    guard !reflected.isEmpty, let owner = property.owner,
+      let wrapper = program.symbols.type(property.node[.attribute]?.first, in: property.context)
+        .decl,
+      wrapper.members(named: "wrappedValue").contains(where: \.isStored),
+      !(wrapper.members(named: "init") + wrapper.storedProperties).contains(where: relevance.wires)
+    else { return nil }
+    let related = Set(([owner] + owner.subtypes).flatMap(\.lineage))
+    return reflected.contains { $0.map(related.contains) != false } ? nil : owner
   }
 
   private lazy var relocking: Set<Need> = Set(

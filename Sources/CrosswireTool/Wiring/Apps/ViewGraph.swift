@@ -204,8 +204,20 @@ final class ViewGraph {
   /// What a representable's code leads to is inside its tree, and so are the hosts of such objects.
   private func mayBeEmbedded(_ procedure: Procedure) -> Bool {
     guard let owner = procedure.member?.owner, owner.kind == .class else { return false }
-    return owner.parent?.isRepresentable == true || embedded.contains { $0.inherits(from: owner) }
+    guard owner.parent?.isRepresentable != true else { return true }
+    // Launch may make another such object, and run the same code for that one.
+    let isAlsoOutside =
+      outside.contains(procedure) && outside.contains { $0.setsUp?.decl === owner }
+    return !isAlsoOutside && embedded.contains { $0.inherits(from: owner) }
   }
+
+  /// What launch leads to without a representable's code, and without a guess.
+  private lazy var outside: Set<Procedure> = Set(
+    program.reach.roots.prefix(1).map { $0 }.closed { procedure in
+      program.reach.edges(of: procedure).filter {
+        $0.reach > .guessed && $0.callee.member?.owner?.isRepresentable != true
+      }.map(\.callee)
+    })
 
   private lazy var embedded: [TypeDecl] = program.reach.procedures.filter {
     $0.member?.owner?.isRepresentable == true

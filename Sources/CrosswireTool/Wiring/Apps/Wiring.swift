@@ -2,16 +2,17 @@
 final class Wiring {
   let project: Project
   let libraries: Libraries
-  /// The files that more than one app compiles or links.
-  private let shared: Set<Path>
+  /// For each file, the apps that compile or link it.
+  private var users: [Path: Set<Module>] = [:]
 
   init(_ project: Project) {
     self.project = project
     libraries = Libraries(project)
-    let paths = project.modules.filter(\.isApp).flatMap { app in
-      Set(project.linked.reachable(from: [app]).flatMap { $0.files.map(\.path) })
+    for app in project.modules.filter(\.isApp) {
+      for file in project.linked.reachable(from: [app]).flatMap(\.files) {
+        users[file.path, default: []].insert(app)
+      }
     }
-    shared = Set(Dictionary(grouping: paths) { $0 }.filter { $0.value.count > 1 }.keys)
   }
 
   /// Those of the modules that use injection. One that is no app has only unused code.
@@ -51,7 +52,7 @@ final class Wiring {
   private func findings(of app: Module?, linking modules: Set<Module>) -> AppWiring.Findings {
     let app = app?.isApp == true ? app : nil
     return AppWiring.Findings(
-      Program(app: app, modules: modules, shared: shared, project, libraries), in: project)
+      Program(app: app, modules: modules, users: users, project, libraries), in: project)
   }
 
   /// Equal for the apps that compile the same code in the same way, as the brands of one app do.

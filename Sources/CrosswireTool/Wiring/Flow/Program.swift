@@ -18,9 +18,9 @@ final class Program: @unchecked Sendable {
   /// Those at the places that it does not get to.
   private(set) var unusedNeeds: [Need] = []
 
-  /// `shared` are the files that other apps have too.
+  /// `users` are the apps that have each file.
   init(
-    app: Module?, modules: Set<Module>, shared: Set<Path>, _ project: Project,
+    app: Module?, modules: Set<Module>, users: [Path: Set<Module>], _ project: Project,
     _ libraries: Libraries
   ) {
     (self.app, self.modules) = (app, modules)
@@ -33,6 +33,8 @@ final class Program: @unchecked Sendable {
     for model in models { model.models = models.filter { $0.library === model.library?.base } }
     let linking = app.map(project.platforms(ofModulesLinkedBy:))
     let appBuilds = builds
+    let main = app?.files.first { $0.facts.types.contains { $0.traits.contains(.isMain) } }
+    let alike = main.flatMap { users[$0.path] } ?? []
     units =
       models
       + modules.sorted().flatMap { module in
@@ -53,8 +55,8 @@ final class Program: @unchecked Sendable {
           unit.builds = widened(platforms.intersection(Builds { file.isCompiled(in: $0) != false }))
           unit.sureBuilds = widened(
             platforms.intersection(Builds { file.isCompiled(in: $0) == true }))
-          unit.isShared = shared.contains(file.path)
-          unit.isReusable = unit.isShared || module !== app
+          unit.isShared = users[file.path, default: []].count > 1
+          unit.servesOtherApps = unit.isShared && !alike.isSuperset(of: users[file.path] ?? [])
           if let app, module !== app, unit.root.onlyAddsConformances {
             unit.droppedBuilds = Builds {
               project.dropsUnreferencedFiles(of: module, in: app, configuration: $0)

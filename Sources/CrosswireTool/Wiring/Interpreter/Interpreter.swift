@@ -73,6 +73,8 @@ final class Interpreter {
   let viewContainers: Cell = Cell()
   /// The types that the system may make, though no code is seen to.
   var madeBySystem: [TypeDecl] = []
+  /// The types whose values the app hands to a `Mirror`. Nil stands for any.
+  var reflected: Set<TypeDecl?> = []
   /// A call of unread code that, by its name, may register in a library's global container.
   var foreignWiring: Site?
   /// What is found from now on is unused code, and must not change what the rest was found to do.

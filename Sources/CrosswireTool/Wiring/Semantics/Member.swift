@@ -118,12 +118,13 @@ final class Member: Identity {
       $0.kind == .call && $0.first?.text == "Self" || $0.isInitializer
     }
 
-  /// As in `T()`, which may make a value of any type.
+  /// As in `T()` or `T.init`, which may make a value of any type.
   private(set) lazy var makesGenericValue: Bool = {
     let names = generics.map(\.text) + (owner?.generics ?? []) + (owner?.associatedTypes ?? [])
     return !names.isEmpty
       && node.descendants.contains {
-        $0.kind == .call && $0.first?.kind == .name && names.contains($0.first?.text ?? "")
+        ($0.kind == .call || $0.isInitializer) && $0.first?.kind == .name
+          && names.contains($0.first?.text ?? "")
       }
   }()
 

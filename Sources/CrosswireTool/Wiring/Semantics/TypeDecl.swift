@@ -12,8 +12,8 @@ final class Unit: Identity {
   var droppedBuilds: Builds = []
   /// Another app compiles or links it too.
   var isShared: Bool = false
-  /// It is shared, or is a library's.
-  var isReusable: Bool = false
+  /// One of those starts with other code.
+  var servesOtherApps: Bool = false
   /// What it imports, and what that re-exports.
   var modules: Set<Module> = []
   /// The models whose names it sees, the nearest first.

@@ -137,6 +137,12 @@ extension Evaluator {
 
   func scope(of member: Member, this given: Value, bindings: Bindings) -> Scope {
     var scope = Scope(names: context(of: member, adding: bindings), member: member, this: given)
+    for pair in member.clause?.all(.sameType) ?? [] {
+      guard let name = pair.first?.text, member.owner?.generics.contains(name) == true,
+        bindings[name]?.isUnknown != false
+      else { continue }
+      scope.names.bindings[name] = symbols.type(pair.last, in: scope.names)
+    }
     if let owner = member.owner {
       let known = given.type.instance ?? given.type
       var own =

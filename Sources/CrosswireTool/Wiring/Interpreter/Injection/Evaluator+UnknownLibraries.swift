@@ -28,6 +28,25 @@ extension Evaluator {
     register(key, in: Containers(receiver ?? .unknown, in: space), at: call.node).isSure = false
   }
 
+  /// A fetched package may add a lookup to a library's container. What that does on a miss is not known.
+  func noteLookup(by call: Call, on receiver: Value?, _ values: [Value]) {
+    guard let receiver, receiver.type.isContainer,
+      let library = receiver.type.subject.decl?.library,
+      call.name.hasStem(of: ["resolve"]), !call.isStatement, !scope.unit.isModel
+    else { return }
+    let space = interpreter.space(of: library)
+    let type = values.first?.metatype
+    var key = Key(space: space, kind: .type, type: type ?? call.expected.unwrapped)
+    if values.count > (type == nil ? 0 : 1) {
+      (key.name, key.arguments) = (.unknown(mayBeNil: true), nil)
+    }
+    maybe(reach: .doubtful, at: call.node) {
+      need(key, in: Containers(receiver, in: space), absence: .stops, at: call.node).arguments = [
+        receiver
+      ]
+    }
+  }
+
   /// Code that was not read may load a module of registrations that it is given, into any container.
   func mayLoad(_ value: Value) {
     let listed = value.things.contains(where: \.isList) ? value.element.objects : []

@@ -93,6 +93,7 @@ extension Evaluator {
       }
     }
     noteWiring(by: call, on: receiver, values)
+    noteLookup(by: call, on: receiver, values)
     if role == .unarchiving, call.expected.decl?.isConcrete != true {
       emit(.call(interpreter.procedure(.anyScreen)))
     }
@@ -191,6 +192,10 @@ extension Evaluator {
     if ["Array", "Set"].contains(name), call.labels == [""] {
       let element = values[0].type.element
       return Value(element == .unknown ? type : self.type(named: name, element)).adding(values[0])
+    }
+    if name == "Mirror", let subject = values.first, !interpreter.isFrozen {
+      let own = call.arguments.first?.text == "self" ? scope.names.bindings["Self"] : nil
+      interpreter.reflected.insert((own ?? subject.type).decl.flatMap { $0.isForeign ? nil : $0 })
     }
     if name == "Array", values.isEmpty { return Value(type, [.listing([])]) }
     var named = Call(call.node, name: name, labels: call.labels, values: values)

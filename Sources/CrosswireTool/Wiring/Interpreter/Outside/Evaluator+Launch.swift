@@ -107,13 +107,12 @@ extension Evaluator {
   }
 
   private func mayMake(bySystem decls: [TypeDecl]) {
-    let main = interpreter.entry.mains.first?.unit
     for decl in decls {
       guard let node = decl.node ?? decl.clauses.first?.node,
         let unit = decl.unit ?? decl.clauses.first?.unit
       else { continue }
       scope = Scope(names: Symbols.Context(unit: unit))
-      let isReusable = unit.isReusable && !(main?.isShared == true && unit.module === main?.module)
+      let isReusable = unit.servesOtherApps || !unit.isModel && unit.module?.isApp != true
       let lacksStoryboard = decl.isController && interpreter.entry.lacksStoryboard(for: decl)
       let isDoubtful = isReusable || lacksStoryboard || decl.seemsMadeByCode
       maybe(

@@ -228,10 +228,11 @@ import Testing
       output.contains("provides 'router'") && output.contains("its type cannot be worked out"))
   }
 
-  @Test func aViewMayBeNamedByAConstraint() throws {
+  @Test(arguments: ["where Content == Profile { init()", "{ init() where Content == Profile"])
+  func aViewMayBeNamedByAConstraint(head: String) throws {
     let loader = """
       struct Loader<Content: View>: View { let make: () -> Content; var body: some View { make() } }
-      extension Loader where Content == Profile { init() { self.init(make: Content.init) } }
+      extension Loader \(head) { self.init(make: Content.init) } }
       """
     #expect(try outcome("Loader()", loader) == ["error"])
     #expect(try outcome("Loader().environmentObject(Account())", loader) == [])
@@ -276,5 +277,14 @@ import Testing
     let note = try #require(try check(["App": app]).first?.notes.last)
     #expect(note.hasPrefix("'environment' is given a whole environment"))
     #expect(note.hasSuffix("see Sources/App/App.swift:\(line)"))
+  }
+
+  @Test(arguments: [
+    ("Screens.add(Profile.self)", ["note"]), ("#route(Profile)", ["note"]), ("work()", []),
+  ])
+  func aViewThatIsNamedButNotSeenToBeShownIsInDoubt(code: String, expected: [String]) throws {
+    let start =
+      "struct Start: View { var body: some View { Text(\"\") }; @Environment(Theme.self) var theme: Theme? }"
+    #expect(try outcome("Start().onAppear { \(code) }", start) == expected)
   }
 }

@@ -137,7 +137,23 @@ final class Environment {
       let judgement = EnvironmentJudgement(property: property, type: type, verdict: verdict)
       if found.updateValue(judgement, forKey: property) == nil { properties.append(property) }
     }
-    return properties.compactMap { found[$0] }
+    return properties.compactMap { found[$0] } + unshown { found[$0] == nil }
+  }
+
+  /// The needs of the views that were not seen to be made, though code that runs may lead to them.
+  private func unshown(where isUnjudged: (Member) -> Bool) -> [EnvironmentJudgement] {
+    guard program.interpreter.entry.isWholeApp else { return [] }
+    lazy var mentions = Mentions(program)
+    return program.symbols.members.filter { $0.owner?.isView == true && isUnjudged($0) }.compactMap
+    {
+      guard let requirement = graph.requirement($0, read: nil),
+        !requirement.odds.any.isDisjoint(with: program.builds),
+        let place = mentions.place(thatMayCall: $0)
+      else { return nil }
+      return EnvironmentJudgement(
+        property: $0, type: requirement.type,
+        verdict: .unproven("the view may be shown in a way that is not followed", at: place))
+    }
   }
 
   /// Those that are sure to be shown with nothing above them.

@@ -66,7 +66,7 @@ extension Node {
     // A type is called, or is given to code that may call it.
     let isUse =
       asType
-      ? [.call, .array, .typeName, .attribute].contains(kind)
+      ? [.call, .array, .typeName, .attribute, .macro].contains(kind)
         && children.contains { $0.text == name && ($0.kind == .typeName || $0 == first) }
       : isName && text == name
     return (isUse ? [self] : []) + children.flatMap { $0.uses(of: name, asType: asType) }

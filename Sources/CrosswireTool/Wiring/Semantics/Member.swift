@@ -99,6 +99,8 @@ final class Member: Identity {
   /// See `Library`.
   var isModifier: Bool { unit.isModel && hasAttribute("Modifier") }
   var hasBuilder: Bool { node[.attribute]?.text.hasSuffix("Builder") == true }
+  /// The `where A == B` of its own and of its extension.
+  var equations: [Node] { node.all(.sameType) + (clause?.all(.sameType) ?? []) }
   var isRequirement: Bool { clause?.kind == .protocol }
   var isOverridingObserver: Bool { isStored && traits.contains(.isOverride) }
   var isStored: Bool { isProperty && body == nil && !isRequirement }

@@ -177,7 +177,7 @@ extension Evaluator {
       bind(
         initializer, ranges: ranges(of: initializer, call), values, also: decl.generics,
         into: &bindings)
-      for pair in initializer.clause?.all(.sameType) ?? [] {
+      for pair in initializer.equations {
         unify(
           pair.first, bindings[pair.rest.head?.text ?? ""] ?? .unknown, decl.generics, &bindings)
         unify(

@@ -137,7 +137,7 @@ extension Evaluator {
 
   func scope(of member: Member, this given: Value, bindings: Bindings) -> Scope {
     var scope = Scope(names: context(of: member, adding: bindings), member: member, this: given)
-    for pair in member.clause?.all(.sameType) ?? [] {
+    for pair in member.owner?.generics.isEmpty == false ? member.equations : [] {
       guard let name = pair.first?.text, member.owner?.generics.contains(name) == true,
         bindings[name]?.isUnknown != false
       else { continue }

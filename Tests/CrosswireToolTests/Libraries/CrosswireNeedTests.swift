@@ -74,4 +74,17 @@ import Testing
       "App": "import Pay\nprint(Payments.shared.fee()) // ! error unwired fee",
     ])
   }
+
+  @Test(arguments: [("", Severity.error), ("Container.shared.open(.session)", nil)])
+  func aScopedValueNeedsItsScopeOpened(opening: String, severity: Severity?) throws {
+    let app = """
+      import Crosswire
+      struct Basket {}
+      extension ContainerScope { static let session = ContainerScope("session") }
+      Container.shared.register(Basket.self, scope: .session) { Basket() }
+      \(opening)
+      _ = Container.shared.resolve(Basket.self)
+      """
+    #expect(try check(["App": app]).first?.severity == severity)
+  }
 }

@@ -31,4 +31,16 @@ import Testing
       """
     ])
   }
+
+  @Test func anEnvironmentRegistersWhatItLists() throws {
+    try expectMarked([
+      "App": """
+      import WeaveDI
+      struct A {}; struct B {}
+      DependencyEnvironment.production { A() }.configure()
+      _ = UnifiedDI.requireResolve(A.self)
+      _ = UnifiedDI.requireResolve(B.self) // ! error unwired B
+      """
+    ])
+  }
 }

@@ -381,11 +381,15 @@ import Testing
         == [])
   }
 
-  @Test func whyAndTheGraphShowTheViews() throws {
-    let home = "struct Home: View { var body: some View { Profile() } }"
+  @Test(arguments: ["environmentObject(Account())", "signedIn()"])
+  func whyAndTheGraphShowTheViews(provider: String) throws {
+    let home = """
+      struct Home: View { var body: some View { Profile() } }
+      extension View { func signedIn() -> some View { environmentObject(Account()) } }
+      """
     let folder = try Folder([
       Configuration.fileName: #"{"apps": [{"name": "Shop", "sources": ["App"]}]}"#,
-      "App/Shop.swift": Self.app(showing: "Home().environmentObject(Account())", with: home),
+      "App/Shop.swift": Self.app(showing: "Home().\(provider)", with: home),
     ])
     #expect(try folder.report().coverage.apps.map(\.environment?.proven) == [1])
     #expect(folder.run("why", "Shop", "Account").output.contains("Home -> Profile"))

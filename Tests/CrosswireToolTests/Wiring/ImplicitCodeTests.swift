@@ -13,6 +13,8 @@ import Testing
     "struct Box { var all: [Int] { get { [] } set { HOLE } } }\nvar box = Box(); box.all.append(1)",
     "struct Box { var all: [Int: Int] { get { [:] } set { HOLE } } }\nvar box = Box(); box.all[1] = 1",
     "struct Box { var isOn: Bool { get { true } set { HOLE } } }\nvar box = Box(); box.isOn.toggle()",
+    "struct Box { subscript(id: Int) -> Int { get { 1 } set { HOLE } } }\nvar box = Box(); box[1] += 1",
+    "@propertyWrapper struct Watched { var wrappedValue: Int { get { 0 } set { HOLE } } }\nfunc go() { @Watched var count: Int; count = 1; work() }; go()",
     "class Base { init() {}; convenience init(id: Int) { self.init() } }\nclass Sub: Base { override init() { super.init(); HOLE } }\n_ = Sub(id: 1)",
   ])
   func thisRuns(code: String) throws {

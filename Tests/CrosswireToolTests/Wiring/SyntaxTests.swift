@@ -113,4 +113,14 @@ import Testing
   func aFactoryThatAnotherStandsInForHasNoError(code: String) throws {
     #expect(try !hasError("struct Feed {}\n" + code, ""))
   }
+
+  @Test(arguments: ["let action = #selector\n  (Screen.close)", "let text = \"(\" // {\n/* ( */"])
+  func thisParses(code: String) throws {
+    #expect(try severities(LaunchTests.head + code + "\nwire(); use()", "") == [])
+  }
+
+  @Test func unsafelyUnwrappedForces() throws {
+    let code = "HOLE; _ = container.resolve(API.self).unsafelyUnwrapped"
+    #expect(try hasError(code, "work()") && !hasError(code, "wire()"))
+  }
 }

@@ -287,4 +287,22 @@ import Testing
       "struct Start: View { var body: some View { Text(\"\") }; @Environment(Theme.self) var theme: Theme? }"
     #expect(try outcome("Start().onAppear { \(code) }", start) == expected)
   }
+
+  @Test(arguments: [
+    ("Button(\"\") { host.rootView = AnyView(Profile()) }", "error"),
+    (
+      "Text(\"\").onAppear { keep(Profile()); show(UIHostingController(rootView: load())) }", "note"
+    ),
+    (
+      "Modal(AnyView(Text(\"\"))).view; Button(\"\") { show(UIHostingController(rootView: Modal(AnyView(Profile())).view)) }",
+      "error"
+    ),
+  ])
+  func aHostDoesNotInherit(body: String, expected: String) throws {
+    let home = """
+      final class Modal { var view: AnyView; init(_ view: AnyView) { self.view = view } }
+      struct Home: View { var body: some View { \(body) } }
+      """
+    #expect(try outcome("Home().environmentObject(Account())", home) == [expected])
+  }
 }

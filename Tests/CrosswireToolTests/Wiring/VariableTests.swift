@@ -30,6 +30,10 @@ import Testing
       "Idle()"
     ),
     ("var step = { wire() }; let run = { step() }; HOLE; run()", "work()", "step = {}"),
+    (
+      "var setup: Setup = Live(), count = 0; HOLE; setup.run()", "work()",
+      "(setup, count) = (Idle(), 1)"
+    ),
     ("var step = { wire() }; HOLE; step()", "work()", "swap(&step, &other)"),
     ("var setup: Live? = HOLE; setup?.run()", "Live()", "flag ? Live() : nil"),
     (
@@ -71,5 +75,23 @@ import Testing
   func aLocalsCodeRunsWhenItIsRead(declaration: String) throws {
     let code = "func start() { wire(); \(declaration); HOLE; print(size) }\nstart()"
     try expectProof(of: Self.head + code, with: "work()", not: "container.removeAll()")
+  }
+
+  @Test(arguments: [
+    "func start() { var setup: Setup = Idle(); let pick = { (new: Live) in _ = container; setup = new }; pick(Live()); setup.run() }; start()",
+    "func start(_ some: Any) { switch some { case let live as Live: live.run(); default: break } }; start(Live())",
+    "struct Boot { init(stage: Int) { wire() } }; fetched(.init(stage: 1))",
+  ])
+  func thisMayRegister(code: String) throws {
+    #expect(try severities(Self.head + code + "\nuse()", "") == [.note])
+  }
+
+  @Test(arguments: [
+    "final class Box: NSObject { func run() { HOLE } }; _ = Box().then { $0.run() }",
+    "struct Own: Setup { func run() { HOLE } }; let all: [[Setup]] = [[Idle()], [Own()]]; for setup in all.joined() { setup.run() }",
+    "func start() { let lacks = !container.hasAnyRegistration(of: API.self); if lacks { HOLE } }; start()",
+  ])
+  func thisSurelyRegisters(code: String) throws {
+    try expectProof(of: Self.head + code + "\nuse()", with: "wire()", not: "work()")
   }
 }

@@ -67,7 +67,7 @@ final class Evaluator {
   var followedCall: Node?
   /// The last stored property or case that was read, and where.
   var lastRead: (node: Node, member: Member)?
-  /// The places where a computed property that has a setter was read.
+  /// The places where a computed property or a subscript that has a setter was read.
   var settableReads: [Node] = []
   /// The property that the current statement has read, and that may have no container.
   var emptyHolder: Member?
@@ -265,7 +265,9 @@ final class Evaluator {
       return true
     }
     let names =
-      scope.locals.filter { !$0.value.isInert || $0.value.isCallable || $0.isSetOnce }.map(\.name)
+      scope.locals.filter {
+        !$0.value.isInert || $0.value.isCallable || $0.isSetOnce || $0.isWrapped
+      }.map(\.name)
       + scope.names.bindings.names
       + (scope.member?.makesItsOwnType == true ? ["Self", "self"] : [])
     return !names.isEmpty

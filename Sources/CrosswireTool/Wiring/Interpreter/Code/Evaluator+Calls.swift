@@ -202,6 +202,7 @@ extension Evaluator {
       guard !mayBeSDKs else { return callForeign(&call, on: receiver) }
       chosen = nearest(functions)
     }
+    if chosen[0].node[.setter] != nil { settableReads.append(call.node) }
     guard chosen.contains(where: { mayMatter($0, on: receiver, given: values) }) else {
       return passOver(chosen[0], on: receiver, with: values, call)
     }

@@ -20,17 +20,10 @@ struct EnvironmentJudgement {
   var isProven: Bool { if case .proven = verdict { true } else { false } }
 }
 
-/// Judges what an app's views need. For each type it spreads once through their graph, so the ways
-/// through that are never counted out.
+/// Judges what an app's views need, by searching their graph for each type.
 final class Environment {
-  private typealias Reached = [View: (builds: Builds, parent: View?)]
-
   let graph: ViewGraph
   private let program: Program
-  /// For a search: the builds in which each modifier's views lead to its content without a provider.
-  private var passes: [[View]: Builds] = [:]
-  /// For a search: the code that is also shown below a provider. A condition in it may hold only there.
-  private var served: (sites: Set<Site>, views: Set<TypeDecl>) = ([], [])
 
   init(_ program: Program) {
     self.program = program
@@ -44,11 +37,8 @@ final class Environment {
   /// What a modifier of the app's own provides on every way to its content.
   func providedToContent(of call: View) -> [TypeRef] {
     guard case .modified(_, let hole) = call.kind else { return [] }
-    func reach(lacking type: TypeRef?) -> Reached {
-      passes = [:]
-      return spread(
-        from: call.children.map { ($0, .all) }, lacking: type, onSureWays: false, isInModifier: true
-      )
+    func reach(lacking type: TypeRef?) -> ViewSearch.Reached {
+      ViewSearch(graph, lacking: type, onSureWays: false).spread(inside: call)
     }
     let types = reach(lacking: nil).keys.compactMap {
       if case .provider(let type) = $0.kind { type } else { nil }
@@ -58,11 +48,11 @@ final class Environment {
 
   /// A shortest one, whatever is provided on it.
   func way(toViewWith property: Member) -> [View] {
-    let all = unprovided(nil, onSureWays: false)
+    let all = unprovided(nil)
     let users = graph.order.filter {
       all[$0] != nil && graph.requirements[$0]?.contains { $0.property === property } == true
     }
-    return users.map { way(to: $0, in: all) }.min { $0.count < $1.count } ?? []
+    return users.map { all.way(to: $0) }.min { $0.count < $1.count } ?? []
   }
 
   /// The properties that read a container's key where nothing may have provided it.
@@ -73,7 +63,7 @@ final class Environment {
     return program.symbols.members.filter { property in
       guard let key = readers[property]?.key, let view = property.owner else { return false }
       let lacking = open.value(
-        for: key, or: Set(unprovided(key, onSureWays: false).keys.compactMap(\.decl)))
+        for: key, or: Set(unprovided(key).keys.compactMap(\.decl)))
       return stray.contains(property) || !shown.contains(view) || lacking.contains(view)
     }
   }
@@ -105,24 +95,24 @@ final class Environment {
     for (type, users) in users {
       // A type may be observable in both ways, and then only one modifier is sure to serve each wrapper.
       let modifiers = Set(users.map(\.requirement.property.providingModifier))
-      let open = unprovided(
-        type, by: modifiers.count == 1 ? modifiers.first : nil, onSureWays: false)
+      let open = unprovided(type, by: modifiers.count == 1 ? modifiers.first : nil)
+      guard users.contains(where: { open[$0.view] != nil }) else { continue }
+      let search = ViewSearch(graph, lacking: type, onSureWays: true)
       // A fetched package may provide a type of its own.
-      let sure =
-        type.isExact && type.decl?.isForeign == false && users.contains { open[$0.view] != nil }
-        ? unprovided(type, onSureWays: true) : [:]
+      let isOwn = type.isExact && type.decl?.isForeign == false
+      let sure = isOwn ? search.spread(from: starts(sureStarts, lacking: type)) : [:]
       for (view, requirement) in users {
         if case .refuted = found[requirement.property]?.verdict { continue }
         let isGuarded =
-          requirement.property.unit.servesOtherApps || view.decl.map(served.views.contains) == true
+          requirement.property.unit.servesOtherApps || search.isAlsoServed(view.decl)
         let odds = requirement.odds.within(likely).within(sure[view]?.builds ?? [])
         let failing = isGuarded ? odds.sure : odds.likely
         // Nothing can be tapped in a picture.
-        if !failing.isEmpty, odds.whenDrawn || !way(to: view, in: sure)[0].isPicture {
-          found[requirement.property]?.verdict = .refuted(way(to: view, in: sure), failing)
+        if !failing.isEmpty, odds.whenDrawn || !sure.way(to: view)[0].isPicture {
+          found[requirement.property]?.verdict = .refuted(sure.way(to: view), failing)
         } else if !requirement.odds.any.isDisjoint(with: open[view]?.builds ?? []) {
           found[requirement.property]?.verdict = doubt(
-            on: way(to: view, in: open), for: type, besides: sure)
+            on: open.way(to: view), for: type, besides: sure)
         } else {
           continue
         }
@@ -157,11 +147,10 @@ final class Environment {
   }
 
   /// Those that are sure to be shown with nothing above them.
-  private lazy var sureStarts: [(view: View, builds: Builds)] = {
+  private lazy var sureStarts: [ViewSearch.Start] = {
     let free = graph.starts.filter(\.owners.isEmpty).map { ($0.view, $0.sureBuilds) }
     guard free.count < graph.starts.count else { return free }
-    (passes, served) = ([:], ([], []))
-    let shown = spread(from: free, lacking: nil, onSureWays: true)
+    let shown = ViewSearch(graph, lacking: nil, onSureWays: true).spread(from: free)
     return free
       + graph.starts.filter { $0.owners.contains { shown[$0] != nil } }.map {
         ($0.view, $0.sureBuilds)
@@ -169,109 +158,24 @@ final class Environment {
   }()
 
   /// The views that some way reaches without passing a provider of the type.
-  private func unprovided(_ type: TypeRef?, by modifier: String? = nil, onSureWays: Bool) -> Reached
-  {
-    var starts = onSureWays ? sureStarts : graph.starts.map { ($0.view, $0.builds) }
-    if program.interpreter.entry.inEnvironment.contains(where: { $0.type == type }) {
-      starts.removeAll {
-        $0.view.children.contains { $0.decl?.inherits(fromAnyOf: ["App"]) == true }
-      }
-    }
-    passes = [:]
-    if onSureWays, let type {
-      let below = graph.views(below: graph.order.filter { $0.mayProvide(type) })
-      served = (Set(below.map(\.site)), Set(below.compactMap(\.decl)))
-    } else if let type {
-      let removers = graph.order.filter { $0.mayRemove && $0.mayProvide(type) }
-      starts += removers.flatMap { [$0] + graph.contents(below: $0) }.map {
-        ($0, .all)
-      }
-    }
-    return spread(from: starts, lacking: type, by: modifier, onSureWays: onSureWays)
+  private func unprovided(_ type: TypeRef?, by modifier: String? = nil) -> ViewSearch.Reached {
+    let removers = graph.order.filter { $0.mayRemove && type.map($0.mayProvide) == true }
+    let emptied = removers.flatMap { [$0] + graph.contents(below: $0) }.map { ($0, Builds.all) }
+    return ViewSearch(graph, lacking: type, by: modifier, onSureWays: false).spread(
+      from: starts(graph.starts.map { ($0.view, $0.builds) }, lacking: type) + emptied)
   }
 
-  /// Other apps may be why shared code has its condition.
-  private func mayBeRuledOut(_ view: View) -> Bool {
-    view.isDoubtful || view.isGuarded && view.site.unit.servesOtherApps
-      || (view.isGuarded || view.isRoute) && served.sites.contains(view.site)
-  }
-
-  private func spread(
-    from starts: [(view: View, builds: Builds)], lacking type: TypeRef?, by modifier: String? = nil,
-    onSureWays: Bool,
-    isInModifier: Bool = false
-  ) -> Reached {
-    var reached: Reached = [:]
-    var queue = starts.map { (view: $0.view, builds: $0.builds, parent: View?.none) }
-    // A slice that is popped would be copied each time that it grows.
-    for index in 0... {
-      guard index < queue.count else { break }
-      let (view, given, parent) = queue[index]
-      var builds = given.intersection(view.builds)
-      if onSureWays, let flag = view.flag {
-        builds.formIntersection(program.interpreter.choices.builds(thatMaySet: flag))
-      }
-      guard !builds.isSubset(of: reached[view]?.builds ?? []), !(onSureWays && mayBeRuledOut(view))
-      else {
-        continue
-      }
-      if case .provider(let provided) = view.kind, let type,
-        onSureWays
-          ? view.mayProvide(type)
-          : provided == type && type.isExact
-            && (modifier == nil || modifier == view.site.node.first?.text)
-      {
-        continue
-      }
-      reached[view] = (
-        builds.union(reached[view]?.builds ?? []), reached[view].map(\.parent) ?? parent
-      )
-      guard case .modified(let content, let hole) = view.kind else {
-        if !isInModifier || leadsToHole.contains(view) {
-          queue += (graph.children[view] ?? []).map { ($0, builds, view) }
-        }
-        continue
-      }
-      if passes[view.children] == nil {
-        // Swift lets no modifier call itself, so such a call is of SwiftUI's namesake.
-        passes[view.children] = .all
-        let inner = spread(
-          from: view.children.map { ($0, .all) }, lacking: type, by: modifier,
-          onSureWays: onSureWays, isInModifier: true)
-        // Where the content was lost sight of, it may be shown anywhere in the modifier.
-        passes[view.children] =
-          onSureWays || view.children.contains(where: leadsToHole.contains)
-          ? inner[hole]?.builds ?? [] : .all
-      }
-      queue += content.map { ($0, builds.intersection(passes[view.children] ?? []), view) }
-      if !isInModifier || view.children.contains(where: leadsToHole.contains) {
-        queue += view.children.map { ($0, builds, view) }
-      }
+  /// SwiftUI itself provides an `App`'s delegates to its scenes.
+  private func starts(_ all: [ViewSearch.Start], lacking type: TypeRef?) -> [ViewSearch.Start] {
+    guard program.interpreter.entry.inEnvironment.contains(where: { $0.type == type }) else {
+      return all
     }
-    return reached
-  }
-
-  /// The views of modifiers that have their content below them, apart from any call of that modifier.
-  private lazy var leadsToHole: Set<View> = {
-    var parents: [View: [View]] = [:]
-    for (view, below) in graph.children {
-      for child in below { parents[child, default: []].append(view) }
+    return all.filter {
+      !$0.view.children.contains { $0.decl?.inherits(fromAnyOf: ["App"]) == true }
     }
-    return Set(
-      program.interpreter.holes.values.flatMap { hole in
-        [hole].closed { next in
-          parents[next, default: []].filter {
-            if case .modified(_, hole) = $0.kind { !$0.children.contains(next) } else { true }
-          }
-        }
-      })
-  }()
-
-  private func way(to view: View, in reached: Reached) -> [View] {
-    sequence(first: view) { reached[$0]?.parent }.reversed()
   }
 
-  private func doubt(on way: [View], for type: TypeRef, besides sure: Reached)
+  private func doubt(on way: [View], for type: TypeRef, besides sure: ViewSearch.Reached)
     -> EnvironmentJudgement.Verdict
   {
     let remover = way.first { $0.mayRemove && $0.mayProvide(type.optional) }

@@ -47,7 +47,7 @@ final class ViewGraph {
   /// The environment objects that are read outside a view's own callbacks, and whether that surely fails.
   private(set) var strayReads: [(property: Member, isEarly: Bool)] = []
 
-  private let program: Program
+  let program: Program
   private var inside: [[Procedure]: (reads: [Member: Odds], hosts: [View])] =
     [:]
   /// The builds in which any code reads each environment object.
@@ -134,6 +134,22 @@ final class ViewGraph {
 
   /// For a view inside a modifier: the content of each call of that modifier, if it shows it.
   func contents(below view: View) -> [View] { holes(below: [view]).flatMap { contents[$0] ?? [] } }
+
+  /// The views of modifiers that have their content below them, apart from any call of that modifier.
+  private(set) lazy var leadsToHole: Set<View> = {
+    var parents: [View: [View]] = [:]
+    for (view, below) in children {
+      for child in below { parents[child, default: []].append(view) }
+    }
+    return Set(
+      program.interpreter.holes.values.flatMap { hole in
+        [hole].closed { next in
+          parents[next, default: []].filter {
+            if case .modified(_, hole) = $0.kind { !$0.children.contains(next) } else { true }
+          }
+        }
+      })
+  }()
 
   /// By the hole that stands for them.
   private lazy var contents: [View: [View]] = order.reduce(into: [:]) { all, view in

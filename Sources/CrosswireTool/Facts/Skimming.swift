@@ -30,7 +30,10 @@ extension Data {
     let hasTypeKey = [
       "ObjectIdentifier", "String(describing", "String(reflecting", ".self)", ".Type",
     ]
-    return ["@EnvironmentObject", "@Environment(", "Inject", ".resolve(", "func resolve<"].contains(
+    return [
+      "@EnvironmentObject", "@Environment(", "Inject", ".resolve(", "func resolve<",
+      "func register<",
+    ].contains(
       where: contains(text:))
       || contains(text: "Any") && contains(text: ">(")
         && hasTypeKey.contains(where: contains(text:))

@@ -53,6 +53,11 @@ struct UnknownInjection {
     if node.kind == .function, node.text == "resolve", !node.all(.genericParameter).isEmpty {
       own.append("resolve")
     }
+    if node.kind.isTypeDeclaration, node.text.namesContainer,
+      node.all(.function).contains(where: { $0.text == "register" && $0[.genericParameter] != nil })
+    {
+      own.append(node.text)
+    }
     if node.kind == .call, node.first?.text == "resolve", node.rest.head == nil,
       node.first?.first?.text.hasStem(of: ["container"]) == true, !declaresResolve
     {

@@ -135,4 +135,9 @@ import Testing
     ])
     #expect(findings.contains { $0.rule == "exposed-implementation" } != mustStay)
   }
+
+  @Test func aFunctionTypeIsInParentheses() throws {
+    let app = "import Swinject\n_ = Container().resolve(((Int) -> Bool).self)!"
+    #expect(text(try check(["App": app])).contains("register(((Int) -> Bool).self)"))
+  }
 }

@@ -388,11 +388,13 @@ import Testing
   }
 
   @Test(arguments: [
-    ("class func setup()", false), ("@objc private class func setup()", false),
-    ("private class func setup()", true), ("@objc class func setup(_ isLoud: Bool = false)", true),
-    ("@objc class func setUp()", true),
+    ("class func setup()", ["note"]), ("@objc class func setup()", []),
+    ("@objc private class func setup()", []),
+    ("private class func setup()", ["error"]),
+    ("@objc class func setup(_ isLoud: Bool = false)", ["error"]),
+    ("@objc class func setUp()", ["error"]),
   ])
-  func aStoryboardFindsItsSetupByItsSelector(head: String, fails: Bool) throws {
+  func aStoryboardFindsItsSetupByItsSelector(head: String, expected: [String]) throws {
     let code = """
       import SwinjectStoryboard
       extension SwinjectStoryboard {
@@ -400,7 +402,7 @@ import Testing
       }
       _ = SwinjectStoryboard.defaultContainer.resolve(Ledger.self)!
       """
-    #expect(try outcome(code).map { $0.hasPrefix("error") } == (fails ? [true] : []))
+    #expect(try outcome(code).map { $0.words[0] } == expected)
   }
 
   @Test(arguments: ["@objc", ""]) func aStoryboardsClosureRunsAfterTheWholeSetup(attribute: String)

@@ -187,4 +187,15 @@ import Testing
       [level], configuration: "Beta", target: "T", project: Path("/P.xcodeproj"))
     #expect(settings["A"].utf8.count < 1 << 16 && settings["C"] == "yes")
   }
+
+  @Test(arguments: [
+    ("#include? \"Local", true), ("#include \"Local", false), ("#include? \"Pods/App", false),
+  ])
+  func settingsAreCompleteWithoutAnOptionalFile(include: String, isComplete: Bool) throws {
+    let folder = try Folder(["Base.xcconfig": include + ".xcconfig\""])
+    let level = BuildSettings.Level(file: folder.path / "Base.xcconfig", values: Tree(nil))
+    let settings = BuildSettings(
+      [level], configuration: "Debug", target: "App", project: folder.path / "App.xcodeproj")
+    #expect(settings.isComplete == isComplete)
+  }
 }

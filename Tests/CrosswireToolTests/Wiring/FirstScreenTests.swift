@@ -71,6 +71,14 @@ import Testing
     #expect(run.status == status && run.output.contains("'Log'"))
   }
 
+  @Test(arguments: [("Detail", 1), ("Leftover", 0)])
+  func theSameGoesForAnObjectThatAwakes(name: String, status: Int32) throws {
+    let code =
+      "class \(name): NSObject { override func awakeFromNib() { _ = container.resolve(Log.self)! } }; class Log {}"
+    let run = try check(Self.delegate + code, runtime: "iOS.CocoaTouch", list: Self.mainList)
+    #expect(run.status == status && run.output.contains("'Log'"))
+  }
+
   @Test(arguments: [
     ("class Home: UIViewController { let api = container.resolve(API.self)! }", false),
     ("class Home: UIViewController { required init?(coder: NSCoder) { use() } }", false),

@@ -340,4 +340,46 @@ import Testing
       """
     #expect(try check(["App": code]).map(\.severity) == [expected])
   }
+
+  @Test func aDescribedLibraryMayBeAFrontForAKnownOne() throws {
+    try expectMarked(
+      [
+        "App": """
+        import Swinject
+        import Locator
+        protocol Ledger {}; protocol Mailer {}
+        struct Shop {
+          @Located var ledger: Ledger // ! note unproven Ledger
+          @Located var mailer: Mailer // ! error unwired Mailer
+        }
+        let container = Container()
+        container.register(Ledger.self) { _ in load() }
+        Settings.resolver = container
+        print(container.resolve(Ledger.self)!, Shop().ledger, Shop().mailer)
+        """
+      ],
+      configuration: """
+        {"rules": {"unproven": "note"}, "containers": [{"module": "Locator", "register": ["add(_:)"], "resolve": ["@Located"]}]}
+        """)
+  }
+
+  @Test func oneThatOnlyUnusedCodeAsksIsRecognised() throws {
+    let main = """
+      enum Services {
+        static var all: [String: Any] = [:]
+        static func resolve<T>(_ type: T.Type) -> T { all["\\(type)"] as! T }
+      }
+      struct Unused { let count = Services.resolve(Int.self) }
+      """
+    #expect(try printedByCheck(of: main).contains("0 of 1 need proven"))
+  }
+
+  @Test func oneWithNoDictionaryIsSaidNotToBeChecked() throws {
+    let main = """
+      final class ServiceContainer {
+        func register<T>(_ service: T, at path: ReferenceWritableKeyPath<ServiceContainer, T?>) { self[keyPath: path] = service }
+      }
+      """
+    #expect(try printedByCheck(of: main).contains("the injection was not checked"))
+  }
 }

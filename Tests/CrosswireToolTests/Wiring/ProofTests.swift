@@ -71,7 +71,7 @@ import Testing
     "func f() throws { \(wire); throw Failure() }\ntry? f()",
     "func f() { lazy var x: Void = { \(wire) }() }\nf()",
     "func go() { \(wire) }\nfunc f() async { async let x: Void = go() }\nawait f()",
-    "enum E { case a, b }\nswitch E.a { case .a: fallthrough; case .b: \(wire) }",
+    "enum E { case a, b }\nswitch E.a { case .a: if flag { fallthrough }; case .b: \(wire) }",
     "protocol P {}\nextension P { func go() {} }\nstruct A: P { func go() { \(wire) } }\nlet p: P = A()\np.go()",
   ])
   func theseMayWireAKey(code: String) throws {

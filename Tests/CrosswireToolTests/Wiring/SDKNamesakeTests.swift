@@ -51,4 +51,13 @@ import Testing
       """
     try expectProof(of: LaunchTests.head + code, with: "Coordinator", not: "UIViewController")
   }
+
+  @Test func anImpliedMemberIsNoStaticMethod() throws {
+    let code = """
+      struct Theme { static func main() -> Theme { use(); return Theme() } }
+      let queue = DispatchQueue(label: "work", target: .main)
+      wire(); _ = Theme.main()
+      """
+    #expect(try check(["App": LaunchTests.head + code]).isEmpty)
+  }
 }

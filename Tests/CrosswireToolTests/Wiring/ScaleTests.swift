@@ -152,4 +152,20 @@ import Testing
     #expect(objects.contains { $0.decl.name == "Icon0" })
     #expect(objects.allSatisfy { !$0.holdsViews })
   }
+
+  @Test func theUsesOfAWrapperViewPastTheLimitAreOnlyInDoubt() throws {
+    let screens = (0..<410).map {
+      """
+      final class M\($0): ObservableObject {}
+      struct V\($0): View { @EnvironmentObject var model: M\($0); var body: some View { Text(model.name) } }
+      struct S\($0): View { var body: some View { Card { V\($0)() }.environmentObject(M\($0)()) } }
+      """
+    }
+    let card =
+      "struct Card<C: View>: View { let content: () -> C; var body: some View { content() } }"
+    let app = EnvironmentTests.app(
+      showing: (0..<410).map { "S\($0)()" }.joined(separator: "; "),
+      with: (screens + [card]).joined(separator: "\n"))
+    #expect(try check(["App": app]).map(\.severity) == Array(repeating: .note, count: 10))
+  }
 }

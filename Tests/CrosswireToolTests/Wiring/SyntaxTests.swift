@@ -123,4 +123,15 @@ import Testing
     let code = "HOLE; _ = container.resolve(API.self).unsafelyUnwrapped"
     #expect(try hasError(code, "work()") && !hasError(code, "wire()"))
   }
+
+  @Test(arguments: [
+    ("switch 1 { case 1: HOLE; case 2: wire(); default: break }; use()", "fallthrough", "break"),
+    (
+      "wire(); switch count { case 1: HOLE; fallthrough; case 2: use(); default: break }", "work()",
+      "container.removeAll()"
+    ),
+  ])
+  func aCaseFallsThrough(code: String, sound: String, faulty: String) throws {
+    try expectProof(of: LaunchTests.head + code, with: sound, not: faulty)
+  }
 }

@@ -94,4 +94,14 @@ import Testing
   func thisSurelyRegisters(code: String) throws {
     try expectProof(of: Self.head + code + "\nuse()", with: "wire()", not: "work()")
   }
+
+  @Test func aStaticTextThatNothingChangesIsKnown() throws {
+    let code = """
+      enum Names { static var live = "live" }
+      container.register(API.self, name: Names.live) { _ in API() }
+      HOLE; _ = container.resolve(API.self, name: Names.live)!; wire()
+      """
+    try expectProof(
+      of: LaunchTests.head + code + "; use()", with: "work()", not: "Names.live += \"!\"")
+  }
 }

@@ -82,9 +82,10 @@ struct BuildSettings {
   }
 
   /// One that is not there is passed over: those of CocoaPods and those with secrets often are not.
-  private mutating func include(_ written: Path) {
+  /// An optional one is no part of this build, unless `pod install` has yet to write it.
+  private mutating func include(_ written: Path, isOptional: Bool = false) {
     guard let file = Files.locate(written.normalized), let text = try? Files.text(file) else {
-      isComplete = false
+      isComplete = isComplete && isOptional && !written.components.contains("Pods")
       return
     }
     guard !files.contains(file) else { return }
@@ -94,7 +95,7 @@ struct BuildSettings {
     }) {
       if line.hasPrefix("#include"), let name = line.components(separatedBy: "\"").dropFirst().first
       {
-        include(file.parent / name)
+        include(file.parent / name, isOptional: line.hasPrefix("#include?"))
       } else if let equals = line.range(
         of: #"^\w+\s*(\[[^\]]*\]\s*)*="#, options: .regularExpression)
       {

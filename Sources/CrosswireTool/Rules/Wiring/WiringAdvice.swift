@@ -61,7 +61,9 @@ struct WiringAdvice {
     var filled: [String: String] = ["TYPE": key.subject, "VALUE": value]
     filled["OWNER"] = key.slot?.member?.owner?.path ?? "Container"
     filled["PARAMETERS"] = "_" + parameters.joined()
-    filled["SELF"] = key.subject.contains("&") ? "(\(key.subject)).self" : "\(key.subject).self"
+    filled["SELF"] =
+      [.composition, .function].contains(key.type.form)
+      ? "(\(key.subject)).self" : "\(key.subject).self"
     if let name { filled["NAME"] = name } else { (filled[", NAME"], filled["(NAME)"]) = ("", "") }
     return Template(Array(template.utf8)).filled(filled)
   }

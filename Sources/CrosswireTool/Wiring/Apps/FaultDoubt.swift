@@ -66,6 +66,10 @@ final class FaultDoubt {
     if let other = registrationOfAnotherCurrent(for: need) {
       return "the container that has it from \(unread.text(of: other.site)) may be current here"
     }
+    if let other = registrationBehind(need) {
+      return
+        "'\(need.key.space.name)' may ask the container that has it from \(unread.text(of: other.site))"
+    }
     if let other = registrationBeside(need) {
       return "\(unread.text(of: other.site)) keeps it in another dictionary of the same container"
     }
@@ -129,6 +133,15 @@ final class FaultDoubt {
     return program.reach.procedures.contains { procedure in
       procedure.mayRemove(need.key.type, from: need.key.space)
         && (isKeptElsewhere || !caches.allSatisfy { procedure.mayRemove(need.key.type, from: $0) })
+    }
+  }
+
+  /// A library that is only described may be a front for another.
+  private func registrationBehind(_ need: Need) -> Registration? {
+    guard need.key.space.library?.isDescribed == true else { return nil }
+    return program.interpreter.registrations.first {
+      $0.key.space !== need.key.space && $0.key.kind == .type
+        && $0.key.type.mayEqual(need.key.type) && program.reach.runs($0)
     }
   }
 

@@ -160,7 +160,7 @@ final class Space: Identity {
   init(store: Member) {
     (name, library) = (store.owner?.path ?? store.name, nil)
     self.store = store
-    isTrusted = name.hasStem(of: ["container", "locator", "inject", "resolver", "dependenc"])
+    isTrusted = name.namesContainer
   }
 }
 

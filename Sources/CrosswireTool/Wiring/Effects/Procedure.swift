@@ -35,10 +35,11 @@ final class Procedure: Identity {
     /// For a container that goes on asking its parents: the call that its needs belong to.
     var site: Site?
 
-    /// `self`, if that is the wrapper of one property.
+    /// `self`, if that is the wrapper of one property, or a view around others.
     var wrapper: Object? {
-      guard case .object(let object) = this.constant, object.site != nil else { return nil }
-      return object.decl.traits.contains(.isPropertyWrapper) ? object : nil
+      guard case .object(let object) = this.constant else { return nil }
+      let wrapsProperty = object.site != nil && object.decl.traits.contains(.isPropertyWrapper)
+      return wrapsProperty || object.holdsViews ? object : nil
     }
 
     /// Few contexts differ only in the rest, which takes most of the time to hash.

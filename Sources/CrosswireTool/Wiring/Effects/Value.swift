@@ -238,6 +238,8 @@ final class Object: Identity {
   var isLookedFor: Bool = false
   /// A container keeps a factory in it, which runs only for the needs that it serves.
   var isEntry: Bool = false
+  /// It is a view that stands for all the uses of its type past the limit.
+  var isOverflow: Bool = false
   /// It was given views, or closures that may make some.
   var holdsViews: Bool = false
   /// As for a procedure, by the closures that it was made with.

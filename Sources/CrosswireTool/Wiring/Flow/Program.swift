@@ -124,12 +124,7 @@ final class Program: @unchecked Sendable {
 
   /// It has needs to count, and registrations that someone may have meant to run.
   private func followUnusedCode() {
-    guard
-      symbols.units.contains(where: \.isModel)
-        || interpreter.procedures.contains(where: {
-          $0.steps.contains { $0.action.need?.key.space.isTrusted == true }
-        })
-    else { return }
+    guard symbols.members.contains(where: { $0.unit.isModel || $0.isStore }) else { return }
     interpreter.isFrozen = true
     let slots = Set(
       symbols.members.filter {

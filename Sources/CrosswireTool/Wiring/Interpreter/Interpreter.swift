@@ -80,7 +80,7 @@ final class Interpreter {
   /// What is found from now on is unused code, and must not change what the rest was found to do.
   var isFrozen: Bool = false
   private var byContext: [Procedure.Context: Procedure] = [:]
-  /// Each property's wrapper has its own count, or a large app would lose the needs of most.
+  /// Each wrapper has its own count, or a large app would lose the needs of most.
   private var ways: [Procedure.Body: [Object?: Int]] = [:]
   /// For all the closures of one piece of code together, or nested ones would multiply their ways.
   private var furtherWays: [Site: Int] = [:]
@@ -322,6 +322,10 @@ extension TypeRef {
 
 extension String {
   static let wiringStems: [String] = ["regist", "resolv", "inject", "assembl", "bootstrap"]
+
+  var namesContainer: Bool {
+    hasStem(of: ["container", "locator", "inject", "resolver", "dependenc"])
+  }
 
   /// It names a class or a variable that only a test run or a preview has.
   var isSignOfTests: Bool {

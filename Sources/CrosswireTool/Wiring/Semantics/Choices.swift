@@ -7,6 +7,7 @@ final class Choices {
   private let symbols: Symbols
   private var flags: [String: Flag] = [:]
   private var unread: [Member: Bool] = [:]
+  private var fixedTexts: [Member: Bool] = [:]
   private var unmadeCases: [Member: Bool] = [:]
 
   init(_ symbols: Symbols) { self.symbols = symbols }
@@ -42,6 +43,14 @@ final class Choices {
     }
     unread[property] = uses == 0
     return uses == 0
+  }
+
+  /// Whether it is a static variable that keeps the text which it starts with.
+  func isFixedText(_ property: Member) -> Bool {
+    guard property.isStatic, property.initial?.kind == .string, !property.unit.isModel,
+      property.node[.attribute] == nil
+    else { return false }
+    return fixedTexts.value(for: property, or: symbols.changes(to: property).isEmpty)
   }
 
   /// Whether one assignment is all the code that may change the property.

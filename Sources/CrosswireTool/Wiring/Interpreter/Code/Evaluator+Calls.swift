@@ -175,6 +175,10 @@ extension Evaluator {
     }
     if scope.unit.isModel, let hook = functions.first(where: { $0.unit.isModel && $0.isExposed }) {
       functions.removeAll { !$0.answers(hook) }
+      // Only Swift 3 shows it to Objective-C without `@objc`.
+      if let own = functions.first(where: { !$0.isExposed }) {
+        return maybe(at: call.node) { invoke(own, on: receiver, with: [], call) }
+      }
     }
     // Overloads may differ only in whether they give a result.
     if functions.count > 1, case let silent = functions.filter({ $0.annotation == nil }),

@@ -193,13 +193,8 @@ extension Evaluator {
   }
 
   func run(switch node: Node, expected: TypeRef) -> Value {
-    guard var subject = node.first.map({ value($0) }) else { return .unknown }
-    var number = node.first.flatMap(integer)
-    if subject.constant?.isLiteral == true || number != nil,
-      node.descendants.contains(where: { $0.kind == .other && $0.text == "fallthrough" })
-    {
-      (subject, number) = (subject.withoutLiterals, nil)
-    }
+    guard let subject = node.first.map({ value($0) }) else { return .unknown }
+    let number = node.first.flatMap(integer)
     var cases: [(node: Node, builds: Builds, test: Test, locals: ArraySlice<Scope.Local>)] = []
     var left = Builds.all
     func add(_ nodes: Node.Children, builds: Builds) {
@@ -250,9 +245,28 @@ extension Evaluator {
         test = Test(foundOtherwise: subject.lookups, isCompound: true)
       }
       assume(test)
-      return breakable { cases[index].node[.block].map { value($0, expected: expected) } ?? .empty }
+      return breakable { run(case: cases[index].node, of: node, expected: expected) }
     }
   }
+
+  /// Its code, and that of the cases which it falls through to.
+  private func run(case own: Node, of node: Node, expected: TypeRef) -> Value {
+    guard let block = own[.block] else { return .empty }
+    let result = value(block, expected: expected)
+    guard block.descendants.contains(where: \.isFallthrough),
+      let next = node.descendants.first(where: {
+        $0.kind == .case && $0.index >= own.range.upperBound
+      })
+    else { return result }
+    let isSure = block.last?.isFallthrough == true && node[.ifConfig] == nil
+    return maybe(reach: .doubtful, isSure: isSure, at: own) {
+      run(case: next, of: node, expected: expected)
+    }
+  }
+}
+
+extension Node {
+  fileprivate var isFallthrough: Bool { kind == .other && text == "fallthrough" }
 }
 
 extension Value {

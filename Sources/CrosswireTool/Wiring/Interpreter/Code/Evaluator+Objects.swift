@@ -42,6 +42,7 @@ extension Evaluator {
       key.arguments = values
     } else if isShown {
       let count = interpreter.objectCounts[decl, default: 0]
+      key.labels = call.labels
       for detail in [Interpreter.Detail.literals, .structure] where key.arguments.isEmpty {
         key.arguments = values.map { value in
           var kept = interpreter.trimmed(value, to: detail, keepsText: false).keeping { thing in
@@ -56,7 +57,6 @@ extension Evaluator {
           key.arguments = []
         }
       }
-      key.labels = key.arguments.isEmpty && !values.isEmpty ? ["?"] : call.labels
     }
     let site = decl.isTemporary ? site(at: call.node) : key.sites.first
     let object = interpreter.objects[key] ?? Object(decl, type: type)
@@ -65,7 +65,8 @@ extension Evaluator {
       object.isDistinct = site != nil || decl.isModel || isShown && key.labels != ["?"]
       object.isCopied = decl.isTemporary && key.arguments.isEmpty
       if object.isDistinct { object.replaced = replaced }
-      object.holdsViews = isShown && !key.arguments.allSatisfy(\.isInert)
+      object.isOverflow = isShown && key.arguments.count < values.count
+      object.holdsViews = object.isOverflow || isShown && !key.arguments.allSatisfy(\.isInert)
       if isShown { object.handOvers = key.arguments.handOvers }
       object.serial = interpreter.objects.count
       interpreter.objectCounts[decl, default: 0] += 1

@@ -162,13 +162,13 @@ extension Evaluator {
       ? types[0].asGuess : other
   }
 
-  /// A name that starts with a dot is a static member's.
+  /// A name that starts with a dot is a static property's, as the SDK's `.main` is.
   func readAnyProperty(named given: String, by reader: TypeDecl?) -> Value {
     let isStatic = given.hasPrefix(".")
     let name = isStatic ? String(given.dropFirst()) : given
     var all = Value.empty
     for member in symbols.membersByName[name] ?? []
-    where member.isStatic == isStatic && member.isRelevant {
+    where member.isStatic == isStatic && member.isRelevant && !(isStatic && member.isFunction) {
       guard let owner = member.owner, !member.isRequirement,
         !owner.traits.contains(.isPropertyWrapper), !owner.isModel || !member.unit.isModel,
         !owner.isConcrete || mayHaveReceiver(member)

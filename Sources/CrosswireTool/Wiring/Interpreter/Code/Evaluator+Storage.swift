@@ -22,6 +22,7 @@ extension Evaluator {
 
   private func isFixed(_ member: Member) -> Bool {
     member.traits.contains(.isConstant) && hasFirstValue(member)
+      || interpreter.choices.isFixedText(member)
   }
 
   private func startsWithFirstValue(_ member: Member, on receiver: Value?) -> Bool {
@@ -59,6 +60,11 @@ extension Evaluator {
     if !isDistinct, !isFixed, value.things.count(where: \.isView) > 1 {
       value = anyOfTheViews(in: value, of: member)
     }
+    // The same goes for the closures that make a view's content.
+    if !isDistinct, member.owner?.isView == true, value.closures.count > 1 {
+      course.reach = .doubtful
+    }
+
     let declared =
       signature(of: member, bindings: bindings).result
     if !declared.isUnknown {

@@ -4,8 +4,8 @@ extension Evaluator {
   func view(of object: Object, at node: Node) -> View {
     let view = made(at: node) { View(site: here(node)) }
     (view.kind, view.bodies) = (.instance(object), callbacks(of: object).map(\.procedure))
-    // It has the bodies of all its namesakes.
-    view.isDoubtful = object.decl.isAmbiguous
+    // It has the bodies of all its namesakes, or the content of all the uses that are not told apart.
+    view.isDoubtful = object.decl.isAmbiguous || object.isOverflow
     emit(.view(view, isRoot: false))
     return view
   }

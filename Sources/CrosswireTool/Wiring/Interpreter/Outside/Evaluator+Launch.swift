@@ -113,7 +113,8 @@ extension Evaluator {
       else { continue }
       scope = Scope(names: Symbols.Context(unit: unit))
       let isReusable = unit.servesOtherApps || !unit.isModel && unit.module?.isApp != true
-      let lacksStoryboard = decl.isController && interpreter.entry.lacksStoryboard(for: decl)
+      let lacksStoryboard =
+        (decl.isController || decl.awakes) && interpreter.entry.lacksStoryboard(for: decl)
       let isDoubtful = isReusable || lacksStoryboard || decl.seemsMadeByCode
       maybe(
         reach: isDoubtful && !interpreter.entry.firstClasses.contains(decl) ? .doubtful : .likely,
@@ -154,12 +155,18 @@ extension Evaluator {
 }
 
 extension TypeDecl {
+  /// It is a plain object that is written to be a part of a storyboard.
+  fileprivate var awakes: Bool {
+    lineage.filter(\.isForeign).map(\.name) == ["NSObject"]
+      && !members(named: "awakeFromNib").isEmpty
+  }
+
   /// It is a plain object, or refuses to come from a storyboard. An extension's principal class may
   /// refuse that too, and then has an initializer that takes nothing.
   fileprivate var seemsMadeByCode: Bool {
     let all = members(named: "init")
     let coder = all.first { $0.labels.first == "coder" }
-    return isConcrete && lineage.filter(\.isForeign).map(\.name) == ["NSObject"]
+    return isConcrete && lineage.filter(\.isForeign).map(\.name) == ["NSObject"] && !awakes
       || coder?.body?.last?.isTrap == true
         && !(unit?.module?.target.kind != .app && all.contains(where: \.parameters.isEmpty))
   }

@@ -5,16 +5,15 @@ final class Judge {
   private let unread: UnreadDoubt
   private let doubts: FaultDoubt
   private let proofDoubts: ProofDoubt
+  private let containerDoubts: ContainerDoubt
   private let awaitsAnything: Bool
   private let standings: Standings
-  /// The lookups in a team's dictionaries, by the call that they serve.
-  private lazy var lookups: [Site: [(need: Need, step: Step, procedure: Procedure)]] = Dictionary(
-    grouping: program.needs.filter { $0.need.key.space.store != nil }, by: \.need.site)
 
   init(_ program: Program, unread: UnreadDoubt) {
     (self.program, self.unread) = (program, unread)
     doubts = FaultDoubt(program, unread: unread)
     proofDoubts = ProofDoubt(program, unread: unread)
+    containerDoubts = ContainerDoubt(program)
     standings = Standings(program)
     awaitsAnything = program.needs.contains(where: \.need.isAwaited)
   }
@@ -41,10 +40,10 @@ final class Judge {
           with: flow.builds)
         if places[place] == nil { order.append(place) }
         var judgement = judge(need, state, flow, isLikely: isLikely)
-        if case .refuted = judgement.verdict, mayBeServedOnItsWay(need, in: procedure, state, flow)
+        if case .refuted = judgement.verdict,
+          let doubt = containerDoubts.reason(for: need, at: step, in: procedure, state, flow)
         {
-          judgement.verdict = .unproven(
-            "another container, which its lookup may try too, may have it")
+          judgement.verdict = .unproven(doubt)
         }
         if isLikely, let property = program.reach.deadlock(before: need, in: procedure) {
           judgement = Judgement(need: need, verdict: .refuted(.reentering(property)))
@@ -65,22 +64,6 @@ final class Judge {
     }
     return used.map(merged)
       + (skipped + program.unusedNeeds.filter(\.key.isDependency)).compactMap(judge(unused:))
-  }
-
-  /// A team's container may ask a parent, though it is not known whether it has one.
-  private func mayBeServedOnItsWay(
-    _ need: Need, in procedure: Procedure, _ state: Flow.State, _ flow: Flow
-  ) -> Bool {
-    guard need.key.space.store?.owner?.mayHaveParent == true else { return false }
-    let others = lookups[need.site, default: []].filter { other in
-      other.need.key == need.key
-        && (other.procedure === procedure
-          || other.procedure.context.site ?? procedure.context.site != nil)
-    }
-    return switch standings.of(others.flatMap(\.need.targets), for: need, state, flow) {
-    case .served, .maybe: true
-    case .late, .absent: false
-    }
   }
 
   /// The worst of a place's verdicts.
@@ -205,15 +188,6 @@ final class Judge {
       ? .defaulted
       : .unproven("nothing that the app runs registers it, and nothing seems to run this either")
     return hasDefault || !need.site.unit.isShared ? judgement : nil
-  }
-}
-
-extension TypeDecl {
-  fileprivate var mayHaveParent: Bool {
-    let names = (lineage + subtypes).map(\.name)
-    return ([self] + subtypes).flatMap(\.storedProperties).contains {
-      ($0.annotation ?? $0.initial)?.descendants.contains { names.contains($0.text) } == true
-    }
   }
 }
 

@@ -73,6 +73,7 @@ final class ViewSearch {
   private func mayBeRuledOut(_ view: View) -> Bool {
     view.isDoubtful || view.isGuarded && view.site.unit.servesOtherApps
       || (view.isGuarded || view.isRoute) && served.sites.contains(view.site)
+      || view.isRoute && view.children.contains { served.sites.contains($0.site) }
   }
 
   private func builds(passing call: View, to hole: View) -> Builds {

@@ -194,7 +194,7 @@ final class View: Identity {
   var isDoubtful: Bool = false
   /// It lies under a test of something that the code was given.
   var isGuarded: Bool = false
-  /// It is one case of a router.
+  /// It is one case of a router, or what one of several targets of a call gives.
   var isRoute: Bool = false
   /// For a provider: it may also take away what is provided above it.
   var mayRemove: Bool = false

@@ -59,6 +59,7 @@ struct Value: Hashable {
       if case .object(let object) = $0 { object.holdsViews } else { $0.isView || $0.isStore }
     }
   }
+  var mayBeSeveralClosures: Bool { things.count(where: \.isClosure) > (isOpen ? 0 : 1) }
   var mayBeEnumCase: Bool {
     type.decl?.kind == .enum || things.contains { if case .enumCase = $0 { true } else { false } }
   }

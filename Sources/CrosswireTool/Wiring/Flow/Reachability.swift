@@ -5,6 +5,7 @@ final class Reachability {
     let builds: Builds
     let reach: Reach
     let isInLoop: Bool
+    let isChosen: Bool
     var isOnce: Bool = false
     /// It may run when its caller has long returned.
     var isDeferred: Bool = false
@@ -82,6 +83,17 @@ final class Reachability {
     callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
   }
 
+  /// Whether each way to a procedure makes a choice that may be meant only for the ways to the others, which run
+  /// the same code with other values.
+  func mayBeChosenWrongly(_ procedure: Procedure, insteadOf others: [Procedure]) -> Bool {
+    let above = Set(others.closed { callers[$0]?.map(\.caller) ?? [] })
+    let bodies = Set(above.map(\.context.body))
+    return ![procedure].closed { callee in
+      let hasRival = !above.contains(callee) && bodies.contains(callee.context.body)
+      return callers[callee]?.filter { !hasRival || !$0.edge.isChosen }.map(\.caller) ?? []
+    }.contains(where: roots.contains)
+  }
+
   /// Whether a library's hook, or a member with a `Latch`, may be under way when `caller` calls it. It then
   /// returns at once. Any other first value would deadlock.
   func mayReenter(_ once: Procedure, from caller: Procedure) -> Bool {
@@ -107,7 +119,7 @@ final class Reachability {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
       var edge = Edge(
         callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach),
-        isInLoop: step.isInLoop)
+        isInLoop: step.isInLoop, isChosen: step.isChosen)
       switch step.action {
       case .once: edge.isOnce = true
       case .escape, .closure: edge.isDeferred = true

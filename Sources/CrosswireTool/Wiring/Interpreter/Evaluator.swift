@@ -12,6 +12,7 @@ final class Evaluator {
     var mayHaveLeft: Bool = false
     var isGuarded: Bool = false
     var hasLeftWhileGuarded: Bool = false
+    /// It is one case of a router, or one of several targets of a call.
     var isRoute: Bool = false
     var isInLoop: Bool = false
     /// What the closure has captured weakly is gone.
@@ -118,7 +119,8 @@ final class Evaluator {
     let step = Step(
       action: action, builds: course.builds,
       reach: min(reach, course.reach, course.mayHaveLeft ? .likely : .certain),
-      isGuarded: course.isGuarded || course.hasLeftWhileGuarded, isInLoop: course.isInLoop)
+      isGuarded: course.isGuarded || course.hasLeftWhileGuarded, isRoute: course.isRoute,
+      isInLoop: course.isInLoop)
     steps.append(step)
     effects.append(.step(step))
   }

@@ -274,8 +274,12 @@ extension Evaluator {
       return run(targets[0].member, on: targets[0].receiver)
     }
     let none = Builds.all.subtracting(Builds(targets.map(\.member.builds)))
+    let isRoute = targets.dropFirst().contains {
+      !$0.member.builds.isDisjoint(with: targets[0].member.builds)
+    }
     return fork(targets.map(\.member.builds) + [none], isGiven: isGiven, at: node) {
-      $0 < targets.count ? run(targets[$0].member, on: targets[$0].receiver) : .empty
+      if isRoute { course.isRoute = true }
+      return $0 < targets.count ? run(targets[$0].member, on: targets[$0].receiver) : .empty
     }
   }
 
@@ -305,6 +309,7 @@ extension Evaluator {
         (result.things, result.isGiven) = (views.map(Thing.view), function.isGiven)
         return result
       }
+      if function.mayBeSeveralClosures { course.isRoute = true }
       return invoke(closures[index], with: values, expected: declared)
     }
     return declared.isUnknown ? result : result.typed(declared)

@@ -60,11 +60,6 @@ extension Evaluator {
     if !isDistinct, !isFixed, value.things.count(where: \.isView) > 1 {
       value = anyOfTheViews(in: value, of: member)
     }
-    // The same goes for the closures that make a view's content.
-    if !isDistinct, member.owner?.isView == true, value.closures.count > 1 {
-      course.reach = .doubtful
-    }
-
     let declared =
       signature(of: member, bindings: bindings).result
     if !declared.isUnknown {
@@ -82,10 +77,12 @@ extension Evaluator {
     if value.things.isEmpty {
       value.isOpen = value.isOpen || !value.type.isContainer
     } else if !isFixed, !isDistinct, !value.type.isContainer {
-      value.isOpen =
-        value.isOpen || member.unit.isModel && !member.isStatic
-        || !(member.isRelevant && interpreter.relevance.has(member.name))
-          && !member.traits.contains(.isConstant)
+      // Code that only gives it something of no note is followed if it has a relevant name.
+      let isSeenInFull =
+        member.traits.contains(.isConstant)
+        ? value.closures.isEmpty || member.owner.map(interpreter.relevance.has) != false
+        : member.isRelevant && interpreter.relevance.has(member.name)
+      value.isOpen = value.isOpen || member.unit.isModel && !member.isStatic || !isSeenInFull
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
     }
     if value.type.form == .optional || member.annotation?.traits.contains(.isUnwrapped) == true,
@@ -209,7 +206,7 @@ extension Evaluator {
     // Only where something is followed does it matter that there may be something else.
     guard
       isDistinct || !shared.things.isEmpty || member.isRelevant || member.owner?.isView == true
-        || signature(of: member).result.isProtocol
+        || signature(of: member).result.isProtocol || !given.closures.isEmpty
     else { return }
     interpreter.write(shared, to: field.all)
     guard isDistinct else {

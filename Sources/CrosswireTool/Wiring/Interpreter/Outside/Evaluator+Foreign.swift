@@ -132,7 +132,8 @@ extension Evaluator {
         || value.mayBeEnumCase && name != "AnyView"
         || call.labels.first == "for"
           && values[0].metatype?.decl.map(interpreter.relevance.isNeverMade) == true
-      let shown = placing(given, asArgument: index, of: call)
+      var shown = placing(given, asArgument: index, of: call)
+      if value.mayBeSeveralClosures { shown = grouping(shown, at: node) { $0.isRoute = true } }
       views += (isDoubtful ? doubting(shown, at: node) : shown).views
     }
     var result = Value(

@@ -20,9 +20,10 @@ import Testing
     func second(_ c: Container) { Runner(Y()).go(c) }
     """,
     """
-    func run(_ id: Int, _ c: Container) { if id == 1 { _ = c.resolve(A.self)! } else { _ = c.resolve(B.self)! } }
-    func first(_ c: Container) { run(1, c) }
-    func second(_ c: Container) { run(2, c) }
+    var isFirst = true
+    func run(_ c: Container) { if isFirst { _ = c.resolve(A.self)! } else { _ = c.resolve(B.self)! } }
+    func first(_ c: Container) { run(c); isFirst = false }
+    func second(_ c: Container) { run(c) }
     """,
   ]
 
@@ -92,8 +93,10 @@ import Testing
     final class Job { let work: () -> Void; init(_ work: @escaping () -> Void) { self.work = work }; func go() { _ = container; work() } }
     let first = Job { wire() }; Job { print(1) }.go()
     """,
+    "struct Plan { let all: [() -> Void] }\nfunc pick() -> Plan { flag ? Plan(all: [{ wire() }]) : Plan(all: []) }\nfor step in pick().all { step() }",
+    "struct Host { let own: Container? }\nfunc pick() -> Host { flag ? Host(own: container) : Host(own: nil) }\npick().own?.register(API.self) { _ in API() }",
   ])
-  func anotherObjectsClosureProvesNothing(code: String) throws {
+  func whatAnotherObjectHoldsProvesNothing(code: String) throws {
     let app = LaunchTests.head + code + "\nuse()"
     #expect(try check(["App": app]).map(\.severity) == [.note])
   }

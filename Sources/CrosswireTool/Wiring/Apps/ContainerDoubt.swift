@@ -34,7 +34,7 @@ final class ContainerDoubt {
     }
   }
 
-  /// Which closure, conformer or case runs may go with the container that it is given.
+  /// Which closure, conformer or branch runs may go with the container that it is given.
   private func mayBeMeantForAnother(_ use: Use, among others: [Use], _ flow: Flow) -> Bool {
     let served = others.filter { other, _, _ in
       guard other.targets[0].containers.known != use.need.targets[0].containers.known,
@@ -44,7 +44,7 @@ final class ContainerDoubt {
       return true
     }.map(\.procedure)
     guard !served.isEmpty else { return false }
-    return use.step.isChosen && !served.contains(use.procedure)
+    return use.step.reach < .certain && !served.contains(use.procedure)
       || program.reach.mayBeChosenWrongly(use.procedure, insteadOf: served)
   }
 }

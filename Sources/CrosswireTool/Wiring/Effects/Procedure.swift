@@ -162,12 +162,7 @@ struct Step {
   let reach: Reach
   /// It lies under a test of something that the code was given.
   let isGuarded: Bool
-  /// See `Evaluator.Course`.
-  let isRoute: Bool
   let isInLoop: Bool
-
-  /// Whether it runs may go with the values that the code was given.
-  var isChosen: Bool { isGuarded || isRoute }
 }
 
 enum Effect {

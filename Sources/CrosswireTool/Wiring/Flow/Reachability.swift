@@ -5,7 +5,6 @@ final class Reachability {
     let builds: Builds
     let reach: Reach
     let isInLoop: Bool
-    let isChosen: Bool
     var isOnce: Bool = false
     /// It may run when its caller has long returned.
     var isDeferred: Bool = false
@@ -83,14 +82,14 @@ final class Reachability {
     callers[procedure]?.filter { !$0.edge.isDeferred }.map(\.caller) ?? []
   }
 
-  /// Whether each way to a procedure makes a choice that may be meant only for the ways to the others, which run
+  /// Whether each way to a procedure passes a condition that may hold only on the ways to the others, which run
   /// the same code with other values.
   func mayBeChosenWrongly(_ procedure: Procedure, insteadOf others: [Procedure]) -> Bool {
     let above = Set(others.closed { callers[$0]?.map(\.caller) ?? [] })
     let bodies = Set(above.map(\.context.body))
     return ![procedure].closed { callee in
       let hasRival = !above.contains(callee) && bodies.contains(callee.context.body)
-      return callers[callee]?.filter { !hasRival || !$0.edge.isChosen }.map(\.caller) ?? []
+      return callers[callee]?.filter { !hasRival || $0.edge.reach == .certain }.map(\.caller) ?? []
     }.contains(where: roots.contains)
   }
 
@@ -119,7 +118,7 @@ final class Reachability {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
       var edge = Edge(
         callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach),
-        isInLoop: step.isInLoop, isChosen: step.isChosen)
+        isInLoop: step.isInLoop)
       switch step.action {
       case .once: edge.isOnce = true
       case .escape, .closure: edge.isDeferred = true

@@ -28,7 +28,7 @@ final class Interpreter {
     let assigned: Cell = Cell()
     /// The same for code that sets it back to nil.
     let cleared: Cell = Cell()
-    /// The same for code that gives it a container which other code has made.
+    /// The same for code that gives it nil, or a container which other code has made.
     private(set) lazy var filledLate: Cell = Cell()
     /// The containers of Crosswire's that its objects read from, and those that singletons do.
     private(set) lazy var homes: Cell = Cell()

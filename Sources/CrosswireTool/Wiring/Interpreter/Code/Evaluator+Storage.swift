@@ -80,7 +80,8 @@ extension Evaluator {
       // Code that only gives it something of no note is followed if it has a relevant name.
       let isSeenInFull =
         member.traits.contains(.isConstant)
-        ? value.closures.isEmpty || member.owner.map(interpreter.relevance.has) != false
+        ? !value.things.contains { $0.isClosure || $0.isList }
+          || member.owner.map(interpreter.relevance.has) != false
         : member.isRelevant && interpreter.relevance.has(member.name)
       value.isOpen = value.isOpen || member.unit.isModel && !member.isStatic || !isSeenInFull
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
@@ -203,6 +204,7 @@ extension Evaluator {
     if given.isNil { shared = .empty }
     if objects.contains(where: \.isEntry) { shared = .unknown }
     let field = interpreter.field(member)
+    if given.isNil, member.isRelevant { interpreter.write(.unknown, to: field.filledLate) }
     // Only where something is followed does it matter that there may be something else.
     guard
       isDistinct || !shared.things.isEmpty || member.isRelevant || member.owner?.isView == true

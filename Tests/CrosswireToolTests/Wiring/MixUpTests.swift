@@ -45,7 +45,8 @@ import Testing
     #expect(try errors(app + run) == ["A"])
   }
 
-  @Test func whatIsSurelyRunForBothContainersMustBeInBoth() throws {
+  @Test(arguments: ["use(one); use(two)", "if isOn { use(one) } else { use(two) }"])
+  func whatIsCalledWithEachContainerMustBeInEach(calls: String) throws {
     let app = """
       import Swinject
       final class A {}
@@ -53,9 +54,9 @@ import Testing
       func start(_ isOn: Bool) {
         let one = Container(), two = Container()
         one.register(A.self) { _ in A() }
-        use(one); use(two)
+        \(calls)
       }
-      func launch(_ isReady: Bool) { if isReady { start(true) } }
+      func launch(_ isReady: Bool) { if isReady { start(load()) } }
       launch(load())
       """
     #expect(try errors(app) == ["A"])

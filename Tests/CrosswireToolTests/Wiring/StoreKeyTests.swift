@@ -127,7 +127,8 @@ import Testing
 
   @Test(arguments: [
     ("", ["error Log"]), ("all = [:]", ["error API", "error Log"]),
-    ("all[\"Log\"] = Log()", ["note Log"]),
+    ("all[\"Log\"] = Log()", ["note Log"]), ("all = [\"Log\": Log()]", ["note API", "note Log"]),
+    ("final class Session { init() { all = [:] } }; _ = Session()", ["error API", "error Log"]),
   ])
   func theDictionaryMayBeGlobal(change: String, expected: [String]) throws {
     let app = """
@@ -139,5 +140,20 @@ import Testing
       _ = Services.get(API.self); _ = Services.get(Log.self)
       """
     #expect(try check(["App": app]).map { "\($0.severity) \($0.subject)" } == expected)
+  }
+
+  @Test func anotherGlobalDictionaryMayHaveIt() throws {
+    let app = """
+      final class API {}
+      var values: [String: Any] = [:], makers: [String: () -> Any] = [:]
+      func add<T>(_ make: @escaping () -> T) { makers["\\(T.self)"] = make }
+      func get<T>(_ type: T.Type) -> T {
+        let key = "\\(type)"
+        if values[key] == nil { values[key] = makers[key]!() }
+        return values[key] as! T
+      }
+      add { API() }; _ = get(API.self)
+      """
+    #expect(try !check(["App": app]).contains { $0.severity == .error })
   }
 }

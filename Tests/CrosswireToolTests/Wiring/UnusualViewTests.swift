@@ -247,26 +247,42 @@ import Testing
     #expect(try outcome("Slider().onAppear { \(launch) }", flow) == expected)
   }
 
-  @Test(arguments: [(#"["App", "Views"]"#, "error"), (#"["Other", "Views"]"#, "note")])
-  func aConditionMayBeForAnotherAppOnlyIfThatStartsElsewhere(sources: String, expected: String)
+  @Test(arguments: [
+    ("Main", "macosx", "error"), ("Main", "iphoneos", "note"), ("Other", "macosx", "note"),
+  ])
+  func aConditionMayBeForAnotherAppUnlessThatIsAPort(main: String, sdk: String, expected: String)
     throws
   {
+    let other = FixtureTarget(
+      name: "Other", files: ["\(main).swift", "Views.swift"],
+      settings: "SDKROOT = \(sdk); SWIFT_VERSION = 5.0;")
     let folder = try Folder([
-      "App/App.swift":
+      "App.xcodeproj/project.pbxproj": pbxproj([
+        .init(name: "Phone", files: ["Main.swift", "Views.swift"]), other,
+      ]),
+      "Main.swift":
         "@main struct Main: App { var body: some Scene { WindowGroup { Home(isPro: load()) } } }",
-      "Other/App.swift":
+      "Other.swift":
         "@main struct Main: App { var body: some Scene { WindowGroup { Text(\"\") } } }",
-      "Views/Views.swift": """
+      "Views.swift": """
       final class Account: ObservableObject {}
       struct Profile: View { @EnvironmentObject var account: Account; var body: some View { Text(account.name) } }
       struct Home: View { let isPro: Bool; var body: some View { if isPro { Profile() } } }
       """,
-      Configuration.fileName: """
-      {"rules": {"unproven": "note"},
-       "apps": [{"name": "Phone", "sources": ["App", "Views"]}, {"name": "Mac", "sources": \(sources)}]}
-      """,
+      Configuration.fileName: listingUnproven,
     ])
     #expect(Set(try folder.report().findings.map { "\($0.severity)" }) == [expected])
+  }
+
+  @Test func aLazyHostThatARepresentableShowsMayInherit() throws {
+    let pager = """
+      final class Pager: UIViewController {
+        static let shared = Pager()
+        override func viewDidLoad() { addChild(UIHostingController(rootView: Profile())) }
+      }
+      struct Pages: UIViewControllerRepresentable { func makeUIViewController(context: Context) -> Pager { Pager.shared } }
+      """
+    #expect(try outcome("Pages(); Button(\"\") { Pager.shared.next() }", pager) == ["note"])
   }
 
   @Test func aDoubtNamesItsPlace() throws {

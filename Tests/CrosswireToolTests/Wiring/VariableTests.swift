@@ -104,4 +104,14 @@ import Testing
     try expectProof(
       of: LaunchTests.head + code + "; use()", with: "work()", not: "Names.live += \"!\"")
   }
+
+  @Test(arguments: ["static var live: String? = \"live\"", "@objc static var live = \"live\""])
+  func thisTextMayChangeUnseen(declaration: String) throws {
+    let code = """
+      final class Names: NSObject { \(declaration) }
+      container.register(API.self, name: "other") { _ in API() }
+      _ = container.resolve(API.self, name: Names.live)!; wire(); use()
+      """
+    #expect(try severities(LaunchTests.head + code, "") == [.note])
+  }
 }

@@ -147,10 +147,11 @@ final class FaultDoubt {
 
   /// A team's container may have several dictionaries. What a need itself caches in one does not count.
   private func registrationBeside(_ need: Need) -> Registration? {
-    guard let owner = need.key.space.store?.owner else { return nil }
+    guard let store = need.key.space.store else { return nil }
     let asked = (need.targets + need.earlier).map(\.key.space)
     return program.interpreter.registrations.first { other in
-      other.key.space.store?.owner === owner && other.key.type == need.key.type
+      other.key.space.store?.owner === store.owner && other.key.space.store?.unit === store.unit
+        && other.key.type == need.key.type
         && !asked.contains(other.key.space) && program.reach.runs(other)
         && !program.needs.contains { $0.need.site == other.site }
     }

@@ -6,20 +6,22 @@ extension Space {
     if store.initial?.isEmptyCollection == false {
       return store.site
     }
-    for member in symbols.members
-    where store.isVisible(from: member.unit) && member.unit.file?.facts.mentions(store.name) == true
-    {
+    let units = symbols.units(mentioning: store.name).filter(store.isVisible)
+    let statements = units.flatMap { unit in
+      unit.root.children.filter(\.isStatement).map { Site(unit: unit, node: $0, member: nil) }
+    }
+    for code in symbols.members.filter({ units.contains($0.unit) }).map(\.site) + statements {
       let isOwn =
         store.owner.map { owner in
-          member.owner.map { $0.inherits(from: owner) || owner.inherits(from: $0) } == true
+          code.member?.owner.map { $0.inherits(from: owner) || owner.inherits(from: $0) } == true
         } ?? true
       func isStore(_ node: Node?) -> Bool {
         guard let node, node.text == store.name else { return false }
         return node.kind == .member && node.first?.text != "self"
           || isOwn && (node.kind == .name || node.kind == .member)
       }
-      let searches = isOwn && !member.generics.isEmpty
-      let use = member.node.descendants.first { node in
+      let searches = isOwn && code.member?.generics.isEmpty == false
+      let use = code.node.descendants.first { node in
         switch node.kind {
         case .assignment: isStore(node.first) && node.rest.head?.isEmptyCollection == false
         case .operator: node.text == "&" && isStore(node.first)
@@ -31,7 +33,7 @@ extension Space {
         default: false
         }
       }
-      if let use { return Site(unit: member.unit, node: use, member: member) }
+      if let use { return Site(unit: code.unit, node: use, member: code.member) }
     }
     // The initializer that the compiler writes may be given one that is full.
     return store.initial == nil && store.owner?.memberwise != nil

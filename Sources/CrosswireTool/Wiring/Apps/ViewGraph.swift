@@ -227,11 +227,11 @@ final class ViewGraph {
     return !isAlsoOutside && embedded.contains { $0.inherits(from: owner) }
   }
 
-  /// What launch leads to without a representable's code, and without a guess.
+  /// What launch leads to without a representable's code, a guess, or a lazy value that such code may read too.
   private lazy var outside: Set<Procedure> = Set(
-    program.reach.roots.prefix(1).map { $0 }.closed { procedure in
+    Array(program.reach.roots.prefix(1)).closed { procedure in
       program.reach.edges(of: procedure).filter {
-        $0.reach > .guessed && $0.callee.member?.owner?.isRepresentable != true
+        $0.reach > .guessed && !$0.isOnce && $0.callee.member?.owner?.isRepresentable != true
       }.map(\.callee)
     })
 

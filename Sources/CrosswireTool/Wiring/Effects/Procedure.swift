@@ -162,6 +162,8 @@ struct Step {
   let reach: Reach
   /// It lies under a test of something that the code was given.
   let isGuarded: Bool
+  /// It is one case of a router, or one of several targets of a call.
+  let isRoute: Bool
   let isInLoop: Bool
 }
 

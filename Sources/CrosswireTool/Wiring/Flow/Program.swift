@@ -34,7 +34,9 @@ final class Program: @unchecked Sendable {
     let linking = app.map(project.platforms(ofModulesLinkedBy:))
     let appBuilds = builds
     let main = app?.files.first { $0.facts.types.contains { $0.traits.contains(.isMain) } }
-    let alike = main.flatMap { users[$0.path] } ?? []
+    let alike = (main.flatMap { users[$0.path] } ?? []).filter {
+      $0 === app || $0.target.deployment.platforms.isDisjoint(with: deployment?.platforms ?? .all)
+    }
     units =
       models
       + modules.sorted().flatMap { module in

@@ -5,6 +5,7 @@ final class Reachability {
     let builds: Builds
     let reach: Reach
     let isInLoop: Bool
+    let isRoute: Bool
     var isOnce: Bool = false
     /// It may run when its caller has long returned.
     var isDeferred: Bool = false
@@ -87,9 +88,13 @@ final class Reachability {
   func mayBeChosenWrongly(_ procedure: Procedure, insteadOf others: [Procedure]) -> Bool {
     let above = Set(others.closed { callers[$0]?.map(\.caller) ?? [] })
     let bodies = Set(above.map(\.context.body))
+    func hasRival(_ one: Procedure) -> Bool {
+      !above.contains(one) && bodies.contains(one.context.body)
+    }
     return ![procedure].closed { callee in
-      let hasRival = !above.contains(callee) && bodies.contains(callee.context.body)
-      return callers[callee]?.filter { !hasRival || $0.edge.reach == .certain }.map(\.caller) ?? []
+      callers[callee, default: []].filter { caller, edge in
+        edge.reach == .certain || !hasRival(caller) && !(edge.isRoute && hasRival(callee))
+      }.map(\.caller)
     }.contains(where: roots.contains)
   }
 
@@ -118,7 +123,7 @@ final class Reachability {
     func edge(_ callee: Procedure, _ reach: Reach = .certain, _ builds: Builds = .all) -> Edge {
       var edge = Edge(
         callee: callee, builds: step.builds.intersection(builds), reach: min(step.reach, reach),
-        isInLoop: step.isInLoop)
+        isInLoop: step.isInLoop, isRoute: step.isRoute)
       switch step.action {
       case .once: edge.isOnce = true
       case .escape, .closure: edge.isDeferred = true

@@ -119,7 +119,8 @@ final class Evaluator {
     let step = Step(
       action: action, builds: course.builds,
       reach: min(reach, course.reach, course.mayHaveLeft ? .likely : .certain),
-      isGuarded: course.isGuarded || course.hasLeftWhileGuarded, isInLoop: course.isInLoop)
+      isGuarded: course.isGuarded || course.hasLeftWhileGuarded, isRoute: course.isRoute,
+      isInLoop: course.isInLoop)
     steps.append(step)
     effects.append(.step(step))
   }

@@ -29,7 +29,7 @@ final class Interpreter {
     /// The same for code that sets it back to nil.
     let cleared: Cell = Cell()
     /// The same for code that gives it nil, or a container which other code has made.
-    private(set) lazy var filledLate: Cell = Cell()
+    private(set) lazy var mayBeEmpty: Cell = Cell()
     /// The containers of Crosswire's that its objects read from, and those that singletons do.
     private(set) lazy var homes: Cell = Cell()
     private(set) lazy var pinnedHomes: Cell = Cell()

@@ -48,7 +48,8 @@ final class Choices {
   /// Whether it is a static variable that keeps the text which it starts with.
   func isFixedText(_ property: Member) -> Bool {
     guard property.isStatic, property.initial?.kind == .string, !property.unit.isModel,
-      property.node[.attribute] == nil
+      property.node[.attribute] == nil, property.isSetOnlyByName,
+      property.annotation?.text != "Optional"
     else { return false }
     return fixedTexts.value(for: property, or: symbols.changes(to: property).isEmpty)
   }

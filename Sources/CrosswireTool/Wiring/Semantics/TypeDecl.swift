@@ -12,7 +12,7 @@ final class Unit: Identity {
   var droppedBuilds: Builds = []
   /// Another app compiles or links it too.
   var isShared: Bool = false
-  /// One of those starts with other code.
+  /// One of those is not just the same app for another platform.
   var servesOtherApps: Bool = false
   /// What it imports, and what that re-exports.
   var modules: Set<Module> = []

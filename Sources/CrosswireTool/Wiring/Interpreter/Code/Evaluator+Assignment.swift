@@ -167,7 +167,7 @@ extension Evaluator {
       } else if let receiver, member.isContent(ofBox: receiver) {
         replace(store: receiver, with: value, at: node)
       } else if member.isStored {
-        if member.isStore, scope.member?.name != "init" {
+        if member.isStore, member.isStatic || scope.member?.name != "init" {
           let old = storage(of: member, on: receiver, at: node)
           _ = use(store: old, by: "removeAll", [], at: node)
           if value.things.contains(where: \.isStore) {

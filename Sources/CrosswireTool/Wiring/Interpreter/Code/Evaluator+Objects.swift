@@ -62,6 +62,7 @@ extension Evaluator {
     let object = interpreter.objects[key] ?? Object(decl, type: type)
     if interpreter.objects.updateValue(object, forKey: key) == nil {
       (object.site, object.isContainer, object.isEntry) = (site, isContainer, isEntry)
+      // What unread code makes has no labels to go by.
       object.isDistinct = site != nil || decl.isModel || isShown && key.labels != ["?"]
       object.isCopied = decl.isTemporary && key.arguments.isEmpty
       if object.isDistinct { object.replaced = replaced }

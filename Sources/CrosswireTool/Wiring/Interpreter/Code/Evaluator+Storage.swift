@@ -77,13 +77,8 @@ extension Evaluator {
     if value.things.isEmpty {
       value.isOpen = value.isOpen || !value.type.isContainer
     } else if !isFixed, !isDistinct, !value.type.isContainer {
-      // Code that only gives it something of no note is followed if it has a relevant name.
-      let isSeenInFull =
-        member.traits.contains(.isConstant)
-        ? !value.things.contains { $0.isClosure || $0.isList }
-          || member.owner.map(interpreter.relevance.has) != false
-        : member.isRelevant && interpreter.relevance.has(member.name)
-      value.isOpen = value.isOpen || member.unit.isModel && !member.isStatic || !isSeenInFull
+      value.isOpen =
+        value.isOpen || member.unit.isModel && !member.isStatic || mayBeGivenUnseen(member, value)
       if value.type.form == .optional { value.add(Value(.unknown, [.nothing])) }
     }
     if value.type.form == .optional || member.annotation?.traits.contains(.isUnwrapped) == true,
@@ -112,6 +107,16 @@ extension Evaluator {
         ])
     }
     return value
+  }
+
+  /// Code that gives a property nothing of note is followed only if it has a relevant name: the property's, or for a
+  /// constant its type's. For a constant, only a closure or a list that goes unseen could change a proof.
+  private func mayBeGivenUnseen(_ member: Member, _ seen: Value) -> Bool {
+    guard member.traits.contains(.isConstant) else {
+      return !(member.isRelevant && interpreter.relevance.has(member.name))
+    }
+    return seen.things.contains { $0.isClosure || $0.isList }
+      && member.owner.map(interpreter.relevance.has) == false
   }
 
   /// Which of the views that any object was given belongs to this one is not known. All readers get
@@ -204,7 +209,7 @@ extension Evaluator {
     if given.isNil { shared = .empty }
     if objects.contains(where: \.isEntry) { shared = .unknown }
     let field = interpreter.field(member)
-    if given.isNil, member.isRelevant { interpreter.write(.unknown, to: field.filledLate) }
+    if given.isNil, member.isRelevant { interpreter.write(.unknown, to: field.mayBeEmpty) }
     // Only where something is followed does it matter that there may be something else.
     guard
       isDistinct || !shared.things.isEmpty || member.isRelevant || member.owner?.isView == true

@@ -33,7 +33,7 @@ extension Evaluator {
         $0.kind == .member && $0.first?.kind == .optionalChain
           && $0.first?.first?.text == property.name && $0.text.hasStem(of: ["regist"])
       }
-    return registers && !read(interpreter.field(property).filledLate).isEmpty
+    return registers && !read(interpreter.field(property).mayBeEmpty).isEmpty
       ? value.adding(.nothing) : value
   }
 
@@ -65,7 +65,7 @@ extension Evaluator {
         } != true
     }
     if exists, property.initial?.kind ?? .nil == .nil {
-      interpreter.write(.unknown, to: interpreter.field(property).filledLate)
+      interpreter.write(.unknown, to: interpreter.field(property).mayBeEmpty)
     }
   }
 

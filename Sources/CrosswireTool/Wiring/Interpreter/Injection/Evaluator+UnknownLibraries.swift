@@ -28,11 +28,12 @@ extension Evaluator {
     register(key, in: Containers(receiver ?? .unknown, in: space), at: call.node).isSure = false
   }
 
-  /// A fetched package may add a lookup to a library's container. What that does on a miss is not known.
+  /// A fetched package's `resolve` or `forceResolve` on a library's container is taken to ask that for its type. What
+  /// it does on a miss is not known.
   func noteLookup(by call: Call, on receiver: Value?, _ values: [Value]) {
     guard let receiver, receiver.type.isContainer,
       let library = receiver.type.subject.decl?.library,
-      call.name.hasStem(of: ["resolve"]), !call.isStatement, !scope.unit.isModel
+      call.name.lowercased().hasSuffix("resolve"), !call.isStatement, !scope.unit.isModel
     else { return }
     let space = interpreter.space(of: library)
     let type = values.first?.metatype

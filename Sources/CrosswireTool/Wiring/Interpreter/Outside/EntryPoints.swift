@@ -35,7 +35,7 @@ struct EntryPoints {
     mains = declared.filter { $0.traits.contains(.isMain) }
     scripts = own.filter { [mains] unit in
       unit.file?.path.name == "main.swift" || own.count == 1 && mains.isEmpty
-        || unit.root.hasStatements
+        || unit.root.children.contains(where: \.isStatement)
     }
     let apps = declared.filter { $0.isConcrete && $0.inherits(fromAnyOf: ["App"]) }
     // An `App` has only the delegate that an adaptor names. A property list may name any other.
@@ -136,11 +136,10 @@ struct EntryPoints {
 }
 
 extension Node {
-  fileprivate var hasStatements: Bool {
-    children.contains {
-      $0.kind == .ifConfig || $0.kind == .clause
-        ? $0.hasStatements
-        : $0.kind.rawValue > Kind.conditions.rawValue && $0.kind != .macro && $0.kind != .other
-    }
+  /// At the top level of a file.
+  var isStatement: Bool {
+    kind == .ifConfig || kind == .clause
+      ? children.contains(where: \.isStatement)
+      : kind.rawValue > Kind.conditions.rawValue && kind != .macro && kind != .other
   }
 }

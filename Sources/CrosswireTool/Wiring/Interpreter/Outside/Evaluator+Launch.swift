@@ -112,7 +112,9 @@ extension Evaluator {
         let unit = decl.unit ?? decl.clauses.first?.unit
       else { continue }
       scope = Scope(names: Symbols.Context(unit: unit))
-      let isReusable = unit.servesOtherApps || !unit.isModel && unit.module?.isApp != true
+      let isReusable =
+        !unit.isModel && unit.module?.isApp != true
+        || unit.isShared && interpreter.entry.mains.first?.unit?.isShared != true
       let lacksStoryboard =
         (decl.isController || decl.awakes) && interpreter.entry.lacksStoryboard(for: decl)
       let isDoubtful = isReusable || lacksStoryboard || decl.seemsMadeByCode

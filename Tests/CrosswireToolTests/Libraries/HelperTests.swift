@@ -185,6 +185,8 @@ import Testing
       final class Shop: Wired { @Slot var ledger: Ledger!; init(_ resolver: Resolver) { \(filling) } }
       let container = Container()
       container.register(Ledger.self) { _ in load() }
+      func describe(_ some: Any) { print(Mirror(reflecting: some)) }
+      describe([container])
       _ = (Till(container).ledger, Shop(container).ledger)
       """
     #expect(try check(["App": app]).map { "\($0.severity) \($0.subject)" } == expected)

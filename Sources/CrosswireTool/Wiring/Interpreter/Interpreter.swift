@@ -73,7 +73,7 @@ final class Interpreter {
   let viewContainers: Cell = Cell()
   /// The types that the system may make, though no code is seen to.
   var madeBySystem: [TypeDecl] = []
-  /// The types whose values the app hands to a `Mirror`. Nil stands for any.
+  /// The types whose values the wiring hands to a `Mirror`. Nil stands for any.
   var reflected: Set<TypeDecl?> = []
   /// A call of unread code that, by its name, may register in a library's global container.
   var foreignWiring: Site?

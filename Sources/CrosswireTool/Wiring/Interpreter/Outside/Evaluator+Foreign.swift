@@ -194,7 +194,9 @@ extension Evaluator {
       let element = values[0].type.element
       return Value(element == .unknown ? type : self.type(named: name, element)).adding(values[0])
     }
-    if name == "Mirror", let subject = values.first, !interpreter.isFrozen {
+    if name == "Mirror", let subject = values.first, !interpreter.isFrozen,
+      interpreter.relevance.wires(scope.code, in: scope.unit)
+    {
       let own = call.arguments.first?.text == "self" ? scope.names.bindings["Self"] : nil
       interpreter.reflected.insert((own ?? subject.type).decl.flatMap { $0.isForeign ? nil : $0 })
     }

@@ -54,7 +54,8 @@ final class Repository {
     }
     let outermost = survey.packages.filter { !isNested($0) }
     // A manifest beside an Xcode project may be there only for an editor.
-    let own = outermost.filter { !survey.xcodeBundles.map(\.parent).contains($0) }
+    let xcodeFolders = survey.xcodeBundles.map(\.parent)
+    let own = outermost.filter { !xcodeFolders.contains($0) }
     add(survey.xcodeBundles.filter { $0.ending == "xcworkspace" } + own)
     add(survey.xcodeBundles, isGuess: true)
     add(outermost, isGuess: !projects.isEmpty)

@@ -221,10 +221,11 @@ final class ViewGraph {
   private func mayBeEmbedded(_ procedure: Procedure) -> Bool {
     guard let owner = procedure.member?.owner, owner.kind == .class else { return false }
     guard owner.parent?.isRepresentable != true else { return true }
+    guard embedded.contains(where: { $0.inherits(from: owner) }) else { return false }
     // Launch may make another such object, and run the same code for that one.
     let isAlsoOutside =
       outside.contains(procedure) && outside.contains { $0.setsUp?.decl === owner }
-    return !isAlsoOutside && embedded.contains { $0.inherits(from: owner) }
+    return !isAlsoOutside
   }
 
   /// What launch leads to without a representable's code, a guess, or a lazy value that such code may read too.

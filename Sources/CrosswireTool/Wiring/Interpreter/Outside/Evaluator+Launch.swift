@@ -157,18 +157,17 @@ extension Evaluator {
 }
 
 extension TypeDecl {
+  private var isPlainObject: Bool { lineage.filter(\.isForeign).map(\.name) == ["NSObject"] }
+
   /// It is a plain object that is written to be a part of a storyboard.
-  fileprivate var awakes: Bool {
-    lineage.filter(\.isForeign).map(\.name) == ["NSObject"]
-      && !members(named: "awakeFromNib").isEmpty
-  }
+  fileprivate var awakes: Bool { isPlainObject && !members(named: "awakeFromNib").isEmpty }
 
   /// It is a plain object, or refuses to come from a storyboard. An extension's principal class may
   /// refuse that too, and then has an initializer that takes nothing.
   fileprivate var seemsMadeByCode: Bool {
     let all = members(named: "init")
     let coder = all.first { $0.labels.first == "coder" }
-    return isConcrete && lineage.filter(\.isForeign).map(\.name) == ["NSObject"] && !awakes
+    return isConcrete && isPlainObject && !awakes
       || coder?.body?.last?.isTrap == true
         && !(unit?.module?.target.kind != .app && all.contains(where: \.parameters.isEmpty))
   }
